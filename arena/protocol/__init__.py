@@ -1,0 +1,10 @@
+"""The wire protocol: the generated messages, and their conversion to and from the rules' types."""
+
+from typing import Final
+
+VERSION: Final = 1
+SERVICE: Final = "soloarena.v1.RefereeService"
+METHOD: Final = "Play"
+ADDRESS_VARIABLE: Final = "ARENA_ADDRESS"
+TOKEN_VARIABLE: Final = "ARENA_TOKEN"
+MAX_NOTE_LENGTH: Final = 200

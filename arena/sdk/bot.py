@@ -1,0 +1,46 @@
+"""The class that a Python bot extends."""
+
+import traceback
+from collections.abc import Sequence
+
+from arena.rules import Call, Card, Move, Phase, Suit, View
+
+
+class Bot:
+    """Override `call` and `play`. One bot plays many games at once, so decide from the view alone."""
+
+    def call(self, view: View) -> Call:
+        """One of `view.legal_calls`."""
+        return Call.PASS
+
+    def name_trumps(self, view: View) -> Suit:
+        """Any suit. Asked after winning the auction with an abundance or a declared abundance."""
+        return view.longest_suit
+
+    def play(self, view: View) -> Card:
+        """One of `view.legal_cards`."""
+        raise NotImplementedError("a bot needs a `play` method")
+
+    def game_over(self, view: View) -> None:
+        """Hears how a game ended: see `view.scores`."""
+
+    def decide(self, view: View) -> Move:
+        """Whichever of the three kinds of move the view asks for."""
+        if view.phase is Phase.PLAY:
+            return self.play(view)
+        return self.call(view) if view.phase is Phase.CALL else self.name_trumps(view)
+
+    def decide_batch(self, views: Sequence[View]) -> Sequence[Move | None]:
+        """A move for each view, in order. Override this to take a whole batch at once.
+
+        `None` gives up one game as a fault. So does an exception in `decide`, sparing the rest of the batch.
+        """
+        moves: list[Move | None] = []
+        for view in views:
+            try:
+                moves.append(self.decide(view))
+            except Exception as error:
+                traceback.print_exc()
+                view.note = f"{type(error).__name__}: {error}"
+                moves.append(None)
+        return moves

@@ -1,0 +1,71 @@
+"""Brings `.venv` up to date, then replaces itself with a program from it.
+
+Usage: environment.py [--dev] PROGRAM [ARGUMENT...]
+
+This runs before anything is installed, so it uses the standard library alone.
+"""
+
+import fcntl
+import hashlib
+import os
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / "bin" / "python"
+
+
+def fingerprint() -> str:
+    """Changes whenever the installation would. An environment cannot be moved, so its place counts."""
+    return hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+
+
+def is_current(stamp: Path) -> bool:
+    return PYTHON.exists() and stamp.exists() and stamp.read_text() == fingerprint()
+
+
+def install(dev: bool) -> None:
+    import subprocess
+    import tomllib
+
+    def run(*command: str | Path) -> None:
+        if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
+            print(f"error: could not set up {VENV}; the cause is above.", file=sys.stderr)
+            sys.exit(2)
+
+    print(f"Setting up {VENV}. This happens once, and takes a minute or two.", file=sys.stderr)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    extras = ",".join(project["project"].get("optional-dependencies", {}))
+    if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
+        run(sys.executable, "-m", "venv", VENV)
+    run(
+        PYTHON,
+        *("-m", "pip", "install", "--quiet", "--disable-pip-version-check"),
+        # A plain path entry: the default import hook would slow every bot's start.
+        "--config-settings=editable_mode=compat",
+        *("--editable", f".[{extras}]" if extras else "."),
+        *(project["dependency-groups"]["dev"] if dev else []),
+    )
+    # A sandboxed bot cannot write bytecode, and would compile the SDK at every start.
+    run(PYTHON, "-m", "compileall", "-q", "arena", "sample_bots")
+
+
+def main(arguments: list[str]) -> None:
+    dev = arguments[0] == "--dev"
+    program, *rest = arguments[1:] if dev else arguments
+    stamps = [VENV / "installed", *([VENV / "installed-dev"] if dev else [])]
+    if not all(map(is_current, stamps)):
+        VENV.mkdir(exist_ok=True)
+        with (VENV / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not all(map(is_current, stamps)):
+                install(dev)
+                for stamp in stamps:
+                    stamp.write_text(fingerprint())
+    path = VENV / "bin" / program
+    os.execv(path, [path, *rest])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
