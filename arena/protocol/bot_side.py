@@ -92,6 +92,8 @@ class Memory:
         view.trumps = SUIT_OF.get(message.trumps)
         view.tricks_won = tuple(message.tricks_won) or (0, 0, 0, 0)
         if message.shown:
-            shown = {hand.seat: mask_of([CARD_OF[code] for code in hand.cards]) for hand in message.shown}
-            view.shown_masks = tuple([shown.get(code, 0) for code in SEAT_OF])
+            masks = [0, 0, 0, 0]
+            for hand in message.shown:
+                masks[SEAT_OF[hand.seat]] = mask_of([CARD_OF[code] for code in hand.cards])
+            view.shown_masks = tuple(masks)
         return view

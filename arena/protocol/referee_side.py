@@ -42,7 +42,7 @@ def read_hello(data: bytes) -> pb.Hello:
     if hello.protocol_version != VERSION:
         raise ProtocolViolation(
             f"it speaks protocol version {hello.protocol_version}, and this arena speaks version {VERSION}. "
-            f"Generate its code from this arena's arena.proto, and say protocol_version {VERSION} in its hello"
+            f"Generate its code from this arena's arena.proto, and put protocol_version {VERSION} in Hello"
         )
     return hello
 

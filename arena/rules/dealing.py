@@ -36,6 +36,8 @@ def make_deal(dealer: Seat, turn_up: Card, hands: Sequence[Sequence[Card]]) -> D
 
 def check_hands(hands: Sequence[Sequence[Card]]) -> None:
     """Raises a `ValueError` unless these are the whole pack, thirteen cards to each seat."""
+    if len(hands) != 4:
+        raise ValueError(f"a deal has 4 hands, not {len(hands)}")
     dealt = [card for hand in hands for card in hand]
     distinct = set(dealt)
     problems = []

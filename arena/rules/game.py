@@ -18,7 +18,7 @@ _ASKS_FOR: Final = {Phase.CALL: Call, Phase.TRUMPS: Suit, Phase.PLAY: Card}
 
 
 class Game:
-    """Ask it whose `turn` it is, give that seat its `view`, `apply` the answer, and repeat until `is_over`."""
+    """Ask whose `turn` it is, give that seat its `view`, `apply` the answer, and repeat until `is_over`."""
 
     def __init__(self, deal: Deal, rules: HouseRules, seeds: tuple[int, ...] = (0, 0, 0, 0)) -> None:
         self.deal = deal

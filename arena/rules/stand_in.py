@@ -32,7 +32,7 @@ def _win_tricks(view: View, cards: list[Card]) -> Card:
 
 
 def _lose_tricks(view: View, cards: list[Card]) -> Card:
-    """Ducking serves a misère's caller, who must lose the trick, and its defenders, who want him to win it."""
+    """Ducking serves a misère's caller, who must lose the trick, and defenders, who want him to win it."""
     winning = view.winning
     if winning is None:
         return cards[0]

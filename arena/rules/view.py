@@ -163,7 +163,7 @@ class View:
     def random(self) -> float:
         """A number from 0 up to 1. The same seat of the same game draws the same ones at the same move."""
         self._draws += 1
-        state = _scramble(self.seed & _WORD ^ _scramble(self._draws << 7 | self.move_number))
+        state = _scramble(self.seed & _WORD ^ _scramble(self._draws << 7 | self._moment()))
         return _scramble(state ^ self.seed >> 32) / (_WORD + 1)
 
     def choice(self, options: Sequence[_T]) -> _T:
@@ -174,8 +174,12 @@ class View:
     def rng(self) -> Random:
         """A full generator that repeats as `random` does, but takes some microseconds to make."""
         if self._rng is None:
-            self._rng = Random(self.seed << 7 | self.move_number)
+            self._rng = Random(self.seed << 7 | self._moment())
         return self._rng
+
+    def _moment(self) -> int:
+        """Differs for every decision of a game. The naming of trumps and the first lead share a number."""
+        return self.move_number + (1 if self.phase is Phase.PLAY else 0)
 
 
 def _scramble(word: int) -> int:

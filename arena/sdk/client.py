@@ -24,7 +24,8 @@ def run(bot: Bot) -> None:
     outbox: SimpleQueue[bytes | None] = SimpleQueue()
     outbox.put(write_hello(os.environ.get(TOKEN_VARIABLE, "")))
     with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)]) as channel:
-        stream: Iterator[bytes] = channel.stream_stream(f"/{SERVICE}/{METHOD}")(iter(outbox.get, None))
+        play: grpc.StreamStreamMultiCallable[bytes, bytes] = channel.stream_stream(f"/{SERVICE}/{METHOD}")
+        stream = play(iter(outbox.get, None))
         try:
             _converse(bot, stream, outbox.put)
         except grpc.RpcError as error:
