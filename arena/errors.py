@@ -1,5 +1,6 @@
 """The errors that reach a user as one plain message."""
 
+import errno
 from collections.abc import Iterable
 
 
@@ -24,3 +25,16 @@ def suggest(word: str, known: Iterable[str]) -> str:
         return f"Did you mean '{nearest[0]}'?"
     listed = ", ".join(choices[:20]) + (", ..." if len(choices) > 20 else "")
     return f"The choices are: {listed}."
+
+
+def describe(error: OSError) -> str:
+    """The system's own words for what went wrong, and the file concerned."""
+    cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror or str(error)
+    return f"{error.filename}: {cause}." if error.filename else f"{cause}."
+
+
+def first_leaf(error: BaseException) -> BaseException:
+    """The error itself, from inside the groups that concurrent tasks wrap it in."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error

@@ -1,0 +1,92 @@
+"""Game records as JSON Lines. Every record that is read is refereed again, so none can be wrong."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TextIO
+
+from arena.errors import ArenaError, CheckFailed
+from arena.inputs.text import read_lines
+from arena.records.record import GameRecord
+from arena.records.referee_again import referee_again
+from arena.rules import CARDS, SEATS, Call
+
+FORMAT = 1
+
+_CARD_NAMES = [str(card) for card in CARDS]
+_PLAY_NAMES = {seat << 6 | card: str(card) for seat in range(4) for card in CARDS}
+_CALL_NAMES = {seat << 6 | call: ("NESW"[seat], str(call)) for seat in range(4) for call in Call}
+
+
+def _by_seat(values: Sequence[object]) -> dict[str, Any]:
+    return dict(zip("NESW", values, strict=False))
+
+
+def as_json(record: GameRecord) -> dict[str, Any]:
+    game, deal = record.game, record.game.deal
+    hands = [[_CARD_NAMES[card] for card in deal.hand(seat)] for seat in SEATS]
+    return {
+        "format": FORMAT,
+        "board": record.board,
+        "leg": record.leg,
+        "arm": record.arm,
+        "players": _by_seat(record.players),
+        "rules": game.rules._asdict(),
+        "dealer": str(deal.dealer),
+        "turn_up": str(deal.turn_up),
+        "hands": _by_seat(hands),
+        "calls": [list(_CALL_NAMES[entry]) for entry in game.call_log],
+        "contract": str(game.contract),
+        "declarers": [str(seat) for seat in game.declarers],
+        "trumps": None if game.trumps is None else str(game.trumps),
+        "plays": [_PLAY_NAMES[entry] for entry in game.play_log],
+        "tricks": _by_seat(game.tricks_won),
+        "scores": _by_seat(game.scores),
+        "penalties": _by_seat(record.penalties),
+        "faults": [fault._asdict() | {"seat": str(fault.seat)} for fault in record.faults],
+        "notes": [note._asdict() | {"seat": str(note.seat)} for note in record.notes],
+        "seeds": _by_seat(record.seeds),
+    }
+
+
+def write_jsonl(records: Iterable[GameRecord], out: TextIO) -> None:
+    for record in records:
+        out.write(json.dumps(as_json(record)) + "\n")
+
+
+def read_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each line's number and its JSON object, unchecked but for the format version."""
+    found = False
+    for number, line in read_lines(path):
+        if not line.strip():
+            continue
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            cut_short = line.lstrip().startswith("{") and line.count("{") > line.count("}")
+            cause = "the record is cut short" if cut_short else f"not JSON ({getattr(error, 'msg', error)})"
+            raise ArenaError(
+                f"{path}, line {number}: {cause}. A log has one whole game on each line."
+            ) from None
+        if not isinstance(fields, dict):
+            raise ArenaError(
+                f"{path}, line {number}: not a game record. A log has one JSON object on each line."
+            )
+        if (version := fields.get("format", FORMAT)) != FORMAT:
+            raise ArenaError(
+                f"{path}, line {number}: the record is in format {version!r}, and this arena reads format "
+                f"{FORMAT}. If a newer arena wrote it, upgrade solo-arena."
+            )
+        found = True
+        yield number, fields
+    if not found:
+        raise ArenaError(f"{path} has no games in it.")
+
+
+def read_jsonl(path: Path) -> Iterator[tuple[int, GameRecord]]:
+    """Each line's number and its game. One that cannot stand raises `CheckFailed`."""
+    for number, fields in read_objects(path):
+        try:
+            yield number, referee_again(fields)
+        except ValueError as error:
+            raise CheckFailed(f"{path}, line {number}: {error}.") from None

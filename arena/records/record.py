@@ -1,0 +1,56 @@
+"""A finished game, with who played it and what went wrong."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from arena.rules import SEATS, FinishedGame, Seat
+
+LEGS = 4
+
+
+def seat_of(chair: int, leg: int) -> Seat:
+    """A table's four players keep their chairs, and each leg moves them one seat to the left."""
+    return SEATS[(chair + leg) % 4]
+
+
+class FaultKind(StrEnum):
+    ILLEGAL = "illegal"
+    MALFORMED = "malformed"
+    TIMEOUT = "timeout"
+    CRASH = "crash"
+    MEMORY = "memory"
+
+
+class Fault(NamedTuple):
+    """`move` indexes `FinishedGame.moves`: the stand-in's first. Another program's record may lack it."""
+
+    seat: Seat
+    kind: str
+    move: int | None = None
+    detail: str = ""
+
+
+class Note(NamedTuple):
+    """What a bot said of its move, which `move` indexes in `FinishedGame.moves`."""
+
+    seat: Seat
+    move: int
+    text: str
+
+
+class GameRecord(NamedTuple):
+    """Sequences of four are in the order N, E, S, W. A game from a book has no board, players or seeds."""
+
+    game: FinishedGame
+    board: int | None = None
+    leg: int = 0
+    arm: int = 0
+    players: tuple[str, ...] = ()
+    seeds: tuple[int, ...] = (0, 0, 0, 0)
+    penalties: tuple[int, ...] = (0, 0, 0, 0)
+    faults: tuple[Fault, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+    def total(self, seat: Seat) -> int:
+        """A seat's score and penalty together."""
+        return self.game.scores[seat] + self.penalties[seat]

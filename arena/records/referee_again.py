@@ -1,0 +1,130 @@
+"""Plays a JSON game record through the rules, and names the first thing in it that cannot stand."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from arena.records.fields import by_seat, field, list_of, read_deal, read_rules, table, text, whole_number
+from arena.records.record import Fault, GameRecord, Note
+from arena.rules import SEATS, Call, Card, Contract, FinishedGame, Game, Phase, Seat, Suit
+
+
+def referee_again(fields: Mapping[str, Any]) -> GameRecord:
+    """The record's game, or a `ValueError`."""
+    game = Game(read_deal(fields), read_rules(fields))
+    _make_calls(game, field(fields, "calls", list_of(lambda call: call)))
+    trumps: Suit | None = field(fields, "trumps", Suit.parse, None)
+    if game.phase is Phase.TRUMPS:
+        if trumps is None:
+            raise ValueError(f"{game.turn} must name trumps, but 'trumps' is null")
+        game.apply(trumps)
+    _check_contract(game, fields, trumps)
+    _play_cards(game, field(fields, "plays", list_of(lambda card: card)))
+    finished = game.finished()
+    _check_seats("tricks", field(fields, "tricks", by_seat(whole_number)), finished.tricks_won, "the play")
+    _check_seats("scores", field(fields, "scores", by_seat(whole_number)), finished.scores, "the settlement")
+    faults: list[Fault] = field(fields, "faults", list_of(_read_fault), [])
+    return GameRecord(
+        finished,
+        board=field(fields, "board", _read_board, None),
+        leg=field(fields, "leg", whole_number, 0),
+        arm=field(fields, "arm", whole_number, 0),
+        players=field(fields, "players", lambda names: by_seat(text, "")(names) if names else (), ()),
+        seeds=field(fields, "seeds", by_seat(_read_seed, 0), (0, 0, 0, 0)),
+        penalties=_checked_penalties(finished, fields, faults),
+        faults=tuple(faults),
+        notes=tuple(field(fields, "notes", _read_notes, [])),
+    )
+
+
+def _make_calls(game: Game, calls: Sequence[object]) -> None:
+    for number, entry in enumerate(calls, start=1):
+        try:
+            if not isinstance(entry, list) or len(entry) != 2:
+                raise ValueError(f"{entry!r} is not a seat and a call")
+            seat, call = Seat.parse(entry[0]), Call.parse(entry[1])
+            if game.phase is not Phase.CALL:
+                raise ValueError(f"{seat} calls {call} after the auction is over")
+            if seat is not game.turn:
+                raise ValueError(f"{seat} calls {call} out of turn; {game.turn} is to speak")
+            game.apply(call)
+        except ValueError as error:
+            raise ValueError(f"call {number}: {error}") from None
+    if game.phase is Phase.CALL:
+        raise ValueError(
+            f"call {len(calls) + 1} is missing: the auction is not over, and {game.turn} is to speak"
+        )
+
+
+def _check_contract(game: Game, fields: Mapping[str, Any], trumps: Suit | None) -> None:
+    view = game.view(game.turn)
+    declarers = sorted(field(fields, "declarers", list_of(Seat.parse)))
+    for key, claimed, actual in (
+        ("contract", field(fields, "contract", Contract.parse), view.contract),
+        ("declarers", " ".join(map(str, declarers)), " ".join(map(str, view.declarers))),
+        ("trumps", trumps, view.trumps),
+    ):
+        if claimed != actual:
+            raise ValueError(f"'{key}' says {claimed or 'none'}, but the auction gives {actual or 'none'}")
+
+
+def _play_cards(game: Game, cards: Sequence[object]) -> None:
+    for index, card in enumerate(cards):
+        try:
+            game.apply(Card.parse(card))
+        except ValueError as error:
+            raise ValueError(f"play {index + 1} (trick {index // 4 + 1}): {error}") from None
+    if not game.is_over:
+        played = len(cards)
+        raise ValueError(
+            f"play {played + 1} (trick {played // 4 + 1}) is missing: the game is not over, "
+            f"and {game.turn} is to play"
+        )
+
+
+def _check_seats(key: str, claimed: Sequence[int], actual: Sequence[int], source: str) -> None:
+    for seat in SEATS:
+        if claimed[seat] != actual[seat]:
+            raise ValueError(f"'{key}' gives {seat} {claimed[seat]}, but {source} gives {actual[seat]}")
+
+
+def _checked_penalties(
+    game: FinishedGame, fields: Mapping[str, Any], faults: Sequence[Fault]
+) -> tuple[int, ...]:
+    offenders = {fault.seat for fault in faults}
+    due = tuple(game.penalty_for(seat) if seat in offenders else 0 for seat in SEATS)
+    claimed: tuple[int, ...] = field(fields, "penalties", by_seat(whole_number, 0), (0, 0, 0, 0))
+    _check_seats("penalties", claimed, due, "the list of faults")
+    moves = game.moves if faults else []
+    for seat, _, move, _ in faults:
+        if move is not None and not (0 <= move < len(moves) and moves[move][0] is seat):
+            raise ValueError(f"'faults' has {seat} at fault at move {move}, which was not {seat}'s to make")
+    return due
+
+
+def _read_fault(value: object) -> Fault:
+    fault = table(value)
+    return Fault(
+        field(fault, "seat", Seat.parse),
+        field(fault, "kind", text),
+        field(fault, "move", whole_number, None),
+        field(fault, "detail", text, ""),
+    )
+
+
+def _read_board(value: object) -> int | None:
+    """Another program may label its boards in a way of its own, which does not make the game wrong."""
+    return value if type(value) is int else None
+
+
+def _read_seed(value: object) -> int:
+    return whole_number(value) % 2**53
+
+
+def _read_notes(value: object) -> list[Note]:
+    """Another program may use this name for prose of its own, which is passed over."""
+    entries = value if isinstance(value, list) else []
+    return [
+        Note(field(note, "seat", Seat.parse), field(note, "move", whole_number), field(note, "text", text))
+        for note in entries
+        if isinstance(note, dict) and {"seat", "move", "text"} <= note.keys()
+    ]
