@@ -1,0 +1,1 @@
+"""Bots as programs: finding them, building them, and running them as processes."""

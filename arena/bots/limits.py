@@ -1,0 +1,50 @@
+"""What a bot may use, and when the arena gives up on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+from arena.errors import suggest
+
+MIB = 1 << 20
+_LARGEST = 1_000_000
+
+
+@dataclass(frozen=True)
+class Limits:
+    # Apart from thinking, because loading a model is not a hang.
+    startup_seconds: float = 30.0
+    # Thinking is CPU time, so that a crowded machine costs a bot nothing.
+    bank_seconds: float = 5.0
+    decision_seconds: float = 0.1
+    # A bot that waits for ever uses no CPU, so the bank would never catch it.
+    idle_seconds: float = 10.0
+    # Nor would it soon catch one that trickles, or that loops on a bank saved up over a whole leg.
+    backstop_seconds: float = 60.0
+    memory_mib: int = 1024
+    restarts: int = 3
+    # Both must be reached: one crash can spoil many games, and a long run is allowed its rare slips.
+    disqualify_incidents: int = 10
+    disqualify_percent: float = 2.0
+
+    def changed(self, settings: Mapping[str, object]) -> Self:
+        """These limits with some replaced. A bad key or value is a `ValueError`."""
+        checked: dict[str, Any] = {key: _parse_limit(key, value) for key, value in settings.items()}
+        return replace(self, **checked)
+
+
+def _parse_limit(key: str, value: object) -> float:
+    kinds = {limit.name: limit.type for limit in fields(Limits)}
+    if key not in kinds:
+        raise ValueError(f"there is no limit '{key}'. {suggest(key, kinds)}")
+    may_be_zero = key in ("restarts", "decision_seconds", "disqualify_percent")
+    is_number = isinstance(value, int | float) and type(value) in (int, kinds[key])
+    if (
+        is_number
+        and isinstance(value, int | float)
+        and (0 < value <= _LARGEST or (may_be_zero and value == 0))
+    ):
+        return value
+    wanted = "a whole number" if kinds[key] is int else "a number"
+    least = "from 0" if may_be_zero else "above 0 and"
+    raise ValueError(f"the limit {key} must be {wanted} {least} up to {_LARGEST:,}, not {value!r}.")

@@ -1,0 +1,30 @@
+"""What a process prints, kept within a bound."""
+
+CAP = 64 * 1024
+
+
+class CappedLog:
+    """Keeps the start, where set-up fails, and the end, where everything else does."""
+
+    def __init__(self, cap: int = CAP) -> None:
+        self._half = cap // 2
+        self._start = b""
+        self._end = b""
+        self._size = 0
+
+    def write(self, data: bytes) -> None:
+        self._size += len(data)
+        room = self._half - len(self._start)
+        self._start += data[:room]
+        self._end = (self._end + data[room:])[-self._half :]
+
+    def text(self) -> str:
+        dropped = self._size - len(self._start) - len(self._end)
+        gap = f"\n[... {dropped:,} bytes left out ...]\n".encode() if dropped else b""
+        return (self._start + gap + self._end).decode(errors="replace")
+
+    def last_lines(self, count: int = 25) -> str:
+        """The end of the log, indented for quoting in a message."""
+        lines = self.text().rstrip().splitlines()
+        shown = ["..."] * (len(lines) > count) + lines[-count:]
+        return "\n".join(f"  | {line[:500]}" for line in shown)

@@ -1,0 +1,94 @@
+"""One running command: its output drained, its usage known, and nothing of it left at the end."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import trio
+
+from arena.bots.output import CappedLog
+from arena.bots.usage import TreeUsage
+
+_CLEAN_UP_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Command:
+    """The wrapper that `arguments` starts must end everything beneath it when its standard input closes."""
+
+    arguments: Sequence[str]
+    environment: Mapping[str, str]
+    folder: Path
+
+
+class Process:
+    def __init__(self, command: Command, nursery: trio.Nursery) -> None:
+        self.log = CappedLog()
+        self.exited = trio.Event()
+        self._drained = trio.Event()
+        self._helpers = trio.CancelScope(shield=True)  # they are needed until `stop`, even when cancelled
+        reading, writing = os.pipe()
+        output = trio.lowlevel.FdStream(reading)
+        try:
+            self._popen = subprocess.Popen(
+                command.arguments,
+                env=command.environment,
+                cwd=command.folder,
+                stdin=subprocess.PIPE,
+                stdout=writing,
+                stderr=writing,
+                start_new_session=True,
+            )
+        except BaseException:
+            output.close()
+            raise
+        finally:
+            os.close(writing)
+        self.usage = TreeUsage(self._popen.pid)
+        nursery.start_soon(self._attend, output)
+
+    @property
+    def status(self) -> int | None:
+        return self._popen.returncode
+
+    def how_it_ended(self) -> str:
+        status = self.status or 0
+        number = -status if status < 0 else status - 128
+        if number in set(signal.Signals):
+            return f"it was killed by {signal.Signals(number).name}"
+        return f"it exited with status {status}"
+
+    async def stop(self) -> None:
+        """Ends the process and all that it started, and collects the last of its output."""
+        assert self._popen.stdin is not None
+        with trio.CancelScope(shield=True):
+            self._popen.stdin.close()
+            with trio.move_on_after(_CLEAN_UP_SECONDS):
+                await self.exited.wait()
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._popen.pid, signal.SIGKILL)
+            await self.exited.wait()
+            with trio.move_on_after(_CLEAN_UP_SECONDS):
+                await self._drained.wait()
+            self._helpers.cancel()
+
+    async def _attend(self, output: trio.lowlevel.FdStream) -> None:
+        with self._helpers:
+            async with output, trio.open_nursery() as nursery:
+                nursery.start_soon(self._reap)
+                async for data in output:
+                    self.log.write(bytes(data))
+                self._drained.set()
+
+    async def _reap(self) -> None:
+        if sys.platform == "linux":
+            with suppress(OSError), open(os.pidfd_open(self._popen.pid), "rb", buffering=0) as handle:
+                await trio.lowlevel.wait_readable(handle)
+        while self._popen.poll() is None:
+            await trio.sleep(0.01)
+        self.exited.set()

@@ -1,0 +1,40 @@
+"""Throw-away folders, one to each process."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+# A socket's path holds about 105 bytes, and a client reads it as a URL.
+_FIT_FOR_A_SOCKET = re.compile(r"[\w./-]{1,60}", re.ASCII)
+
+
+def make_workspace() -> Path:
+    preferred = tempfile.gettempdir()
+    return Path(
+        tempfile.mkdtemp("", "arena-", preferred if _FIT_FOR_A_SOCKET.fullmatch(preferred) else "/tmp")
+    )
+
+
+def remove_tree(folder: Path) -> None:
+    """Removes a folder, even if a bot has taken away the permissions on what it made there."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        for parent, names, _ in os.walk(folder):
+            for path in (Path(parent, name) for name in names):
+                if not path.is_symlink():
+                    path.chmod(0o700)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def add_python(folder: Path) -> Path:
+    """Makes a folder for a bot's PATH, in which `python` and `python3` have the SDK."""
+    folder.mkdir()
+    for name in ("python", "python3"):
+        # A link would not do: Python finds its virtual environment from the path that it was started by.
+        (folder / name).write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
+        (folder / name).chmod(0o755)
+    return folder

@@ -1,0 +1,67 @@
+"""A process's clock. It is told what has passed and what was used, and says when time is up."""
+
+from arena.bots.limits import Limits
+
+# Runtimes wake now and then even when a bot is stuck, so a trickle of CPU is not work.
+_WORKING_SHARE = 0.05
+# The backstop allows each decision this many times its CPU allowance.
+_BACKSTOP_FACTOR = 4
+
+
+class Clock:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._is_starting = True
+        self._allowed_cpu = limits.startup_seconds
+        self._allowed_wait = limits.startup_seconds
+        self._cpu = 0.0
+        self._waited = 0.0
+        self._idle = 0.0
+        self._cpu_when_last_working = 0.0
+
+    @property
+    def balance(self) -> float:
+        return self._allowed_cpu - self._cpu
+
+    def open_bank(self, cpu_seconds: float) -> None:
+        """The bot has said hello, having used this much CPU."""
+        self._is_starting = False
+        self._cpu = cpu_seconds
+        self._allowed_cpu = cpu_seconds + self._limits.bank_seconds
+
+    def begin_request(self, decisions: int) -> None:
+        allowance = decisions * self._limits.decision_seconds
+        self._allowed_cpu += allowance
+        self._allowed_wait = (
+            self._limits.backstop_seconds + self._limits.bank_seconds + _BACKSTOP_FACTOR * allowance
+        )
+        self._waited = self._idle = 0.0
+
+    def charge(self, cpu_seconds: float) -> str | None:
+        """Takes the CPU time used in all so far. Returns why time is up, if it is."""
+        self._cpu = cpu_seconds
+        if self.balance >= 0:
+            return None
+        if self._is_starting:
+            return f"it used {self._limits.startup_seconds:g} s of CPU time without saying hello"
+        return (
+            f"it used up its CPU time ({self._limits.bank_seconds:g} s, "
+            f"plus {self._limits.decision_seconds:g} s a decision)"
+        )
+
+    def wait(self, seconds: float, is_busy: bool, core_share: float) -> str | None:
+        """Counts time in which the bot owed a message. Returns why time is up, if it is.
+
+        A bot that wants a core is charged only the share of the time in which it could have had one.
+        """
+        self._waited += seconds * core_share if is_busy else seconds
+        if self._cpu - self._cpu_when_last_working > _WORKING_SHARE * self._limits.idle_seconds:
+            self._cpu_when_last_working, self._idle = self._cpu, 0.0
+        elif not is_busy:
+            self._idle += seconds
+        if self._waited > self._allowed_wait:
+            owed = "say hello" if self._is_starting else "answer"
+            return f"it did not {owed} within {self._allowed_wait:.3g} s"
+        if self._idle > self._limits.idle_seconds and not self._is_starting:
+            return f"it hung: {self._limits.idle_seconds:g} s with neither an answer nor CPU use"
+        return None
