@@ -63,7 +63,7 @@ def main(arguments: list[str]) -> None:
                 install(dev)
                 for stamp in stamps:
                     stamp.write_text(fingerprint())
-    path = VENV / "bin" / program
+    path = str(VENV / "bin" / program)
     os.execv(path, [path, *rest])
 
 

@@ -1,0 +1,37 @@
+"""The `arena` command: arguments and printing, nothing else.
+
+Commands import what they use when they run, so that none waits for another's libraries.
+"""
+
+import os
+import signal
+import sys
+
+from arena.errors import ArenaError, describe, first_leaf
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    from arena.cli.app import app
+    from arena.cli.console import say
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        try:
+            app(prog_name="arena")
+        finally:
+            sys.stdout.flush()
+    except (Exception, BaseExceptionGroup) as group:
+        error = first_leaf(group)
+        if isinstance(error, KeyboardInterrupt):
+            sys.exit(INTERRUPTED)
+        if not isinstance(error, ArenaError | OSError):
+            raise
+        # What is still buffered cannot be written either, and would fail again as Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # as with `| head`
+            sys.exit(0)
+        say(f"error: {error if isinstance(error, ArenaError) else describe(error)}", style="red")
+        sys.exit(error.exit_status if isinstance(error, ArenaError) else ArenaError.exit_status)

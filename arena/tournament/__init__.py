@@ -1,0 +1,1 @@
+"""Tournaments: who meets whom, the blocks that workers play, and seeing them all stored."""

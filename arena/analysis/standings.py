@@ -1,0 +1,120 @@
+"""The table of results."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from arena.analysis.ratings import MIN_BOARDS, Ratings, fit_ratings
+from arena.analysis.sittings import Sittings, load_sittings
+from arena.records.record import LEGS
+from arena.records.store import Store
+
+
+@dataclass
+class Standing:
+    rank: int | None
+    name: str
+    score: float | None
+    low: float | None
+    high: float | None
+    games: int
+    faults: int
+    disqualified: bool
+    content_hash: str
+
+
+@dataclass(frozen=True)
+class Standings:
+    name: str
+    boards: int
+    games: int
+    boards_planned: int
+    isolated: bool
+    rounds: list[dict[str, Any]]
+    standings: list[Standing]
+    caveats: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def tidy(pence: float) -> float:
+    """Drops rounding error, so that equals are equal and zero has no sign."""
+    return round(float(pence), 10) + 0.0
+
+
+def standings_of(store: Store) -> Standings:
+    sittings = load_sittings(store)
+    entrants = store.entrants()
+    ratings = fit_ratings(sittings, [entrant.id for entrant in entrants.values() if entrant.is_substitute])
+    rows = _rows(store, sittings, ratings)
+    rounds = [
+        {
+            "round": round_.id,
+            "first_board": round_.boards[0],
+            "last_board": round_.boards[-1],
+            "secret_hash": round_.commitment,
+            "secret": round_.public_secret,
+            "deals_file": round_.deals_file,
+        }
+        for round_ in store.rounds()
+    ]
+    return Standings(
+        store.name,
+        store.boards_played(),
+        LEGS * len(sittings),
+        store.boards_planned(),
+        store.is_isolated(),
+        rounds,
+        rows,
+        _caveats(store, ratings, rows),
+    )
+
+
+def _rows(store: Store, sittings: Sittings, ratings: Ratings) -> list[Standing]:
+    places = {int(entrant): place for place, entrant in enumerate(ratings.ids)}
+    faults = np.bincount(sittings.entrants.ravel(), sittings.faults.ravel())
+    names = store.names()
+    rows = []
+    for entrant in store.entrants().values():
+        if entrant.is_substitute:
+            continue
+        row = Standing(
+            None, names[entrant.id], None, None, None, 0, 0, bool(entrant.disqualified), entrant.content_hash
+        )
+        rows.append(row)
+        if (place := places.get(entrant.id)) is None:
+            continue
+        row.games, row.faults = LEGS * int(ratings.boards[place]), int(faults[entrant.id])
+        if not entrant.disqualified:
+            row.score = tidy(ratings.score[place])
+            if (margin := ratings.margin(place)) is not None:
+                row.low, row.high = tidy(row.score - margin), tidy(row.score + margin)
+    scores = [row.score for row in rows if row.score is not None]
+    for row in rows:
+        if row.score is not None:
+            row.rank = 1 + sum(score > row.score for score in scores)
+    return sorted(rows, key=lambda row: (row.disqualified, row.rank is None, row.rank))
+
+
+def _caveats(store: Store, ratings: Ratings, rows: list[Standing]) -> list[str]:
+    caveats = []
+    played, planned = store.boards_played(), store.boards_planned()
+    if played < planned:
+        caveats.append(f"Unfinished: {played:,} of {planned:,} boards are in.")
+    if not ratings.is_linked:
+        caveats.append("Too little evidence for intervals: some groups of bots have not yet met the others.")
+    elif any(row.low is None and not row.disqualified for row in rows):
+        caveats.append(
+            f"Too little evidence for an interval where a bot has played under {MIN_BOARDS} boards."
+        )
+    names = store.names()
+    for entrant in store.entrants().values():
+        if entrant.disqualified:
+            caveats.append(f"{names[entrant.id]} is disqualified: {entrant.disqualified}.")
+        if entrant.is_substitute:
+            caveats.append(f"{entrant.name}, which is not ranked, took the seats of the disqualified.")
+    if not store.is_isolated():
+        caveats.append("Not isolated: the bots ran without the sandbox.")
+    return caveats

@@ -1,0 +1,43 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from arena import __version__
+from arena.cli import casual, results, tournaments
+
+app = typer.Typer(
+    help="Duplicate Solo Whist tournaments between bots. Begin with: arena demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+for command in (
+    tournaments.demo,
+    tournaments.run,
+    tournaments.resume,
+    casual.play,
+    results.standings,
+    results.export,
+    results.verify,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"solo-arena {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass

@@ -1,0 +1,84 @@
+"""`arena play`."""
+
+import time
+from functools import partial
+from textwrap import indent
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from arena.cli.console import out, say, show
+from arena.cli.game_text import card_text, game_lines
+from arena.cli.options import LimitSettings, Rules, Seed, settings
+from arena.errors import ArenaError
+from arena.records.record import GameRecord
+from arena.rules import Card
+
+COMPANY = ("steady", "bold", "novice", "random")
+_SECONDS_A_LINE = 0.08
+
+
+def play(
+    bots: Annotated[
+        list[str] | None, typer.Argument(metavar="[BOT...]", help="Up to four. Sample bots fill the table.")
+    ] = None,
+    games: Annotated[
+        int, typer.Option(metavar="N", min=1, max=10_000, help="Games, not counting redeals.")
+    ] = 1,
+    seed: Seed = None,
+    rule: Rules = None,
+    limit: LimitSettings = None,
+) -> None:
+    """Watch one casual table, trick by trick."""
+    import trio
+
+    from arena.bots.locate import locate
+    from arena.tournament.casual import CasualTable
+    from arena.tournament.lifecycle import new_secret
+    from arena.tournament.plan import Request, conditions_for
+    from arena.tournament.work import ready_player, terms_for
+
+    conditions = conditions_for(
+        Request(seed=seed, rules=settings(rule, "--rule"), limits=settings(limit, "--limit"))
+    )
+    bots = bots or []
+    if len(bots) > 4:
+        raise ArenaError(f"a table seats four, not {len(bots)}. For more, use: arena run")
+    packages = [locate(bot) for bot in [*bots, *(bot for bot in COMPANY if bot not in bots)][:4]]
+    names = [package.name for package in packages]
+    secret = seed or new_secret()[:12]
+    table = CasualTable(names, conditions.rules, secret, games)
+    records: list[GameRecord] = []
+    logs: list[tuple[str, str]] = []
+
+    async def sit_down() -> None:
+        terms = terms_for(conditions)
+        players = [
+            await ready_player(p, terms, partial(lambda *log: logs.append(log), p.name)) for p in packages
+        ]
+        await table.play(players, conditions.limits.restarts, records.append)
+
+    trio.run(sit_down)
+    _show_cuts(names, table.cuts)
+    for record in records:
+        _show_game(record)
+    for name, text in logs:
+        if text:
+            say(f"\n{name} printed:\n{indent(text.rstrip(), '  | ')}")
+    say(f"\nFor the same cards again, add: --seed {secret}", style="dim")
+
+
+def _show_cuts(names: list[str], cuts: list[dict[int, Card]]) -> None:
+    for number, cards in enumerate(cuts):
+        drawn = Text(", ").join(Text(f"{names[player]} ") + card_text(card) for player, card in cards.items())
+        show(Text("A tie is cut again: " if number else "Cutting for seats; the lowest deals: ") + drawn)
+
+
+def _show_game(record: GameRecord) -> None:
+    show(f"\nDeal {record.board}\n", style="bold")
+    for line in game_lines(record):
+        line.rstrip()
+        show(line)
+        if out.is_terminal:
+            time.sleep(_SECONDS_A_LINE)

@@ -1,0 +1,67 @@
+"""Printing. Results go to standard output, and everything else to standard error.
+
+Names, notes and logs are other people's text, so nothing here reads markup or passes on a control character.
+"""
+
+import io
+import json
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from arena.inputs.text import printable
+
+# A pipe has no width, and a script that reads one should not find its lines folded.
+_UNFOLDED = 10_000
+
+for _stream in (sys.stdout, sys.stderr):
+    if isinstance(_stream, io.TextIOWrapper):
+        _stream.reconfigure(errors="replace")
+
+out = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else _UNFOLDED)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text, keep="\n\t"), style=style)
+
+
+def show(text: str | Text = "", style: str = "") -> None:
+    out.print(text if isinstance(text, Text) else plain(text, style), soft_wrap=True)
+
+
+def say(text: str, style: str = "") -> None:
+    err.print(plain(text, style), soft_wrap=True)
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None, allow_nan=False))
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
+    """A heading that starts with `>` has its column set to the right."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="bold")
+    for heading in headings:
+        justify = heading.startswith(">")
+        table.add_column(
+            plain(heading.removeprefix(">")), justify="right" if justify else "left", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else Text(printable(cell)) for cell in row))
+    out.print(table)
+
+
+def pence(value: float | None, places: int = 2) -> str:
+    return "-" if value is None else f"{value:+z.{places}f}" if round(value, places) else f"{0:.{places}f}"
+
+
+def interval(low: float | None, high: float | None) -> str:
+    return "-" if low is None else f"{pence(low)} to {pence(high)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

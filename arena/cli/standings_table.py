@@ -1,0 +1,47 @@
+"""The standings, for a terminal."""
+
+from rich.text import Text
+
+from arena.analysis.standings import Standing, Standings
+from arena.cli.console import counted, interval, pence, show, show_table
+
+_BAR_WIDTH = 21
+
+
+def show_standings(table: Standings) -> None:
+    show(f"{table.name}: {counted(table.boards, 'board')}, {counted(table.games, 'game')}\n", style="bold")
+    ends = [end for row in table.standings for end in (row.low, row.high) if end is not None]
+    scale = (min(ends), max(ends)) if ends else (0.0, 0.0)
+    show_table(
+        [">Rank", "Bot", ">Pence/game", ">95% interval", "", ">Games", ">Faults"],
+        [
+            [
+                "out" if row.disqualified else str(row.rank or "-"),
+                row.name,
+                pence(row.score),
+                interval(row.low, row.high),
+                _error_bar(row, *scale),
+                f"{row.games:,}",
+                Text(f"{row.faults:,}", style="red" if row.faults else ""),
+            ]
+            for row in table.standings
+        ],
+    )
+    show()
+    for caveat in table.caveats:
+        show(caveat, style="yellow")
+    for round_ in table.rounds[-3:]:
+        if round_["secret"]:
+            boards = (
+                f" of boards {round_['first_board']} to {round_['last_board']}" if table.rounds[1:] else ""
+            )
+            show(f"The secret{boards}: {round_['secret']}", style="dim")
+
+
+def _error_bar(row: Standing, least: float, most: float) -> Text:
+    if row.low is None or row.score is None or row.high is None or least == most:
+        return Text()
+    low, middle, high = (
+        round((x - least) / (most - least) * (_BAR_WIDTH - 1)) for x in (row.low, row.score, row.high)
+    )
+    return Text(" " * low + "─" * (middle - low) + "●" + "─" * (high - middle), style="cyan")

@@ -1,0 +1,91 @@
+"""Commands that play tournaments."""
+
+from itertools import count
+from pathlib import Path
+from shlex import quote
+from typing import Annotated
+
+import typer
+
+from arena.cli.console import say, show
+from arena.cli.options import Folder, LimitSettings, Rules, Seed, Workers, settings
+from arena.cli.results import standings
+
+DEMO_BOARDS = 1_000
+
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="A new folder for the results. The next free one in runs/ by default."),
+]
+
+
+def free_folder(stem: str) -> Path:
+    return next(folder for number in count(1) if not (folder := Path("runs", f"{stem}-{number}")).exists())
+
+
+def demo(out: Out = None) -> None:
+    """Play a short tournament between the sample bots."""
+    out = out or free_folder("demo")
+    run(["steady", "bold", "novice", "random"], DEMO_BOARDS, out, name="The sample bots")
+    show(f"\nCheck every game: arena verify {quote(str(out))}\nWatch one:        arena play")
+
+
+def run(
+    bots: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="BOT...",
+            help="Sample bots, folders or .py files, each as BOT or NAME=BOT. Or one FILE.toml.",
+        ),
+    ],
+    boards: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Distinct deals, each played four times. 1,000 by default."),
+    ] = None,
+    out: Out = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    rule: Rules = None,
+    limit: LimitSettings = None,
+    in_flight: Annotated[
+        int | None, typer.Option(metavar="N", help="The most games that a worker plays at once.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="A title for the results.")] = None,
+) -> None:
+    """Play a duplicate tournament, and print the standings."""
+    from arena.cli.watch import watching
+    from arena.tournament.lifecycle import run_tournament
+    from arena.tournament.plan import Request, make_plan
+
+    file = Path(bots[0]) if len(bots) == 1 and bots[0].lower().endswith(".toml") else None
+    request = Request(
+        name=name,
+        bots=[] if file else bots,
+        boards=boards,
+        seed=seed,
+        workers=workers,
+        in_flight=in_flight,
+        rules=settings(rule, "--rule"),
+        limits=settings(limit, "--limit"),
+    )
+    plan = make_plan(request, file)
+    out = out or free_folder("run")
+    with watching(out) as watcher:
+        run_tournament(plan, out, watcher)
+    standings(out)
+    say(f"The results are in {out}", style="dim")
+
+
+def resume(folder: Folder, workers: Workers = None) -> None:
+    """Finish a tournament that was interrupted."""
+    from arena.cli.watch import watching
+    from arena.tournament.lifecycle import resume_tournament
+    from arena.tournament.plan import check_count
+
+    check_count("workers", workers)
+    with watching(folder) as watcher:
+        has_played = resume_tournament(folder, workers, watcher)
+    if has_played:
+        standings(folder)
+    else:
+        say(f"The tournament in {folder} is already finished.")

@@ -1,0 +1,56 @@
+"""What the organiser sees while boards are played."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from shlex import quote
+
+import typer
+
+from arena.cli import INTERRUPTED
+from arena.cli.console import say
+from arena.cli.progress import Meter
+from arena.errors import ArenaError, describe
+from arena.records.store import Round
+from arena.tournament.runner import Observer
+
+# About what 128 random bits take to write.
+_SAFE_SEED_LENGTH = 22
+
+
+class Watcher(Observer):
+    def __init__(self, meter: Meter) -> None:
+        self.meter = meter
+        self.has_begun = False
+
+    def begin(self, round_: Round, stored: int) -> None:
+        self.has_begun = True
+        self.meter.restart(stored, len(round_.boards))
+        say(f"SHA-256 of the secret: {round_.commitment}", style="dim")
+        if len(round_.secret) < _SAFE_SEED_LENGTH:
+            self.notice("A short seed is fine for practice, but a bot could guess it and know every deal.")
+
+    def progress(self, boards: float) -> None:
+        self.meter.update(boards)
+
+    def notice(self, text: str) -> None:
+        say(text, style="yellow")
+
+
+@contextmanager
+def watching(folder: Path) -> Iterator[Watcher]:
+    """Shows progress, and says how to go on if the run is stopped."""
+    how_to_resume = f"Finished boards are stored. To go on: arena resume {quote(str(folder))}"
+    watcher = Watcher(Meter("boards"))
+    try:
+        with watcher.meter:
+            yield watcher
+    except KeyboardInterrupt:
+        say(f"Stopped. {how_to_resume}" if watcher.has_begun else "Stopped before any board was played.")
+        raise typer.Exit(INTERRUPTED) from None
+    except (ArenaError, OSError) as error:
+        if not watcher.has_begun:
+            raise
+        raise ArenaError(
+            f"{describe(error) if isinstance(error, OSError) else error}\n{how_to_resume}"
+        ) from None

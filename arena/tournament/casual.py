@@ -1,0 +1,46 @@
+"""A casual table: the players cut for seats, the deal passes left, and nothing is stored or rated."""
+
+from collections.abc import Callable, Sequence
+
+from arena.records.record import GameRecord
+from arena.referee.leg import Leg
+from arena.referee.pace import Pace
+from arena.referee.player import Player
+from arena.referee.table import Table
+from arena.rules import Contract, Game, HouseRules, deal_board, seat_seeds
+from arena.rules.dealing import cut
+
+# Four bots that never call would otherwise be dealt to for ever.
+MAX_REDEALS = 20
+
+
+class CasualTable(Pace):
+    """One game at a time, until `games` have been played. A deal that is passed out does not count."""
+
+    def __init__(self, names: Sequence[str], rules: HouseRules, secret: str, games: int) -> None:
+        super().__init__(in_flight=1)
+        # The lowest cut deals first, and north deals board 1.
+        self.seated, self.cuts = cut(secret)
+        self._names = tuple(names[player] for player in self.seated)
+        self._rules = rules
+        self._secret = secret
+        self._games_left = games
+        self._redeals = 0
+
+    async def play(
+        self, players: Sequence[Player], restarts: int, show: Callable[[GameRecord], None]
+    ) -> None:
+        def finish(index: int, record: GameRecord) -> None:
+            passed_out = record.game.contract is Contract.PASSED_OUT
+            self._redeals = self._redeals + 1 if passed_out else 0
+            self._games_left -= not passed_out
+            show(record._replace(board=index + 1, players=self._names))
+
+        await Leg(players, self._games_left * MAX_REDEALS, self._deal, finish, self, restarts).play()
+
+    def window(self, seconds: float, moves_finished: int, begun: int, offered: int) -> int:
+        return int(self._games_left > 0 and self._redeals < MAX_REDEALS)
+
+    def _deal(self, index: int) -> Table:
+        deal = deal_board(self._secret, index + 1, self._rules.dealing)
+        return Table(index, Game(deal, self._rules, seat_seeds(self._secret, index + 1)), self.seated)

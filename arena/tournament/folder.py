@@ -1,0 +1,63 @@
+"""A tournament's folder: the store, a copy of each bot, and the bots' logs."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from shlex import quote
+
+from arena.bots.locate import open_kept
+from arena.bots.package import Package, keep_package
+from arena.errors import ArenaError
+from arena.records.database import FILE_NAME, LOCK_NAME, run_lock
+from arena.records.store import Entrant, Store
+
+_BOTS = "bots"
+_LOGS = "logs"
+
+
+@contextmanager
+def claim_new(folder: Path) -> Iterator[None]:
+    """Takes a folder for a new store. If none gets made, an empty folder is not left behind."""
+    if folder.exists() and not folder.is_dir():
+        raise ArenaError(f"{folder} is a file. The output needs a new or empty folder.")
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    # The lock file marks what a run left when it was killed before its store was made.
+    if any(folder.iterdir()) and not (folder / LOCK_NAME).exists() and not (folder / FILE_NAME).exists():
+        raise ArenaError(f"{folder} already has files in it. The output needs a new or empty folder.")
+    with run_lock(folder):
+        if (folder / FILE_NAME).exists():
+            raise ArenaError(
+                f"{folder} already holds a tournament. Choose another folder, or finish that one with: "
+                f"arena resume {quote(str(folder))}"
+            )
+        try:
+            yield
+        finally:
+            if [path.name for path in folder.iterdir()] == [LOCK_NAME]:
+                (folder / LOCK_NAME).unlink()
+                if is_new:
+                    with suppress(OSError):
+                        folder.rmdir()
+
+
+def enter(store: Store, package: Package, is_substitute: bool = False) -> int:
+    """Adds an entrant, with a copy of its files, so that a resumed run plays the same bot."""
+    keep_package(package, store.folder / _BOTS)
+    return store.add_entrant(package.name, package.content_hash, is_substitute)
+
+
+def package_of(store: Store, entrant: Entrant) -> Package:
+    return open_kept(store.folder / _BOTS, entrant.name, entrant.content_hash)
+
+
+def log_folder(store: Store, entrant: Entrant) -> Path:
+    # The id keeps names apart once they have been made safe.
+    return store.folder / _LOGS / f"{entrant.id}-{re.sub(r'[^A-Za-z0-9_-]+', '_', entrant.name)}"
+
+
+def write_log(store: Store, entrant: Entrant, first_board: int, text: str) -> None:
+    folder = log_folder(store, entrant)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"from-board-{first_board:07}.log").write_text(text, encoding="utf-8")

@@ -1,0 +1,75 @@
+"""What the organiser asks of workers, and what comes back. All of it can be pickled."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, TypeAlias
+
+from arena.bots.package import Package
+from arena.records.rows import BlockRows
+from arena.rules import Deal
+from arena.tournament.conditions import Conditions
+
+
+@dataclass(frozen=True, eq=False)
+class OpeningCheck:
+    """Build a bot and, if asked, see it say hello."""
+
+    package: Package
+    conditions: Conditions
+    start: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Play as many of these boards as make a block of a sensible length, from the first onwards."""
+
+    boards: Sequence[int]
+    arms: Sequence[Sequence[tuple[int, ...]]]  # for each board and arm, the entrants by chair
+    packages: Mapping[int, Package]
+    conditions: Conditions
+    secret: str = field(repr=False)
+    deals: Sequence[Deal] = ()  # none if the secret deals them
+
+
+class Checked(NamedTuple):
+    problem: str | None
+
+
+class Played(NamedTuple):
+    rows: BlockRows
+    logs: dict[int, str]  # by entrant
+
+
+class Lost(NamedTuple):
+    """The arena failed, through no fault of a bot. The job may be tried again."""
+
+    reason: str
+
+
+class Refused(NamedTuple):
+    """The job cannot be done here, and trying again would not help."""
+
+    reason: str
+
+
+Job: TypeAlias = OpeningCheck | Block
+Outcome: TypeAlias = Checked | Played | Lost | Refused
+# Is told how many boards' worth of a block has been played.
+Progress: TypeAlias = Callable[[float], None]
+
+
+class Pool(Protocol):
+    """Somewhere that jobs are done: this machine's cores, or a cluster."""
+
+    @property
+    def size(self) -> int:
+        """How many jobs it can do at once."""
+
+    @property
+    def running(self) -> Mapping[Job, float]:
+        """The jobs in hand, and the progress of each."""
+
+    def submit(self, job: Job) -> None: ...
+
+    def collect(self, seconds: float) -> list[tuple[Job, Outcome]]:
+        """The jobs that have ended, after waiting up to this long for news."""

@@ -1,0 +1,78 @@
+"""Worker processes on this machine.
+
+They are new interpreters, since gRPC does not survive a fork, and in sessions of their own, so that Ctrl-C
+reaches only the organiser. Each cleans up and leaves when its socket closes, even after a `kill -9`.
+"""
+
+import subprocess
+import sys
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection, wait
+from typing import Self
+
+from arena.tournament.jobs import Job, Lost, Outcome
+
+_LEAVING_SECONDS = 10
+
+
+class LocalPool:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.running: dict[Job, float] = {}
+        self._processes: dict[Connection, subprocess.Popen[bytes]] = {}
+        self._jobs: dict[Connection, Job] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._processes:
+            worker.close()
+        for worker in list(self._processes):
+            self._retire(worker)
+
+    def submit(self, job: Job) -> None:
+        worker = next((idle for idle in self._processes if idle not in self._jobs), None) or self._start()
+        self._jobs[worker] = job
+        self.running[job] = 0.0
+        try:
+            worker.send(job)
+        except OSError:
+            self._processes[worker].kill()  # `collect` will report the job as lost
+
+    def collect(self, seconds: float) -> list[tuple[Job, Outcome]]:
+        ended = []
+        for worker in wait(list(self._jobs), seconds):
+            assert isinstance(worker, Connection)
+            try:
+                message = worker.recv()
+            except (EOFError, OSError):
+                message = Lost(f"a worker process died with status {self._retire(worker)}.")
+            if isinstance(message, float):
+                self.running[self._jobs[worker]] = message
+            else:
+                job = self._jobs.pop(worker)
+                del self.running[job]
+                ended.append((job, message))
+        return ended
+
+    def _start(self) -> Connection:
+        ours, theirs = Pipe()
+        with theirs:
+            self._processes[ours] = subprocess.Popen(
+                [sys.executable, "-P", "-m", "arena.tournament.worker", str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        return ours
+
+    def _retire(self, worker: Connection) -> int:
+        worker.close()
+        process = self._processes.pop(worker)
+        try:
+            return process.wait(_LEAVING_SECONDS)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            return process.wait()

@@ -1,0 +1,34 @@
+"""The opening check: every bot is built and started once before any game."""
+
+from collections.abc import Iterable
+
+from arena.bots.package import Package
+from arena.errors import ArenaError
+from arena.tournament.conditions import Conditions
+from arena.tournament.jobs import Checked, OpeningCheck, Played, Pool
+
+
+def opening_problems(
+    packages: Iterable[Package], conditions: Conditions, pool: Pool, start: bool = True
+) -> dict[str, str]:
+    """Why each bot that cannot play cannot, by content hash."""
+    waiting = list({package.content_hash: package for package in reversed(list(packages))}.values())
+    problems = {}
+    while waiting or pool.running:
+        while waiting and len(pool.running) < pool.size:
+            pool.submit(OpeningCheck(waiting.pop(), conditions, start))
+        for job, outcome in pool.collect(1):
+            assert isinstance(job, OpeningCheck)
+            assert not isinstance(outcome, Played)
+            if not isinstance(outcome, Checked):
+                raise ArenaError(outcome.reason)
+            if outcome.problem:
+                problems[job.package.content_hash] = outcome.problem
+    return problems
+
+
+def require_ready(
+    packages: Iterable[Package], conditions: Conditions, pool: Pool, start: bool = True
+) -> None:
+    if problems := opening_problems(packages, conditions, pool, start):
+        raise ArenaError("\n".join(problems.values()))

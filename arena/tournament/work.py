@@ -1,0 +1,68 @@
+"""Does one job, wherever that may be, and tells the arena's failures from the bots'."""
+
+import errno
+import traceback
+from collections.abc import Callable
+
+import trio
+
+from arena.bots.build import BuildFailed, build
+from arena.bots.host import Host
+from arena.bots.package import Package
+from arena.errors import ArenaError, describe, first_leaf
+from arena.referee.bot_player import BotPlayer, Terms
+from arena.referee.player import PlayerFailure
+from arena.tournament.block import BlockPlay
+from arena.tournament.conditions import Conditions
+from arena.tournament.jobs import Block, Checked, Job, Lost, Outcome, Progress, Refused
+
+
+async def do_job(job: Job, progress: Progress) -> Outcome:
+    try:
+        terms = terms_for(job.conditions)
+        if isinstance(job, Block):
+            built = {entrant: await build(package, terms.host) for entrant, package in job.packages.items()}
+            return await BlockPlay(job, built, terms, progress).play()
+        return Checked(await opening_problem(job.package, terms, job.start))
+    except Exception as group:
+        error = first_leaf(group)
+        if isinstance(error, ArenaError):
+            return Refused(str(error))
+        if isinstance(error, OSError):
+            return Refused(describe(error)) if error.errno == errno.ENOSPC else Lost(describe(error))
+        return Lost(traceback.format_exc())
+
+
+def terms_for(conditions: Conditions, is_timed: bool = True) -> Terms:
+    return Terms(Host(), conditions.rules, conditions.limits, is_timed)
+
+
+async def opening_problem(package: Package, terms: Terms, start: bool = True) -> str | None:
+    """Why a bot cannot play, in words for its author."""
+    try:
+        player = BotPlayer(package, await build(package, terms.host), terms)
+    except BuildFailed as error:
+        return str(error)
+    if not start:
+        return None
+    reason = None
+    async with trio.open_nursery() as nursery:
+        try:
+            await player.start(nursery)
+        except PlayerFailure as failure:
+            reason = failure.detail
+        finally:
+            await player.stop()
+    if reason is None:
+        return None
+    output = player.log.last_lines()
+    return f"'{package.name}' cannot start: {reason}. " + (
+        f"It printed:\n{output}" if output else "It printed nothing."
+    )
+
+
+async def ready_player(package: Package, terms: Terms, keep_log: Callable[[str], None]) -> BotPlayer:
+    """A player for a game outside a tournament, once its bot has passed the opening check."""
+    if problem := await opening_problem(package, terms):
+        raise ArenaError(problem)
+    return BotPlayer(package, await build(package, terms.host), terms, keep_log=keep_log)

@@ -1,0 +1,48 @@
+"""Runs the real `arena` command."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ARENA = [sys.executable, "-m", "arena"]
+
+
+def arena(*arguments, status=0, timeout=300, **options):
+    """Runs a command, which must exit with this status and never with a traceback of the arena's own."""
+    done = subprocess.run(
+        [*ARENA, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=timeout, **options
+    )
+    assert done.returncode == status, f"exit status {done.returncode}\n{done.stdout}\n{done.stderr}"
+    # A bot's traceback is quoted behind a bar, so it does not start a line.
+    assert "\nTraceback" not in "\n" + done.stderr, done.stderr
+    return done
+
+
+def start_arena(*arguments, **options):
+    return subprocess.Popen(
+        [*ARENA, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        **options,
+    )
+
+
+def games_of(folder):
+    return [json.loads(line) for line in arena("export", folder, "--format", "jsonl").stdout.splitlines()]
+
+
+def standings_of(folder):
+    """The rows of the standings, by name."""
+    return {row["name"]: row for row in json.loads(arena("standings", folder, "--json").stdout)["standings"]}
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return result

@@ -1,0 +1,33 @@
+import os
+
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keeps the tests' builds out of the developer's own cache."""
+    os.environ["ARENA_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory, private_cache):
+    """A finished tournament of the four plain sample bots, for tests that only read. Copy it to change it."""
+    from tests.commands import arena
+
+    folder = tmp_path_factory.mktemp("finished") / "out"
+    arena(
+        "run",
+        "steady",
+        "bold",
+        "novice",
+        "random",
+        "--boards",
+        60,
+        "--seed",
+        "fixture",
+        "--workers",
+        1,
+        "--out",
+        folder,
+    )
+    return folder
