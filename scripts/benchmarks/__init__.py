@@ -1,0 +1,1 @@
+"""The measurements behind `scripts/bench`. Each module is one section of its table."""

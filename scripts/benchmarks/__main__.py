@@ -1,0 +1,38 @@
+"""Measures speed and memory, and prints one table. Exits with 1 if a target is missed."""
+
+import argparse
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from arena.bots.usage import cores
+from arena.cli.console import say, show_table
+from benchmarks.measure import Bench, Row
+
+SECTIONS = ("batching", "scale")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(SECTIONS)}")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"there is no section {unknown.pop()}")
+    results: list[tuple[str, Row]] = []
+    with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
+        bench = Bench(Path(scratch))
+        bench.tournament(1)  # builds the bot, and warms the file cache
+        for section in options.sections or SECTIONS:
+            for row in import_module(f"benchmarks.{section}").rows(bench):
+                say(f"{section}: {row.measure}: {row.result}", style="dim")
+                results.append((section, row))
+    verdicts = {None: "", True: "met", False: "MISSED"}
+    show_table(
+        ["Section", f"Measure ({cores()} cores)", ">Result", "Target", ""],
+        [[section, row.measure, row.result, row.target, verdicts[row.is_met]] for section, row in results],
+    )
+    return int(any(row.is_met is False for _, row in results))
+
+
+sys.exit(main())

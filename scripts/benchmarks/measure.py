@@ -1,0 +1,100 @@
+"""Runs the real command, and measures it from outside."""
+
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from arena.records.database import FILE_NAME
+
+ARENA = [sys.executable, "-m", "arena"]
+MB = 1_000_000
+
+
+class Row(NamedTuple):
+    measure: str
+    result: str
+    target: str = ""
+    is_met: bool | None = None
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_memory: int  # of all its processes together
+
+
+class Run(NamedTuple):
+    folder: Path
+    cost: Cost
+    games: int
+    decisions: int
+    faults: int
+
+    @property
+    def rate(self) -> float:
+        return self.decisions / self.cost.seconds
+
+
+def measure(command: Sequence[object], watch_memory: bool = False) -> Cost:
+    """Times a command to its exit. Watching memory takes some CPU, so a run is timed or watched."""
+    peak = 0
+    with tempfile.TemporaryFile("w+") as errors:
+        began = time.perf_counter()
+        process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=errors)
+        while watch_memory and process.poll() is None:
+            peak = max(peak, _tree_memory(process.pid))
+            time.sleep(0.1)
+        status = process.wait()
+        seconds = time.perf_counter() - began
+        if status:
+            errors.seek(0)
+            raise SystemExit(f"{' '.join(map(str, command[:8]))} failed:\n{errors.read()}")
+    return Cost(seconds, peak)
+
+
+def _tree_memory(pid: int) -> int:
+    """The sum of resident sizes, which counts shared pages once for each process and so errs high."""
+    total = 0
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        for process in [root, *root.children(recursive=True)]:
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
+    return total
+
+
+@dataclass
+class Bench:
+    """What the sections share: a scratch folder, and the options given."""
+
+    scratch: Path
+
+    def __post_init__(self) -> None:
+        self._numbers = count(1)
+
+    def new_path(self) -> Path:
+        return self.scratch / str(next(self._numbers))
+
+    def tournament(self, boards: int, *options: object, entrants: int = 4, watch_memory: bool = False) -> Run:
+        """The standard workload: copies of `random`, with every board played out."""
+        folder = self.new_path()
+        bots = [f"random-{number}=random" for number in range(entrants)]
+        workload = ["--boards", boards, "--rule", "all_pass=last_trick", "--out", folder]
+        cost = measure([*ARENA, "run", *bots, *workload, *options], watch_memory)
+        with closing(sqlite3.connect(folder / FILE_NAME)) as db:
+            games, decisions = db.execute(
+                "SELECT count(*), sum(length(call_log) + length(play_log)) FROM game"
+            ).fetchone()
+            (faults,) = db.execute("SELECT count(*) FROM fault").fetchone()
+        if faults:
+            raise SystemExit(f"the workload had {faults} faults, so its speed would mean nothing")
+        return Run(folder, cost, games, decisions, faults)
