@@ -7,6 +7,7 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from importlib.resources import files
 from pathlib import Path
+from shlex import quote
 
 from arena.bots.manifest import name_problem, read_manifest
 from arena.bots.package import MANIFEST_NAME, Package, cache_folder, content_hash, keep_files
@@ -30,9 +31,8 @@ def locate_all(texts: Sequence[str], base: Path = Path()) -> list[Package]:
             found[target] = _package(target, base)
         package = _named(found[target], name)
         if package.name in packages:
-            raise ArenaError(
-                f"two entrants are called '{package.name}'. Give one another name: {package.name}2={target}"
-            )
+            example = quote(f"{package.name}2={target}")
+            raise ArenaError(f"two entrants are called '{package.name}'. Give one another name: {example}")
         packages[package.name] = package
     return list(packages.values())
 
@@ -84,6 +84,8 @@ def _package(target: str, base: Path) -> Package:
         name = target
     elif not target or not os.path.exists(path):
         hint = "" if os.sep in target or "." in target else " " + suggest(target, SAMPLE_BOTS)
+        if base != Path() and path != Path(target):
+            hint += f" There is nothing at {path}."
         raise ArenaError(f"there is no bot '{target}': it is not a sample bot, a folder or a .py file.{hint}")
     elif path.is_dir():
         if not (path / MANIFEST_NAME).is_file():

@@ -23,6 +23,10 @@ def main() -> None:
             app(prog_name="arena")
         finally:
             sys.stdout.flush()
+    except SystemExit as stop:
+        # Typer and Rich answer a closed pipe with status 1, which here means that a check failed.
+        if not isinstance(stop.__context__, BrokenPipeError):
+            raise
     except (Exception, BaseExceptionGroup) as group:
         error = first_leaf(group)
         if isinstance(error, KeyboardInterrupt):

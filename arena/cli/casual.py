@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from shlex import quote
 from textwrap import indent
 from typing import Annotated
 
@@ -13,7 +14,7 @@ from arena.cli.game_text import card_text, game_lines
 from arena.cli.options import LimitSettings, Rules, Seed, settings
 from arena.errors import ArenaError
 from arena.records.record import GameRecord
-from arena.rules import Card
+from arena.rules import Card, Contract
 
 COMPANY = ("steady", "bold", "novice", "random")
 _SECONDS_A_LINE = 0.08
@@ -63,10 +64,12 @@ def play(
     _show_cuts(names, table.cuts)
     for record in records:
         _show_game(record)
+    if sum(record.game.contract is not Contract.PASSED_OUT for record in records) < games:
+        say("\nNobody calls, so the table breaks up. To play such deals, add: --rule all_pass=most_tricks")
     for name, text in logs:
         if text:
             say(f"\n{name} printed:\n{indent(text.rstrip(), '  | ')}")
-    say(f"\nFor the same cards again, add: --seed {secret}", style="dim")
+    say(f"\nFor the same cards again, add: --seed {quote(secret)}", style="dim")
 
 
 def _show_cuts(names: list[str], cuts: list[dict[int, Card]]) -> None:

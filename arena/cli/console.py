@@ -5,6 +5,7 @@ Names, notes and logs are other people's text, so nothing here reads markup or p
 
 import io
 import json
+import os
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -22,8 +23,16 @@ for _stream in (sys.stdout, sys.stderr):
     if isinstance(_stream, io.TextIOWrapper):
         _stream.reconfigure(errors="replace")
 
+
+class _Commentary(Console):
+    def on_broken_pipe(self) -> None:
+        """A tournament goes on when nobody is left to read its progress."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
 out = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else _UNFOLDED)
-err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+err = _Commentary(markup=False, highlight=False, emoji=False, stderr=True)
 
 
 def plain(text: str, style: str = "") -> Text:

@@ -53,7 +53,7 @@ def verify(
         Path, typer.Argument(metavar="DIR|FILE.jsonl", help="A tournament, or a log of games.")
     ],
     secret: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help="Check a log's deals against this secret too.")
+        list[str] | None, typer.Option(metavar="TEXT", help="Check the deals against this secret too.")
     ] = None,
 ) -> None:
     """Referee every recorded game again, and name the first thing that is wrong."""
@@ -72,7 +72,7 @@ def verify(
     games = 0
     with Store.open(source) as store, Meter("games") as meter:
         meter.restart(0, store.db.execute("SELECT count(*) FROM game").fetchone()[0])
-        for games, _ in enumerate(audit_store(store), start=1):
+        for games, _ in enumerate(audit_store(store, secret or []), start=1):
             if games % 500 == 0:
                 meter.update(games)
         rounds = store.rounds()

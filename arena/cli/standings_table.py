@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from arena.analysis.standings import Standing, Standings
-from arena.cli.console import counted, interval, pence, show, show_table
+from arena.cli.console import counted, interval, out, pence, show, show_table
 
 _BAR_WIDTH = 21
 
@@ -44,4 +44,5 @@ def _error_bar(row: Standing, least: float, most: float) -> Text:
     low, middle, high = (
         round((x - least) / (most - least) * (_BAR_WIDTH - 1)) for x in (row.low, row.score, row.high)
     )
-    return Text(" " * low + "─" * (middle - low) + "●" + "─" * (high - middle), style="cyan")
+    line, dot = ("-", "o") if out.options.ascii_only else ("─", "●")
+    return Text(" " * low + line * (middle - low) + dot + line * (high - middle), style="cyan")

@@ -18,6 +18,10 @@ class Strict(BaseModel):
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
+    @classmethod
+    def advice_on(cls, unknown_key: str) -> str:
+        return suggest(unknown_key, cls.model_fields)
+
 
 _Model = TypeVar("_Model", bound=Strict)
 
@@ -59,6 +63,8 @@ class TomlFile:
         hint = ""
         if re.search("[“”‘’]", line):
             hint = "\nUse straight quotes, not curly ones."
+        elif "\xa0" in self._lines[number - 1]:
+            hint = "\nThe line has a no-break space, as text from a web page may. Type an ordinary one."
         elif "\\" in line:
             hint = "\nPut text with backslashes in 'single quotes'."
         problem = message[: at.start()] if at else message
@@ -67,7 +73,7 @@ class TomlFile:
     def _model_error(self, found: ErrorDetails, model: type[Strict]) -> ArenaError:
         key = str(found["loc"][0])
         if found["type"] == "extra_forbidden":
-            return self.error([key], f"there is no such key. {suggest(key, model.model_fields)}")
+            return self.error([key], f"there is no such key. {model.advice_on(key)}")
         wanted = model.model_fields[key].description
         if found["type"] == "missing":
             return ArenaError(f"{self._label} has no key '{key}'. Add it: it must be {wanted}.")

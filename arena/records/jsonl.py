@@ -72,7 +72,9 @@ def read_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
             raise ArenaError(
                 f"{path}, line {number}: not a game record. A log has one JSON object on each line."
             )
-        if (version := fields.get("format", FORMAT)) != FORMAT:
+        if (version := fields.get("format")) not in (FORMAT, None):
+            if type(version) is not int:
+                raise ArenaError(f"{path}, line {number}: 'format' must be a whole number, not {version!r}.")
             raise ArenaError(
                 f"{path}, line {number}: the record is in format {version!r}, and this arena reads format "
                 f"{FORMAT}. If a newer arena wrote it, upgrade solo-arena."

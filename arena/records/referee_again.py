@@ -25,11 +25,11 @@ def referee_again(fields: Mapping[str, Any]) -> GameRecord:
     faults: list[Fault] = field(fields, "faults", list_of(_read_fault), [])
     return GameRecord(
         finished,
-        board=field(fields, "board", _read_board, None),
-        leg=field(fields, "leg", whole_number, 0),
-        arm=field(fields, "arm", whole_number, 0),
+        board=_number_if_any(fields.get("board")),
+        leg=_number_if_any(fields.get("leg")) or 0,
+        arm=_number_if_any(fields.get("arm")) or 0,
         players=field(fields, "players", lambda names: by_seat(text, "")(names) if names else (), ()),
-        seeds=field(fields, "seeds", by_seat(_read_seed, 0), (0, 0, 0, 0)),
+        seeds=_read_seeds(fields.get("seeds")),
         penalties=_checked_penalties(finished, fields, faults),
         faults=tuple(faults),
         notes=tuple(field(fields, "notes", _read_notes, [])),
@@ -90,10 +90,13 @@ def _check_seats(key: str, claimed: Sequence[int], actual: Sequence[int], source
 def _checked_penalties(
     game: FinishedGame, fields: Mapping[str, Any], faults: Sequence[Fault]
 ) -> tuple[int, ...]:
+    """A record may leave out its faults or its penalties, and then the one implies the other."""
+    claimed: tuple[int, ...] = field(fields, "penalties", by_seat(whole_number, 0), ())
     offenders = {fault.seat for fault in faults}
+    if claimed and fields.get("faults") is None:
+        offenders = {seat for seat in SEATS if claimed[seat]}
     due = tuple(game.penalty_for(seat) if seat in offenders else 0 for seat in SEATS)
-    claimed: tuple[int, ...] = field(fields, "penalties", by_seat(whole_number, 0), (0, 0, 0, 0))
-    _check_seats("penalties", claimed, due, "the list of faults")
+    _check_seats("penalties", claimed or due, due, "the rule on faults")
     moves = game.moves if faults else []
     for seat, _, move, _ in faults:
         if move is not None and not (0 <= move < len(moves) and moves[move][0] is seat):
@@ -106,18 +109,22 @@ def _read_fault(value: object) -> Fault:
     return Fault(
         field(fault, "seat", Seat.parse),
         field(fault, "kind", text),
-        field(fault, "move", whole_number, None),
+        _number_if_any(fault.get("move")),
         field(fault, "detail", text, ""),
     )
 
 
-def _read_board(value: object) -> int | None:
-    """Another program may label its boards in a way of its own, which does not make the game wrong."""
-    return value if type(value) is int else None
+def _number_if_any(value: object) -> int | None:
+    """Another program may label boards, legs or moves in its own way, which does not make the game wrong."""
+    try:
+        return whole_number(value)
+    except ValueError:
+        return None
 
 
-def _read_seed(value: object) -> int:
-    return whole_number(value) % 2**53
+def _read_seeds(value: object) -> tuple[int, ...]:
+    seeds = value if isinstance(value, dict) else {}
+    return tuple((_number_if_any(seeds.get(str(seat))) or 0) % 2**53 for seat in SEATS)
 
 
 def _read_notes(value: object) -> list[Note]:

@@ -26,13 +26,15 @@ def audit_log(path: Path, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
         yield record
 
 
-def audit_store(store: Store) -> Iterator[GameRecord]:
+def audit_store(store: Store, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
     """Yields each game once it has passed. The first thing wrong raises `CheckFailed`."""
     try:
         if (damage := store.db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise ValueError(f"the file is damaged ({damage})")
         games = 0
         for round_ in store.rounds():
+            if secrets and round_.secret not in secrets:
+                raise ValueError(f"round {round_.id} was not dealt from the secret that was given")
             for record in _RoundAudit(store, round_).games():
                 games += 1
                 yield record
@@ -75,6 +77,10 @@ class _RoundAudit:
         stored = self._store.boards_played(round_)
         if found != stored:
             raise ValueError(f"round {round_.id} has the games of {found} boards, but {stored} were played")
+        if round_.is_revealed and found != len(boards):
+            raise ValueError(
+                f"round {round_.id} is finished, but has only {found} of its {len(boards)} boards"
+            )
 
     def _check_board(self, board: int, games: list[GameRecord]) -> None:
         arms = self._seating.arms(board)

@@ -1,7 +1,7 @@
 """A tournament as the organiser asks for it, in arguments or in a TOML file."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from arena.errors import ArenaError
 from arena.inputs.text import printable
 from arena.inputs.toml import Strict, TomlFile
 from arena.referee.pace import DEFAULT_IN_FLIGHT
-from arena.rules.house import parse_rules
+from arena.rules.house import HouseRules, parse_rules
 from arena.tournament.conditions import Conditions
 
 DEFAULT_BOARDS = 1_000
@@ -35,6 +35,13 @@ class Request(Strict):
     in_flight: int | None = Field(default=None, description="a whole number")
     rules: dict[str, Any] = Field(default={}, description="a table of house rules")
     limits: dict[str, Any] = Field(default={}, description="a table of limits")
+
+    @classmethod
+    def advice_on(cls, unknown_key: str) -> str:
+        for table, keys in (("rules", HouseRules._fields), ("limits", asdict(Limits()))):
+            if unknown_key in keys:
+                return f"Put it under [{table}]."
+        return super().advice_on(unknown_key)
 
     def overridden_by(self, other: "Request") -> "Request":
         given = other.model_dump(exclude_defaults=True)
@@ -81,6 +88,8 @@ def _check(request: Request, blame: Blame) -> None:
     }
     for table, read in readers.items():
         for key, value in getattr(request, table).items():
+            if key in Request.model_fields and blame is not _blame_option:
+                raise blame([table, key], f"it belongs at the top of the file, above [{table}].")
             try:
                 read({key: value})
             except ValueError as error:
