@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from hashlib import sha256
 from itertools import combinations, permutations
 from math import ceil
 from typing import NamedTuple, TypeAlias
@@ -113,8 +114,9 @@ class Pods:
 
     def _draw(self, cycles: int) -> list[list[int]]:
         """The pods pick in turn, each taking whoever has met its members least."""
-        first = len(self._draws) * len(self._pod_sizes)
-        free = [(first + step) % self._size for step in range(self._size)]
+        # The first in this order found the pods. Were it regular, some would be kept apart in every draw.
+        draw = len(self._draws)
+        free = sorted(range(self._size), key=lambda entrant: sha256(b"%d %d" % (draw, entrant)).digest())
         pods: list[list[int]] = [[] for _ in self._pod_sizes]
         for number, _ in self._cycle:
             pod = pods[number]
