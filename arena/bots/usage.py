@@ -39,6 +39,12 @@ class TreeUsage:
         # is what we last saw. Both are lower bounds, so a bot is never charged for what it did not use.
         self.cpu_seconds = max(self.cpu_seconds, sum(own.values()) + max(reaped, self._departed_seconds))
 
+    def discount_shared_memory(self) -> None:
+        """Makes `memory` count a page once, however many forked processes share it. This is slow."""
+        bots = [process for pid, process in self._processes.items() if pid != self._root]
+        if len(bots) > 1:
+            self.memory = sum(map(_share_of_memory, bots))
+
     def is_busy(self) -> bool:
         """Whether any thread is running, or waiting for a core or the disk, rather than asleep."""
         for pid, process in self._processes.items():
@@ -59,6 +65,14 @@ class TreeUsage:
         for pid in pids:  # psutil would read every process on the machine to find these
             pids += [int(child) for listed in _read_threads(pid, "children") for child in listed.split()]
         return list(dict.fromkeys(pids))
+
+
+def _share_of_memory(process: psutil.Process) -> int:
+    with suppress(psutil.Error, AttributeError):  # only Linux has it, and a process can hide it
+        return int(process.memory_full_info().pss)
+    with suppress(psutil.Error):
+        return int(process.memory_info().rss)
+    return 0
 
 
 def _read_threads(pid: int, name: str) -> list[bytes]:

@@ -125,6 +125,8 @@ class BotPlayer:
     def _check_usage(self) -> PlayerFailure | None:
         usage, limits = self._process.usage, self._terms.limits
         usage.measure()
+        if usage.memory > limits.memory_mib * MIB:
+            usage.discount_shared_memory()
         self.effort.peak_memory = max(self.effort.peak_memory, usage.memory)
         if usage.memory > limits.memory_mib * MIB:
             return PlayerFailure(FaultKind.MEMORY, f"it used more than its {limits.memory_mib} MiB of memory")
