@@ -21,7 +21,7 @@ def claim_new(folder: Path) -> Iterator[None]:
     """Takes a folder for a new store. If none gets made, an empty folder is not left behind."""
     if folder.exists() and not folder.is_dir():
         raise ArenaError(f"{folder} is a file. The output needs a new or empty folder.")
-    is_new = not folder.exists()
+    made = [path for path in (folder, *folder.parents) if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
     # The lock file marks what a run left when it was killed before its store was made.
     if any(folder.iterdir()) and not (folder / LOCK_NAME).exists() and not (folder / FILE_NAME).exists():
@@ -37,9 +37,9 @@ def claim_new(folder: Path) -> Iterator[None]:
         finally:
             if [path.name for path in folder.iterdir()] == [LOCK_NAME]:
                 (folder / LOCK_NAME).unlink()
-                if is_new:
-                    with suppress(OSError):
-                        folder.rmdir()
+                with suppress(OSError):
+                    for path in made:
+                        path.rmdir()
 
 
 def enter(store: Store, package: Package, is_substitute: bool = False) -> int:

@@ -8,8 +8,10 @@ import subprocess
 import sys
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import Self
 
+from arena.bots.workspace import make_workspace, remove_tree
 from arena.tournament.jobs import Job, Lost, Outcome
 
 _LEAVING_SECONDS = 10
@@ -20,6 +22,7 @@ class LocalPool:
         self.size = size
         self.running: dict[Job, float] = {}
         self._processes: dict[Connection, subprocess.Popen[bytes]] = {}
+        self._folders: dict[Connection, Path] = {}
         self._jobs: dict[Connection, Job] = {}
 
     def __enter__(self) -> Self:
@@ -58,9 +61,10 @@ class LocalPool:
 
     def _start(self) -> Connection:
         ours, theirs = Pipe()
+        folder = self._folders[ours] = make_workspace()
         with theirs:
             self._processes[ours] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "arena.tournament.worker", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", "arena.tournament.worker", str(theirs.fileno()), folder],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -76,3 +80,5 @@ class LocalPool:
         except subprocess.TimeoutExpired:
             process.kill()
             return process.wait()
+        finally:
+            remove_tree(self._folders.pop(worker))  # a killed worker leaves its bots' workspaces

@@ -2,13 +2,16 @@
 
 import math
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 import trio
 
+from arena.bots.workspace import remove_tree
 from arena.tournament.jobs import Job, Outcome
 from arena.tournament.work import do_job
 
@@ -44,5 +47,14 @@ class _Worker:
             self._organiser.send(message)
 
 
+def main(socket: int, folder: Path) -> None:
+    """Workspaces go in `folder`, which is removed by whichever of worker and organiser outlives the other."""
+    tempfile.tempdir = str(folder)
+    try:
+        trio.run(_Worker(Connection(socket)).serve)
+    finally:
+        remove_tree(folder)
+
+
 if __name__ == "__main__":
-    trio.run(_Worker(Connection(int(sys.argv[1]))).serve)
+    main(int(sys.argv[1]), Path(sys.argv[2]))
