@@ -7,6 +7,7 @@ import pytest
 def private_cache(tmp_path_factory):
     """Keeps the tests' builds out of the developer's own cache."""
     os.environ["ARENA_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["ARENA_RUNTIMES"] = str(tmp_path_factory.mktemp("runtimes"))
 
 
 @pytest.fixture(scope="session")
@@ -31,3 +32,15 @@ def finished(tmp_path_factory, private_cache):
         folder,
     )
     return folder
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that lacks a tool, as CI does")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report

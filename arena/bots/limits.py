@@ -22,6 +22,13 @@ class Limits:
     # Nor would it soon catch one that trickles, or that loops on a bank saved up over a whole leg.
     backstop_seconds: float = 60.0
     memory_mib: int = 1024
+    # These two hold only in the sandbox. Threads count as processes.
+    scratch_mib: int = 128
+    processes: int = 256
+    # Room for a first build of the Go or Rust starter on a small machine.
+    build_seconds: float = 900.0
+    build_memory_mib: int = 4096
+    build_disk_mib: int = 4096
     restarts: int = 3
     # Both must be reached: one crash can spoil many games, and a long run is allowed its rare slips.
     disqualify_incidents: int = 10

@@ -103,7 +103,8 @@ def _package(target: str, base: Path) -> Package:
     else:
         raise ArenaError(f"{path} is not a bot. A bot is a .py file, or a folder with a {MANIFEST_NAME}.")
     folder = keep_files(contents, cache_folder() / "sources")
-    return Package(name, folder.name, folder, read_manifest(folder))
+    origin = None if target in SAMPLE_BOTS else path.resolve()
+    return Package(name, folder.name, folder, read_manifest(folder), origin)
 
 
 def _manifest(**commands: list[str]) -> bytes:

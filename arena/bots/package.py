@@ -35,6 +35,7 @@ class Package:
     content_hash: str
     folder: Path
     manifest: Manifest
+    origin: Path | None = None  # what it was copied from
 
 
 def cache_folder() -> Path:
@@ -67,6 +68,8 @@ def keep_files(files: Mapping[str, Path | bytes], shelf: Path) -> Path:
             else:
                 shutil.copyfile(source, target)
             target.chmod(0o755 if isinstance(source, Path) and _is_executable(source) else 0o644)
+        for folder in (draft, *(path for path in draft.rglob("*") if path.is_dir())):
+            folder.chmod(0o755)  # whatever the umask, the sandbox's user must be able to read it
         kept = shelf / content_hash(draft)
         with suppress(OSError):  # it is there already
             draft.rename(kept)

@@ -19,11 +19,20 @@ _CLEAN_UP_SECONDS = 2.0
 
 @dataclass(frozen=True)
 class Command:
-    """The wrapper that `arguments` starts must end everything beneath it when its standard input closes."""
+    """`arguments` start a wrapper, with which everything beneath it ends.
+
+    A warden is told to end by closing its standard input. Any other wrapper is killed.
+    """
 
     arguments: Sequence[str]
     environment: Mapping[str, str]
     folder: Path
+    has_warden: bool = False
+    files: Sequence[int] = ()  # descriptors that the process inherits
+
+    def close_files(self) -> None:
+        for file in self.files:
+            os.close(file)
 
 
 class Process:
@@ -39,7 +48,8 @@ class Process:
                 command.arguments,
                 env=command.environment,
                 cwd=command.folder,
-                stdin=subprocess.PIPE,
+                stdin=subprocess.PIPE if command.has_warden else subprocess.DEVNULL,
+                pass_fds=command.files,
                 stdout=writing,
                 stderr=writing,
                 start_new_session=True,
@@ -49,6 +59,7 @@ class Process:
             raise
         finally:
             os.close(writing)
+            command.close_files()
         self.usage = TreeUsage(self._popen.pid)
         nursery.start_soon(self._attend, output)
 
@@ -65,11 +76,11 @@ class Process:
 
     async def stop(self) -> None:
         """Ends the process and all that it started, and collects the last of its output."""
-        assert self._popen.stdin is not None
         with trio.CancelScope(shield=True):
-            self._popen.stdin.close()
-            with trio.move_on_after(_CLEAN_UP_SECONDS):
-                await self.exited.wait()
+            if self._popen.stdin is not None:
+                self._popen.stdin.close()
+                with trio.move_on_after(_CLEAN_UP_SECONDS):
+                    await self.exited.wait()
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._popen.pid, signal.SIGKILL)
             await self.exited.wait()

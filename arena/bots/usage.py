@@ -39,11 +39,14 @@ class TreeUsage:
         # is what we last saw. Both are lower bounds, so a bot is never charged for what it did not use.
         self.cpu_seconds = max(self.cpu_seconds, sum(own.values()) + max(reaped, self._departed_seconds))
 
-    def discount_shared_memory(self) -> None:
-        """Makes `memory` count a page once, however many forked processes share it. This is slow."""
+    def exceeds(self, memory: int) -> bool:
+        """Measures, and says whether more than this much memory is in use."""
+        self.measure()
         bots = [process for pid, process in self._processes.items() if pid != self._root]
-        if len(bots) > 1:
+        if self.memory > memory and len(bots) > 1:
+            # A page counts once, however many forked processes share it. Finding that out is slow.
             self.memory = sum(map(_share_of_memory, bots))
+        return self.memory > memory
 
     def is_busy(self) -> bool:
         """Whether any thread is running, or waiting for a core or the disk, rather than asleep."""

@@ -4,9 +4,13 @@ import os
 import re
 import shlex
 import shutil
+import site
 import sys
 import tempfile
 from pathlib import Path
+
+SOCKET = "referee.sock"
+BIN = "bin"
 
 # A socket's path holds about 105 bytes, and a client reads it as a URL.
 _FIT_FOR_A_SOCKET = re.compile(r"[\w./-]{1,60}", re.ASCII)
@@ -30,11 +34,16 @@ def remove_tree(folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def add_python(folder: Path) -> Path:
+def add_python(workspace: Path) -> Path:
     """Makes a folder for a bot's PATH, in which `python` and `python3` have the SDK."""
+    # A link would not do: Python finds its virtual environment from the path that it was started by.
+    script = f'exec {shlex.quote(sys.executable)} "$@"'
+    if site.ENABLE_USER_SITE:  # `pip install --user` puts libraries under a home that the bot does not have
+        script = f"PYTHONUSERBASE={shlex.quote(site.getuserbase())} {script}"
+    folder = workspace / BIN
     folder.mkdir()
     for name in ("python", "python3"):
-        # A link would not do: Python finds its virtual environment from the path that it was started by.
-        (folder / name).write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
         (folder / name).chmod(0o755)
+    folder.chmod(0o755)
     return folder

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from arena import __version__
-from arena.cli import casual, results, tournaments
+from arena.cli import authors, casual, machine, results, tournaments
 
 app = typer.Typer(
     help="Duplicate Solo Whist tournaments between bots. Begin with: arena demo",
@@ -20,12 +20,17 @@ for command in (
     tournaments.demo,
     tournaments.run,
     tournaments.resume,
+    authors.new,
+    authors.check,
     casual.play,
+    authors.bridge,
     results.standings,
     results.export,
     results.verify,
 ):
     app.command()(command)
+app.add_typer(machine.cache, name="cache")
+app.add_typer(machine.runtime, name="runtime")
 
 
 def _print_version(wanted: bool) -> None:

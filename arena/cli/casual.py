@@ -9,14 +9,15 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from arena.cli.console import out, say, show
+from arena.cli.console import out, say, show, warn
 from arena.cli.game_text import card_text, game_lines
-from arena.cli.options import LimitSettings, Rules, Seed, settings
+from arena.cli.options import BuildNetwork, LimitSettings, Rules, SandboxChoice, Seed, settings
 from arena.errors import ArenaError
 from arena.records.record import GameRecord
 from arena.rules import Card, Contract
 
 COMPANY = ("steady", "bold", "novice", "random")
+ATTACH_PORT = 19110
 _SECONDS_A_LINE = 0.08
 
 
@@ -30,46 +31,71 @@ def play(
     seed: Seed = None,
     rule: Rules = None,
     limit: LimitSettings = None,
+    attach: Annotated[
+        bool, typer.Option("--attach", help="Keep a seat for a bot that you start yourself, with no clock.")
+    ] = False,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65_535, help="The loopback port for --attach; 0 for any.")
+    ] = ATTACH_PORT,
+    sandbox: SandboxChoice = None,
+    build_network: BuildNetwork = None,
 ) -> None:
     """Watch one casual table, trick by trick."""
     import trio
 
     from arena.bots.locate import locate
-    from arena.tournament.casual import CasualTable
+    from arena.referee.attached_player import AttachedPlayer
+    from arena.referee.player import Player
+    from arena.tournament.casual import CasualTable, attach_token
     from arena.tournament.lifecycle import new_secret
     from arena.tournament.plan import Request, conditions_for
-    from arena.tournament.work import ready_player, terms_for
+    from arena.tournament.work import ready_player
 
-    conditions = conditions_for(
-        Request(seed=seed, rules=settings(rule, "--rule"), limits=settings(limit, "--limit"))
+    request = Request(
+        seed=seed,
+        rules=settings(rule, "--rule"),
+        limits=settings(limit, "--limit"),
+        sandbox=sandbox,
+        build_network=build_network,
     )
-    bots = bots or []
-    if len(bots) > 4:
-        raise ArenaError(f"a table seats four, not {len(bots)}. For more, use: arena run")
-    packages = [locate(bot) for bot in [*bots, *(bot for bot in COMPANY if bot not in bots)][:4]]
-    names = [package.name for package in packages]
-    secret = seed or new_secret()[:12]
+    bots, seats = bots or [], 3 if attach else 4
+    if len(bots) > seats:
+        raise ArenaError(f"a table seats four, not {len(bots) + attach}. For more, use: arena run")
+    packages = [locate(bot) for bot in [*bots, *(bot for bot in COMPANY if bot not in bots)][:seats]]
+    conditions = conditions_for(request).hiding(package.origin for package in packages).settled(warn)
+    names = [*(package.name for package in packages), *["attached"] * attach]
+    secret = seed or new_secret()[:24]
     table = CasualTable(names, conditions.rules, secret, games)
     records: list[GameRecord] = []
     logs: list[tuple[str, str]] = []
 
+    def finish(record: GameRecord) -> None:
+        if not records:
+            _show_cuts(names, table.cuts)
+        records.append(record)
+        _show_game(record)
+
     async def sit_down() -> None:
-        terms = terms_for(conditions)
-        players = [
+        terms = conditions.terms()
+        players: list[Player] = [
             await ready_player(p, terms, partial(lambda *log: logs.append(log), p.name)) for p in packages
         ]
-        await table.play(players, conditions.limits.restarts, records.append)
+        if attach:
+            token = attach_token()
+            players.append(AttachedPlayer(port, token, terms.rules, partial(_invite, token)))
+        await table.play(players, conditions.limits.restarts, finish)
 
     trio.run(sit_down)
-    _show_cuts(names, table.cuts)
-    for record in records:
-        _show_game(record)
     if sum(record.game.contract is not Contract.PASSED_OUT for record in records) < games:
         say("\nNobody calls, so the table breaks up. To play such deals, add: --rule all_pass=most_tricks")
     for name, text in logs:
         if text:
             say(f"\n{name} printed:\n{indent(text.rstrip(), '  | ')}")
     say(f"\nFor the same cards again, add: --seed {quote(secret)}", style="dim")
+
+
+def _invite(token: str, address: str) -> None:
+    say(f"Start your bot with these in its environment:\n  ARENA_ADDRESS={address} ARENA_TOKEN={token}")
 
 
 def _show_cuts(names: list[str], cuts: list[dict[int, Card]]) -> None:

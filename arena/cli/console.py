@@ -24,6 +24,12 @@ for _stream in (sys.stdout, sys.stderr):
         _stream.reconfigure(errors="replace")
 
 
+class _Results(Console):
+    def on_broken_pipe(self) -> None:
+        self.quiet = True
+        raise BrokenPipeError
+
+
 class _Commentary(Console):
     def on_broken_pipe(self) -> None:
         """A tournament goes on when nobody is left to read its progress."""
@@ -31,7 +37,7 @@ class _Commentary(Console):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
-out = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else _UNFOLDED)
+out = _Results(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else _UNFOLDED)
 err = _Commentary(markup=False, highlight=False, emoji=False, stderr=True)
 
 
@@ -45,6 +51,10 @@ def show(text: str | Text = "", style: str = "") -> None:
 
 def say(text: str, style: str = "") -> None:
     err.print(plain(text, style), soft_wrap=True)
+
+
+def warn(text: str) -> None:
+    say(text, style="yellow")
 
 
 def show_json(value: object) -> None:
@@ -70,7 +80,3 @@ def pence(value: float | None, places: int = 2) -> str:
 
 def interval(low: float | None, high: float | None) -> str:
     return "-" if low is None else f"{pence(low)} to {pence(high)}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

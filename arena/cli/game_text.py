@@ -4,10 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from arena.cli.console import counted, pence
+from arena.cli.console import pence
 from arena.inputs.text import printable
 from arena.records.record import GameRecord
-from arena.rules import SEATS, SUITS, Card, Contract, FinishedGame, Seat, Suit, Trick
+from arena.records.wording import (
+    contract_words,
+    counted,
+    holding_words,
+    move_words,
+    moves_words,
+    result_words,
+    words,
+)
+from arena.rules import SEATS, SUITS, Card, Contract, Seat, Suit, Trick
 
 _HAND_WIDTH = 24
 _CARD_WIDTH = 7
@@ -17,17 +26,8 @@ def _colour(suit: Suit) -> str:
     return "red" if suit in (Suit.HEARTS, Suit.DIAMONDS) else ""
 
 
-def rank_text(card: Card) -> str:
-    return "10" if card.rank == 10 else card.name[1]
-
-
 def card_text(card: Card) -> Text:
-    return Text(card.suit.sign + rank_text(card), style=_colour(card.suit))
-
-
-def words(value: object) -> str:
-    """A call or a contract as it is spoken."""
-    return str(value).replace("_", " ").replace("misere", "misère")
+    return Text(move_words(card), style=_colour(card.suit))
 
 
 def seat_text(record: GameRecord, seat: Seat) -> str:
@@ -37,14 +37,7 @@ def seat_text(record: GameRecord, seat: Seat) -> str:
 
 def holdings_text(cards: Sequence[Card]) -> list[Text]:
     """A line for each suit."""
-    return [
-        Text.assemble(
-            (suit.sign, _colour(suit)),
-            " "
-            + (" ".join(rank_text(card) for card in sorted(cards, reverse=True) if card.suit is suit) or "-"),
-        )
-        for suit in SUITS
-    ]
+    return [Text.assemble((suit.sign, _colour(suit)), " " + holding_words(cards, suit)) for suit in SUITS]
 
 
 def diagram(record: GameRecord) -> Iterator[Text]:
@@ -60,21 +53,6 @@ def diagram(record: GameRecord) -> Iterator[Text]:
     for west, centre, east in zip(hands[Seat.WEST], [*middle, Text(), Text()], hands[Seat.EAST], strict=True):
         yield _padded(west, margin) + _padded(centre, _HAND_WIDTH) + east
     yield from (Text(" " * margin) + line for line in hands[Seat.SOUTH])
-
-
-def contract_text(game: FinishedGame) -> str:
-    if not game.declarers:
-        return words(game.contract)
-    trumps = "" if game.trumps is None else f" in {game.trumps.name.lower()}"
-    return f"{words(game.contract)}{trumps} by {' and '.join(seat.name.title() for seat in game.declarers)}"
-
-
-def result_text(game: FinishedGame) -> str:
-    if game.made is None:
-        return ""
-    if game.contract.is_misere:
-        return "made" if game.made else f"caught at trick {len(game.tricks)}"
-    return f"{'made' if game.made else 'lost'} with {counted(game.declarers_tricks, 'trick')}"
 
 
 def trick_row(trick: Trick) -> Text:
@@ -97,10 +75,10 @@ def game_lines(record: GameRecord) -> Iterator[Text]:
     game = record.game
     yield from diagram(record)
     yield Text()
-    yield Text("Calls: " + ", ".join(f"{seat} {words(call)}" for seat, call in game.calls))
+    yield Text("Calls: " + moves_words(game.calls))
     before_play = len(game.moves) - len(game.play_log)
     yield from _remarks(record, range(before_play))
-    yield Text(f"Contract: {contract_text(game)}", "bold")
+    yield Text(f"Contract: {contract_words(game)}", "bold")
     if game.contract is Contract.PASSED_OUT:
         yield from _settlement(record) if record.faults else ()
         return
@@ -110,7 +88,7 @@ def game_lines(record: GameRecord) -> Iterator[Text]:
         yield Text(f"{number + 1:>5} ") + trick_row(trick)
         yield from _remarks(record, range(before_play + 4 * number, before_play + 4 * number + 4))
     yield Text()
-    if result := result_text(game):
+    if result := result_words(game):
         yield Text(f"The {words(game.contract)} is {result}.", "bold")
     yield from _settlement(record)
 

@@ -1,13 +1,22 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from arena.errors import ArenaError
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The tournament's folder.")]
+Bot = Annotated[str, typer.Argument(metavar="BOT", help="A sample bot, a folder or a .py file.")]
+SandboxChoice = Annotated[
+    Literal["auto", "on", "off"] | None,
+    typer.Option("--sandbox", help="auto, the default, uses it where it works; on refuses to go without."),
+]
+BuildNetwork = Annotated[
+    bool | None,
+    typer.Option("--build-network/--no-build-network", help="Whether builds may use the network."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[
     str | None,

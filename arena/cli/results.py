@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.console import counted, show, show_json
+from arena.cli.console import show, show_json
 from arena.cli.options import Folder, Json
+from arena.records.wording import counted
 
 
 class Format(StrEnum):

@@ -3,7 +3,8 @@
 from rich.text import Text
 
 from arena.analysis.standings import Standing, Standings
-from arena.cli.console import counted, interval, out, pence, show, show_table
+from arena.cli.console import interval, out, pence, show, show_table
+from arena.records.wording import counted
 
 _BAR_WIDTH = 21
 

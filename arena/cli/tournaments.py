@@ -8,7 +8,16 @@ from typing import Annotated
 import typer
 
 from arena.cli.console import say, show
-from arena.cli.options import Folder, LimitSettings, Rules, Seed, Workers, settings
+from arena.cli.options import (
+    BuildNetwork,
+    Folder,
+    LimitSettings,
+    Rules,
+    SandboxChoice,
+    Seed,
+    Workers,
+    settings,
+)
 from arena.cli.results import standings
 
 DEMO_BOARDS = 1_000
@@ -23,10 +32,10 @@ def free_folder(stem: str) -> Path:
     return next(folder for number in count(1) if not (folder := Path("runs", f"{stem}-{number}")).exists())
 
 
-def demo(out: Out = None) -> None:
+def demo(out: Out = None, sandbox: SandboxChoice = None) -> None:
     """Play a short tournament between the sample bots."""
     out = out or free_folder("demo")
-    run(["steady", "bold", "novice", "random"], DEMO_BOARDS, out, name="The sample bots")
+    run(["steady", "bold", "novice", "random"], DEMO_BOARDS, out, name="The sample bots", sandbox=sandbox)
     show(f"\nCheck every game: arena verify {quote(str(out))}\nWatch one:        arena play")
 
 
@@ -51,6 +60,8 @@ def run(
         int | None, typer.Option(metavar="N", help="The most games that a worker plays at once.")
     ] = None,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="A title for the results.")] = None,
+    sandbox: SandboxChoice = None,
+    build_network: BuildNetwork = None,
 ) -> None:
     """Play a duplicate tournament, and print the standings."""
     from arena.cli.watch import watching
@@ -65,6 +76,8 @@ def run(
         seed=seed,
         workers=workers,
         in_flight=in_flight,
+        sandbox=sandbox,
+        build_network=build_network,
         rules=settings(rule, "--rule"),
         limits=settings(limit, "--limit"),
     )
@@ -76,7 +89,7 @@ def run(
     say(f"The results are in {out}", style="dim")
 
 
-def resume(folder: Folder, workers: Workers = None) -> None:
+def resume(folder: Folder, workers: Workers = None, sandbox: SandboxChoice = None) -> None:
     """Finish a tournament that was interrupted."""
     from arena.cli.watch import watching
     from arena.tournament.lifecycle import resume_tournament
@@ -84,7 +97,7 @@ def resume(folder: Folder, workers: Workers = None) -> None:
 
     check_count("workers", workers)
     with watching(folder) as watcher:
-        has_played = resume_tournament(folder, workers, watcher)
+        has_played = resume_tournament(folder, workers, watcher, sandbox)
     if has_played:
         standings(folder)
     else:

@@ -8,7 +8,7 @@ from shlex import quote
 import typer
 
 from arena.cli import INTERRUPTED
-from arena.cli.console import say
+from arena.cli.console import say, warn
 from arena.cli.progress import Meter
 from arena.errors import ArenaError, describe
 from arena.records.store import Round
@@ -34,7 +34,7 @@ class Watcher(Observer):
         self.meter.update(boards)
 
     def notice(self, text: str) -> None:
-        say(text, style="yellow")
+        warn(text)
 
 
 @contextmanager

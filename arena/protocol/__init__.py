@@ -7,4 +7,6 @@ SERVICE: Final = "soloarena.v1.RefereeService"
 METHOD: Final = "Play"
 ADDRESS_VARIABLE: Final = "ARENA_ADDRESS"
 TOKEN_VARIABLE: Final = "ARENA_TOKEN"
+MEMORY_VARIABLE: Final = "ARENA_MEMORY_MIB"
 MAX_NOTE_LENGTH: Final = 200
+MAX_REPLY_BYTES: Final = 4 << 20

@@ -224,12 +224,14 @@ CARD_CK: Card
 CARD_CA: Card
 
 class PlayRequest(_message.Message):
-    __slots__ = ("hello", "answers")
+    __slots__ = ("hello", "answers", "problem")
     HELLO_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
     hello: Hello
     answers: Answers
-    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., answers: _Optional[_Union[Answers, _Mapping]] = ...) -> None: ...
+    problem: str
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., answers: _Optional[_Union[Answers, _Mapping]] = ..., problem: _Optional[str] = ...) -> None: ...
 
 class PlayResponse(_message.Message):
     __slots__ = ("welcome", "batch")

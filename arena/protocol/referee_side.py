@@ -12,6 +12,8 @@ from arena.rules import SEATS, HouseRules, Move, Phase, View
 from arena.rules.calls import TERMS, Trumps
 from arena.rules.cards import cards_in
 
+_MAX_PROBLEM_LENGTH = 500
+
 
 class ProtocolViolation(Exception):
     """The bot's message is unusable as a whole."""
@@ -32,6 +34,8 @@ def _parse(data: bytes, expected: str) -> pb.PlayRequest:
     except DecodeError:
         raise ProtocolViolation("it sent bytes that are not a PlayRequest") from None
     sent = request.WhichOneof("message")
+    if sent == "problem":
+        raise ProtocolViolation(request.problem[:_MAX_PROBLEM_LENGTH])
     if sent != expected:
         raise ProtocolViolation(f"it sent {sent or 'an empty message'} where the referee expected {expected}")
     return request

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import trio
 
-from arena.bots.host import SOCKET_NAME, Host
+from arena.bots.host import Host
 from arena.bots.limits import MIB, Limits
 from arena.bots.output import CappedLog
 from arena.bots.package import Package
 from arena.bots.process import Process
 from arena.bots.usage import core_share
-from arena.bots.workspace import make_workspace, remove_tree
+from arena.bots.workspace import SOCKET, make_workspace, remove_tree
 from arena.protocol import arena_pb2 as pb
 from arena.protocol.referee_side import Answer
 from arena.records.record import FaultKind
@@ -62,7 +62,7 @@ class BotPlayer:
         began = trio.current_time()
         workspace = make_workspace()
         self._clean_up.callback(remove_tree, workspace)
-        self._line = Line(f"unix:{workspace / SOCKET_NAME}")
+        self._line = Line(f"unix:{workspace / SOCKET}")
         self._clean_up.callback(self._line.bridge.close)
         self._process = Process(self._terms.host.run_command(self._package, self._built, workspace), nursery)
         self.log = self._process.log
@@ -124,11 +124,9 @@ class BotPlayer:
 
     def _check_usage(self) -> PlayerFailure | None:
         usage, limits = self._process.usage, self._terms.limits
-        usage.measure()
-        if usage.memory > limits.memory_mib * MIB:
-            usage.discount_shared_memory()
+        is_hog = usage.exceeds(limits.memory_mib * MIB)
         self.effort.peak_memory = max(self.effort.peak_memory, usage.memory)
-        if usage.memory > limits.memory_mib * MIB:
+        if is_hog:
             return PlayerFailure(FaultKind.MEMORY, f"it used more than its {limits.memory_mib} MiB of memory")
         reason = self._clock.charge(usage.cpu_seconds)
         return PlayerFailure(FaultKind.TIMEOUT, reason) if reason and self._terms.is_timed else None
@@ -156,4 +154,6 @@ class BotPlayer:
             return None
         # One tick, however long it really took: the rest was the referee's own lag.
         reason = self._clock.wait(TICK_SECONDS, self._process.usage.is_busy(), core_share())
+        if reason and self._package.manifest.protocol == "stdio":
+            reason += ". If it printed its line, it must also flush standard output"
         return PlayerFailure(FaultKind.TIMEOUT, reason) if reason else None

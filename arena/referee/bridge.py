@@ -8,9 +8,7 @@ from queue import SimpleQueue
 import grpc
 import trio
 
-from arena.protocol import METHOD, SERVICE
-
-MAX_REPLY_BYTES = 4 << 20
+from arena.protocol import MAX_REPLY_BYTES, METHOD, SERVICE
 
 
 class Bridge:

@@ -1,7 +1,9 @@
 """A casual table: the players cut for seats, the deal passes left, and nothing is stored or rated."""
 
+import secrets
 from collections.abc import Callable, Sequence
 
+from arena.bots.package import cache_folder
 from arena.records.record import GameRecord
 from arena.referee.leg import Leg
 from arena.referee.pace import Pace
@@ -12,6 +14,16 @@ from arena.rules.dealing import cut
 
 # Four bots that never call would otherwise be dealt to for ever.
 MAX_REDEALS = 20
+
+
+def attach_token() -> str:
+    """The same from one run to the next, so that a debugger need be set up only once."""
+    kept = cache_folder() / "attach-token"
+    if not kept.exists():
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.touch(0o600)
+        kept.write_text(secrets.token_hex(16))
+    return kept.read_text()
 
 
 class CasualTable(Pace):

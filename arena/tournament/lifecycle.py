@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from arena.bots.usage import cores
@@ -31,7 +32,7 @@ def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
     def fill(store: Store) -> None:
         store.add_round(plan.boards, [enter(store, bot) for bot in plan.packages], plan.seed or new_secret())
 
-    conditions = plan.conditions
+    conditions = plan.conditions.hiding([folder]).settled(observer.notice)
     with claim_new(folder), open_pool(plan.workers) as pool:
         require_ready(plan.packages, conditions, pool)
         Store.create(folder, plan.name, Kind.TOURNAMENT, conditions.rules, conditions.as_settings(), fill)
@@ -39,7 +40,9 @@ def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
             RoundRunner(store, store.rounds()[-1], conditions, pool, observer).run()
 
 
-def resume_tournament(folder: Path, workers: int | None, observer: Observer) -> bool:
+def resume_tournament(
+    folder: Path, workers: int | None, observer: Observer, sandbox: str | None = None
+) -> bool:
     """Plays whatever boards are missing. Returns false if the tournament was already finished."""
     with Store.open(folder) as store:
         if store.rounds()[-1].is_revealed:
@@ -50,6 +53,7 @@ def resume_tournament(folder: Path, workers: int | None, observer: Observer) -> 
         open_pool(workers) as pool,
     ):
         conditions = Conditions.of(store)
+        conditions = replace(conditions, sandbox=sandbox or conditions.sandbox).settled(observer.notice)
         playing = [package_of(store, bot) for bot in store.entrants().values() if not bot.disqualified]
         # They have passed the opening check, so from here on a failed start is a fault.
         require_ready(playing, conditions, pool, start=False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -33,6 +33,8 @@ class Request(Strict):
     seed: str | int | None = Field(default=None, description="a string")
     workers: int | None = Field(default=None, description="a whole number")
     in_flight: int | None = Field(default=None, description="a whole number")
+    sandbox: Literal["auto", "on", "off"] | None = Field(default=None, description='"auto", "on" or "off"')
+    build_network: bool | None = Field(default=None, description="true or false")
     rules: dict[str, Any] = Field(default={}, description="a table of house rules")
     limits: dict[str, Any] = Field(default={}, description="a table of limits")
 
@@ -99,7 +101,11 @@ def _check(request: Request, blame: Blame) -> None:
 def conditions_for(request: Request) -> Conditions:
     _check(request, _blame_option)
     return Conditions(
-        parse_rules(request.rules), Limits().changed(request.limits), request.in_flight or DEFAULT_IN_FLIGHT
+        parse_rules(request.rules),
+        Limits().changed(request.limits),
+        request.in_flight or DEFAULT_IN_FLIGHT,
+        request.sandbox or "auto",
+        request.build_network is not False,
     )
 
 
@@ -123,7 +129,7 @@ def make_plan(request: Request, path: Path | None = None) -> Plan:
         request.name or "Solo Whist tournament",
         packages,
         request.boards or DEFAULT_BOARDS,
-        conditions,
+        conditions.hiding([path, *(package.origin for package in packages)]),
         request.workers,
         None if request.seed is None else str(request.seed),
     )

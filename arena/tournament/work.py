@@ -7,19 +7,17 @@ from collections.abc import Callable
 import trio
 
 from arena.bots.build import BuildFailed, build
-from arena.bots.host import Host
 from arena.bots.package import Package
 from arena.errors import ArenaError, describe, first_leaf
 from arena.referee.bot_player import BotPlayer, Terms
 from arena.referee.player import PlayerFailure
 from arena.tournament.block import BlockPlay
-from arena.tournament.conditions import Conditions
 from arena.tournament.jobs import Block, Checked, Job, Lost, Outcome, Progress, Refused
 
 
 async def do_job(job: Job, progress: Progress) -> Outcome:
     try:
-        terms = terms_for(job.conditions)
+        terms = job.conditions.terms()
         if isinstance(job, Block):
             built = {entrant: await build(package, terms.host) for entrant, package in job.packages.items()}
             return await BlockPlay(job, built, terms, progress).play()
@@ -31,10 +29,6 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
         if isinstance(error, OSError):
             return Refused(describe(error)) if error.errno == errno.ENOSPC else Lost(describe(error))
         return Lost(traceback.format_exc())
-
-
-def terms_for(conditions: Conditions, is_timed: bool = True) -> Terms:
-    return Terms(Host(), conditions.rules, conditions.limits, is_timed)
 
 
 async def opening_problem(package: Package, terms: Terms, start: bool = True) -> str | None:

@@ -18,7 +18,6 @@ from arena.referee.player import PlayerFailure
 from arena.referee.table import Table
 from arena.rules import Game, HouseRules, deal_board, seat_seeds
 from arena.tournament.conditions import Conditions
-from arena.tournament.work import terms_for
 
 
 def first_legal(game_id, view):
@@ -89,7 +88,7 @@ async def play_leg(players, games, pace=None, restarts=3):
 
 
 async def real_player(folder, **limits):
-    package, terms = locate(str(folder)), terms_for(Conditions(limits=Limits(**limits)))
+    package, terms = locate(str(folder)), Conditions(limits=Limits(**limits)).settled(print).terms()
     return BotPlayer(package, await build(package, terms.host), terms)
 
 

@@ -1,0 +1,62 @@
+"""The part of this machine's files that a sandboxed process can see, as arguments for bubblewrap."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import arena
+from arena.bots.package import cache_folder
+
+_SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32")
+# Of /etc, only what toolchains link to or load.
+_SETTINGS = ("alternatives", "ld.so.cache", "java*", "maven", "ssl/certs", "ssl/openssl.cnf")
+_NETWORK_SETTINGS = ("resolv.conf", "hosts", "nsswitch.conf", "pki/tls/certs", "pki/ca-trust")
+
+
+@cache
+def _system(network: bool) -> tuple[list[str], list[Path]]:
+    """The arguments that make the top-level links, and the folders to show."""
+    links, shown = [], []
+    for path in (Path("/", name) for name in _SYSTEM):
+        if path.is_symlink():
+            links += ["--symlink", os.readlink(path), str(path)]
+        elif path.is_dir():
+            shown.append(path)
+    for pattern in (*_SETTINGS, *(_NETWORK_SETTINGS if network else ())):
+        shown += [path for path in Path("/etc").glob(pattern) if path.exists()]
+    return links, shown
+
+
+def _always_private() -> list[Path]:
+    """These are seldom inside a folder that is shown. In a container, the checkout is often in /usr/src."""
+    source = Path(arena.__file__).parent.parent
+    checkout = [source] if (source / "pyproject.toml").exists() else []
+    return [Path.home(), cache_folder(), Path(tempfile.gettempdir()), *checkout]
+
+
+def read_only_view(shown: Iterable[Path], private: Iterable[Path], network: bool) -> list[str]:
+    """Shows the system and these paths. For any file, the nearest shown or private path above it decides."""
+    links, system = _system(network)
+    is_shown = {path.resolve(): False for path in (*_always_private(), *private)}
+    is_shown |= dict.fromkeys([*system, *shown], True)
+    arguments, covers = [*links], []
+    for path in sorted(is_shown):
+        inherited = next((is_shown[parent] for parent in path.parents if parent in is_shown), False)
+        if is_shown[path] == inherited or _is_behind_link(path, links):
+            continue
+        if is_shown[path]:
+            # Left to itself, bubblewrap makes the folders above a mount for their owner alone.
+            arguments += ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
+        elif path.is_dir():
+            arguments += ["--tmpfs", str(path)]
+            covers += ["--remount-ro", str(path)]
+        elif path.exists():
+            arguments += ["--ro-bind", os.devnull, str(path)]
+    return arguments + covers
+
+
+def _is_behind_link(path: Path, links: list[str]) -> bool:
+    """Whether a path goes through /bin or the like where that is a link, and so is in /usr already."""
+    return len(path.parts) < 2 or f"/{path.parts[1]}" in links[2::3]

@@ -1,0 +1,88 @@
+"""Commands for making a bot."""
+
+from dataclasses import asdict
+from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+from arena.cli.console import plain, show, show_json, warn
+from arena.cli.options import Bot, BuildNetwork, Json, LimitSettings, Rules, SandboxChoice, settings
+from arena.errors import CheckFailed
+
+if TYPE_CHECKING:
+    from arena.tournament.conformance import Step
+
+_MARKS = {"ok": ("ok  ", "green"), "warning": ("warn", "yellow"), "failed": ("FAIL", "bold red")}
+
+
+def new(
+    language: Annotated[
+        str, typer.Argument(metavar="LANGUAGE", help="python, node, go, java, rust, cpp or shell.")
+    ],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+) -> None:
+    """Write a working bot to start from."""
+    from arena.bots.locate import SAMPLE_BOTS
+    from arena.bots.starters import STRATEGY_FILES, language_named, write_starter
+
+    language = language_named(language)
+    write_starter(language, folder)
+    bot = quote(f"./{folder}" if str(folder) in SAMPLE_BOTS else str(folder))
+    show(f"Your strategy goes in {folder / STRATEGY_FILES[language]}\n")
+    show(
+        f"Check it:  arena check {bot}\nWatch it:  arena play {bot}\nRank it:   arena run {bot} steady novice"
+    )
+
+
+def check(
+    bot: Bot,
+    rule: Rules = None,
+    limit: LimitSettings = None,
+    sandbox: SandboxChoice = None,
+    build_network: BuildNetwork = None,
+    as_json: Json = False,
+) -> None:
+    """Build a bot, and put it through every kind of decision."""
+    import trio
+
+    from arena.bots.locate import locate
+    from arena.tournament.conformance import Conformance, has_passed
+    from arena.tournament.plan import Request, conditions_for
+
+    request = Request(
+        rules=settings(rule, "--rule"),
+        limits=settings(limit, "--limit"),
+        sandbox=sandbox,
+        build_network=build_network,
+    )
+    package = locate(bot)
+    terms = conditions_for(request).settled(warn).terms()
+    if not as_json:
+        show(
+            f"Checking {package.name}, {'in' if terms.host.is_isolated else 'without'} the sandbox\n", "bold"
+        )
+    steps = trio.run(Conformance(package, terms, (lambda step: None) if as_json else show_step).run)
+    if as_json:
+        show_json({"name": package.name, "passed": has_passed(steps), "steps": list(map(asdict, steps))})
+    elif has_passed(steps):
+        show(f"\n{package.name} is ready to play.", "bold")
+    if not has_passed(steps):
+        raise CheckFailed(f"'{package.name}' failed the check at: {steps[-1].name}.")
+
+
+def show_step(step: "Step") -> None:
+    show(Text.assemble(_MARKS[step.mark], f"  {step.name:24}", plain(step.detail)))
+    if step.evidence:
+        show("".join(f"\n      {line}" for line in step.evidence) + "\n")
+
+
+def bridge(
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The bot's own command.")],
+) -> None:
+    """Run a JSON-lines bot yourself, to attach it to `arena play --attach`."""
+    from arena.sdk import stdio
+
+    raise typer.Exit(stdio.bridge(command))

@@ -1,0 +1,51 @@
+"""The protocol's messages as lines of JSON, for bots without gRPC."""
+
+import json
+from typing import Any
+
+from google.protobuf import json_format
+from google.protobuf.message import Message
+
+from arena.protocol import arena_pb2 as pb
+
+
+def write_line(response: pb.PlayResponse) -> bytes:
+    """Unlike protobuf's own JSON, this has the .proto's field names, every field, and seeds as numbers."""
+    return json.dumps(_as_object(response), separators=(",", ":")).encode() + b"\n"
+
+
+def read_line(line: bytes) -> pb.PlayRequest:
+    """The bot's message, or a `ValueError` in words for its author."""
+    text = line.decode(errors="replace").lstrip("\ufeff").strip()
+    quoted = repr(text[:100])
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or not fields.keys() & pb.PlayRequest.DESCRIPTOR.fields_by_name:
+        raise ValueError(
+            f"it printed {quoted} on standard output, which is only for the protocol: one whole JSON object "
+            "on each line, with hello or answers in it. Print anything else to standard error"
+        )
+    try:
+        # A mistyped card is left out, and so spoils one game and not the batch.
+        return json_format.ParseDict(fields, pb.PlayRequest(), ignore_unknown_fields=True)
+    except (json_format.ParseError, TypeError) as error:
+        raise ValueError(f"its line {quoted} does not fit the protocol: {str(error).rstrip('.')}") from None
+
+
+def _as_object(message: Message) -> dict[str, Any]:
+    fields = {}
+    for field in message.DESCRIPTOR.fields:
+        value = getattr(message, field.name)
+        if field.is_repeated:
+            fields[field.name] = [_as_value(field, item) for item in value]
+        elif field.containing_oneof is None or message.HasField(field.name):
+            fields[field.name] = _as_value(field, value)
+    return fields
+
+
+def _as_value(field: Any, value: Any) -> Any:
+    if field.enum_type is not None:
+        return field.enum_type.values_by_number[value].name
+    return value if field.message_type is None else _as_object(value)

@@ -1,0 +1,52 @@
+"""A player that its author starts, under a debugger, and that dials a loopback port. It has no clock."""
+
+from collections.abc import Callable, Sequence
+
+import trio
+
+from arena.errors import ArenaError
+from arena.protocol import arena_pb2 as pb
+from arena.protocol.referee_side import Answer
+from arena.referee.line import Line
+from arena.referee.player import MAX_BATCH, Turn
+from arena.rules import HouseRules
+
+_GRACE_SECONDS = 1.0
+
+
+class AttachedPlayer:
+    """After a failure it listens again, so the author can mend the bot and start it again."""
+
+    max_batch = MAX_BATCH
+
+    def __init__(self, port: int, token: str, rules: HouseRules, listening: Callable[[str], None]) -> None:
+        self._port = port
+        self._token = token
+        self._rules = rules
+        self._listening = listening
+        self._line: Line | None = None
+
+    async def start(self, nursery: trio.Nursery) -> None:
+        try:
+            self._line = Line(f"127.0.0.1:{self._port}", self._token)
+        except RuntimeError:
+            raise ArenaError(f"cannot listen on port {self._port}. Choose another with --port.") from None
+        self._port = self._line.bridge.port
+        self._listening(f"127.0.0.1:{self._port}")
+        await self._line.greet(self._rules, pb.Limits(max_batch=self.max_batch))
+
+    async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
+        assert self._line is not None
+        return await self._line.ask(decisions, endings, bank_seconds=0.0)
+
+    async def dismiss(self, endings: Sequence[Turn]) -> None:
+        assert self._line is not None
+        self._line.hang_up(endings)
+        with trio.move_on_after(_GRACE_SECONDS):
+            await self._line.has_ended.wait()
+            await trio.sleep(0.1)  # for the end of the stream to reach it
+
+    async def stop(self) -> None:
+        if self._line is not None:
+            self._line.bridge.close()
+            self._line = None

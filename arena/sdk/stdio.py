@@ -1,0 +1,65 @@
+"""The bridge: plays over gRPC for a program that speaks JSON lines on its standard input and output.
+
+Usage: python -m arena.sdk.stdio COMMAND...
+"""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import IO
+
+from arena.protocol import MAX_REPLY_BYTES, TOKEN_VARIABLE
+from arena.protocol import arena_pb2 as pb
+from arena.protocol.json_lines import read_line, write_line
+from arena.sdk.client import dial
+
+
+def bridge(command: Sequence[str]) -> int:
+    """Returns the program's exit status."""
+    with dial() as (stream, send):
+        try:
+            bot = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        except OSError as error:
+            sys.exit(f"cannot run {command[0]}: {error.strerror}")
+        assert bot.stdin is not None
+        is_over = threading.Event()
+        threading.Thread(target=_pass_on_replies, args=[bot, send, is_over], daemon=True).start()
+        with suppress(BrokenPipeError), bot.stdin:
+            for data in stream:
+                bot.stdin.write(write_line(pb.PlayResponse.FromString(data)))
+                bot.stdin.flush()
+            is_over.set()
+        return _status(bot)
+
+
+def _pass_on_replies(
+    bot: subprocess.Popen[bytes], send: Callable[[bytes], None], is_over: threading.Event
+) -> None:
+    lines: IO[bytes] | None = bot.stdout
+    assert lines is not None
+    while line := lines.readline(MAX_REPLY_BYTES):
+        if not line.strip():
+            continue
+        try:
+            request = read_line(line)
+        except ValueError as error:
+            send(pb.PlayRequest(problem=str(error)).SerializeToString())
+            return
+        if request.HasField("hello"):
+            request.hello.token = os.environ.get(TOKEN_VARIABLE, "")
+        send(request.SerializeToString())
+    status = _status(bot)
+    if not is_over.is_set():  # the main thread is waiting on the referee, who is waiting on the bot
+        os._exit(status)
+
+
+def _status(bot: subprocess.Popen[bytes]) -> int:
+    status = bot.wait()
+    return status if status >= 0 else 128 - status
+
+
+if __name__ == "__main__":
+    sys.exit(bridge(sys.argv[1:]))
