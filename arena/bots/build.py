@@ -78,7 +78,8 @@ def _draft(place: Path, package: Package) -> Iterator[tuple[Path, Path]]:
     remove_tree(place)
     place.mkdir(parents=True, mode=0o700)
     try:
-        yield shutil.copytree(package.folder, place / "bot"), place / "home"
+        # With its old dates, Cargo would take the bot for the starter that it has compiled already.
+        yield shutil.copytree(package.folder, place / "bot", copy_function=shutil.copy), place / "home"
     finally:
         remove_tree(place)
 
