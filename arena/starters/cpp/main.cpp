@@ -1,0 +1,52 @@
+// Talks to the referee. The strategy is in strategy.cpp.
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/security/credentials.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "soloarena/v1/arena.grpc.pb.h"
+#include "strategy.h"
+
+static void Answer(const pb::Decision& decision, pb::Answer& answer) {
+  answer.set_game_id(decision.game_id());
+  switch (decision.kind()) {
+    case pb::DECISION_KIND_CALL:
+      return answer.set_call(ChooseCall(decision, *answer.mutable_note()));
+    case pb::DECISION_KIND_TRUMPS:
+      return answer.set_trumps(ChooseTrumps(decision));
+    default:
+      return answer.set_card(ChooseCard(decision));
+  }
+}
+
+int main() {
+  const char* address = std::getenv("ARENA_ADDRESS");
+  if (!address) {
+    std::cerr << "ARENA_ADDRESS is not set. The arena starts this bot: try `arena check .`\n";
+    return 1;
+  }
+  auto referee = pb::RefereeService::NewStub(grpc::CreateChannel(address, grpc::InsecureChannelCredentials()));
+  grpc::ClientContext context;
+  auto stream = referee->Play(&context);
+
+  pb::PlayRequest request;
+  request.mutable_hello()->set_protocol_version(1);
+  if (const char* token = std::getenv("ARENA_TOKEN")) request.mutable_hello()->set_token(token);
+  stream->Write(request);
+
+  for (pb::PlayResponse response; stream->Read(&response);) {
+    const pb::Batch& batch = response.batch();
+    if (batch.decisions().empty()) continue;
+    request.Clear();
+    pb::Answers& reply = *request.mutable_answers();
+    reply.set_batch_id(batch.batch_id());
+    for (const pb::Decision& decision : batch.decisions()) Answer(decision, *reply.add_answers());
+    stream->Write(request);
+  }
+
+  const grpc::Status status = stream->Finish();
+  if (!status.ok()) std::cerr << status.error_message() << '\n';
+  return status.ok() ? 0 : 1;
+}

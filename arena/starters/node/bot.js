@@ -1,0 +1,41 @@
+// Talks to the referee. The strategy is in strategy.js.
+
+import grpc from "@grpc/grpc-js";
+import loader from "@grpc/proto-loader";
+
+import * as strategy from "./strategy.js";
+
+const address = process.env.ARENA_ADDRESS;
+if (!address) {
+  console.error("ARENA_ADDRESS is not set. The arena starts this bot: try `arena check .`");
+  process.exit(1);
+}
+
+const definition = loader.loadSync("soloarena/v1/arena.proto", {
+  includeDirs: [`${import.meta.dirname}/proto`],
+  enums: String,
+  longs: Number,
+  defaults: true,
+  oneofs: true,
+});
+const { RefereeService } = grpc.loadPackageDefinition(definition).soloarena.v1;
+const referee = new RefereeService(address, grpc.credentials.createInsecure());
+
+const choosers = {
+  DECISION_KIND_CALL: strategy.call,
+  DECISION_KIND_TRUMPS: strategy.trumps,
+  DECISION_KIND_CARD: strategy.play,
+};
+
+function answer(decision) {
+  return { gameId: decision.gameId, ...choosers[decision.kind](decision) };
+}
+
+const stream = referee.Play();
+stream.on("data", ({ batch }) => {
+  if (batch?.decisions.length) {
+    stream.write({ answers: { batchId: batch.batchId, answers: batch.decisions.map(answer) } });
+  }
+});
+stream.on("end", () => referee.close());
+stream.write({ hello: { protocolVersion: 1, token: process.env.ARENA_TOKEN } });
