@@ -6,6 +6,7 @@ import site
 import subprocess
 import sys
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,8 +40,9 @@ def toolchains(for_build: bool) -> Tools:
 
 @cache
 def python_installation() -> tuple[Path, ...]:
-    """What the arena's own Python needs in order to import the SDK."""
+    """What the arena's own Python needs in order to import the SDK and the sample bots."""
     folders = [Path(sys.base_prefix), Path(sys.prefix), Path(arena.__file__).parent]
+    folders.append(Path(str(files("sample_bots"))))
     if site.ENABLE_USER_SITE:
         folders.append(Path(site.getusersitepackages()))
     link = Path(sys.executable)
