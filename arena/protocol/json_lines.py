@@ -30,7 +30,7 @@ def read_line(line: bytes) -> pb.PlayRequest:
     try:
         # A mistyped card is left out, and so spoils one game and not the batch.
         return json_format.ParseDict(fields, pb.PlayRequest(), ignore_unknown_fields=True)
-    except (json_format.ParseError, TypeError) as error:
+    except Exception as error:  # protobuf lets through whatever an odd value happens to raise
         raise ValueError(f"its line {quoted} does not fit the protocol: {str(error).rstrip('.')}") from None
 
 
