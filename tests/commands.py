@@ -10,10 +10,10 @@ ROOT = Path(__file__).resolve().parent.parent
 ARENA = [sys.executable, "-m", "arena"]
 
 
-def arena(*arguments, status=0, timeout=300, **options):
+def arena(*arguments, status=0, timeout=300, command=ARENA, **options):
     """Runs a command, which must exit with this status and never with a traceback of the arena's own."""
     done = subprocess.run(
-        [*ARENA, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=timeout, **options
+        [*command, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=timeout, **options
     )
     assert done.returncode == status, f"exit status {done.returncode}\n{done.stdout}\n{done.stderr}"
     # A bot's traceback is quoted behind a bar, so it does not start a line.

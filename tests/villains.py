@@ -6,23 +6,44 @@ import uuid
 from pathlib import Path
 
 import psutil
+import pytest
+
+from arena.bots.sandbox import sandbox_problem
 
 SOURCE = Path(__file__).parent / "bots" / "villain.py"
+STDIO_BOT = SOURCE.with_name("stdio_bot.py")
+
+needs_sandbox = pytest.mark.skipif(bool(sandbox_problem()), reason=f"no sandbox: {sandbox_problem()}")
+in_and_out_of_the_sandbox = pytest.mark.parametrize(
+    "sandbox", [pytest.param("on", marks=needs_sandbox), "off"]
+)
 
 
 def new_marker():
     return f"marker-{uuid.uuid4().hex}"
 
 
-def villain(parent, *flags, name="villain", marker="", max_batch=None):
-    """Makes a bot's folder inside `parent`, and returns it."""
+def villain(parent, *flags, name="villain", marker="", **keys):
+    """Makes a bot's folder inside `parent`, and returns it. `keys` go in its manifest."""
     folder = parent / name
     folder.mkdir()
     shutil.copy(SOURCE, folder)
     run = ["python", SOURCE.name, f"--marker={marker}", *flags]
-    batch = f"max_batch = {max_batch}\n" if max_batch else ""
-    (folder / "bot.toml").write_text(f"run = {json.dumps(run)}\n{batch}")
+    write_manifest(folder, run=run, **keys)
     return folder
+
+
+def write_manifest(folder, **keys):
+    (folder / "bot.toml").write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items()))
+
+
+def outcomes(log):
+    """How each of the villain's trespasses went, by its flag."""
+    return dict(json.loads(line[6:]) for line in log.splitlines() if line.startswith("tried "))
+
+
+def logs_of(out):
+    return "\n".join(path.read_text() for path in (out / "logs").rglob("*") if path.is_file())
 
 
 def marked(marker):

@@ -87,8 +87,9 @@ async def play_leg(players, games, pace=None, restarts=3):
     return Result([records[index] for index in range(leg.begun)], leg.incidents)
 
 
-async def real_player(folder, **limits):
-    package, terms = locate(str(folder)), Conditions(limits=Limits(**limits)).settled(print).terms()
+async def real_player(folder, sandbox="auto", is_timed=True, **limits):
+    package = locate(str(folder))
+    terms = Conditions(limits=Limits(**limits), sandbox=sandbox).settled(print).terms(is_timed)
     return BotPlayer(package, await build(package, terms.host), terms)
 
 

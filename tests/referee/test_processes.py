@@ -14,15 +14,16 @@ from arena.referee.pace import Pace
 from tests.commands import games_of, start_arena, wait_until
 from tests.referee.legs import Fake, play_as_north, play_leg, real_player
 from tests.tournament.small_blocks import finish
-from tests.villains import marked, new_marker, villain, workers_of
+from tests.villains import in_and_out_of_the_sandbox, marked, new_marker, villain, workers_of
 
 
 @contextmanager
-def playing(tmp_path, *flags, idle_seconds):
+def playing(tmp_path, *flags, idle_seconds, sandbox="auto"):
     """A tournament in its first leg, with its worker, its bots' marker and its temporary folder."""
     marker, out = new_marker(), tmp_path / "out"
     bot = villain(tmp_path, "--detach", *flags, marker=marker)
     options = ["--boards", 2, "--workers", 1, "--limit", f"idle_seconds={idle_seconds}", "--out", out]
+    options += ["--sandbox", sandbox]
     with (
         tempfile.TemporaryDirectory() as temporary,
         start_arena("run", bot, f"twin={bot}", *options, env=os.environ | {"TMPDIR": temporary}) as organiser,
@@ -42,19 +43,21 @@ def has_ended(process):
         return True
 
 
+@in_and_out_of_the_sandbox
 @pytest.mark.parametrize("ending", [[], ["--die=0"], ["--kill-group=0"]])
-async def test_nothing_that_a_bot_started_outlives_its_leg(tmp_path, ending):
+async def test_nothing_that_a_bot_started_outlives_its_leg(tmp_path, ending, sandbox):
     marker = new_marker()
-    await play_as_north(await real_player(villain(tmp_path, "--detach", *ending, marker=marker)), 1)
+    await play_as_north(await real_player(villain(tmp_path, "--detach", *ending, marker=marker), sandbox), 1)
     left = marked(marker)
     for process in left:
         process.kill()
     assert not left
 
 
-async def test_nothing_outlives_a_leg_that_is_cancelled(tmp_path):
+@in_and_out_of_the_sandbox
+async def test_nothing_outlives_a_leg_that_is_cancelled(tmp_path, sandbox):
     marker = new_marker()
-    player = await real_player(villain(tmp_path, "--detach", "--hang=0", marker=marker))
+    player = await real_player(villain(tmp_path, "--detach", "--hang=0", marker=marker), sandbox)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(play_as_north, player)
         while not player.effort.starts:
@@ -76,8 +79,10 @@ def test_nothing_outlives_the_organiser(tmp_path, number):
 
 
 @pytest.mark.slow
-def test_nothing_outlives_a_killed_worker(tmp_path):
-    with playing(tmp_path, "--hang=all", idle_seconds=600) as (organiser, worker, _, temporary):
+@in_and_out_of_the_sandbox
+def test_nothing_outlives_a_killed_worker(tmp_path, sandbox):
+    with playing(tmp_path, "--hang=all", idle_seconds=600, sandbox=sandbox) as running:
+        organiser, worker, _, temporary = running
         bots = worker.children(recursive=True)
         worker.kill()
         wait_until(lambda: all(map(has_ended, bots)))
@@ -108,6 +113,18 @@ async def test_a_prompt_bot_beside_busy_ones_gets_no_fault(tmp_path):
     players = [await real_player(folder, **limits) for folder in (prompt, busy, busy)]
     result = await play_leg([*players, Fake()], 8, Pace(), restarts=1)
     assert {(seat, kind) for _, seat, kind in result.faults} == {("E", "timeout"), ("S", "timeout")}
+
+
+@in_and_out_of_the_sandbox
+async def test_only_the_hog_is_faulted(tmp_path, sandbox):
+    folders = villain(tmp_path, name="modest"), villain(tmp_path, "--hog=0")
+    players = [await real_player(folder, sandbox, memory_mib=200) for folder in folders]
+    assert (await play_leg([*players, Fake(), Fake()], 2, Pace(1))).faults == [(0, "E", "memory")]
+
+
+async def test_with_clocks_off_an_exit_is_still_noticed(tmp_path):
+    player = await real_player(villain(tmp_path, "--detach", "--die=0"), is_timed=False)
+    assert (await play_as_north(player)).faults == [(0, "N", "crash")]
 
 
 async def test_a_flood_of_output_is_no_fault_and_its_start_and_end_are_kept(tmp_path):

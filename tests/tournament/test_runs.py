@@ -2,8 +2,10 @@ import signal
 
 import pytest
 
+from arena.bots.locate import locate
 from arena.records.database import FILE_NAME
 from arena.records.store import Store
+from arena.rules import seat_seeds
 from tests.commands import arena, games_of, standings_of, start_arena, wait_until
 from tests.tournament.small_blocks import finish, start_in_small_blocks
 from tests.villains import villain, workers_of
@@ -77,6 +79,33 @@ def test_a_second_run_on_a_folder_is_refused_and_the_first_is_unharmed(tmp_path,
         run.send_signal(signal.SIGCONT)
     finish(run)
     assert games_of(tmp_path) == games_of(finished)
+
+
+@pytest.mark.slow
+def test_other_blocks_go_on_while_a_bot_holds_up_one(tmp_path):
+    bot, out = villain(tmp_path, f"--hang-on-seed={seat_seeds('s', 1)[0]}"), tmp_path / "out"
+    options = ["--boards", 3, "--seed", "s", "--workers", 2, "--limit", "idle_seconds=600", "--out", out]
+    run = start_in_small_blocks(1, "run", bot, "random", *options, "--limit", "backstop_seconds=600")
+    try:
+        wait_until(lambda: (out / FILE_NAME).exists() and stored(out) == 2, seconds=120)
+    finally:
+        run.send_signal(signal.SIGINT)
+        finish(run, 130)
+    assert {game["board"] for game in games_of(out)} == {2, 3}
+
+
+@pytest.mark.slow
+def test_results_stay_with_the_version_that_was_entered_whatever_its_author_does_next(tmp_path):
+    bot, out = villain(tmp_path), tmp_path / "out"
+    entered = locate(str(bot)).content_hash
+    run = start_arena("run", bot, "random", "--boards", 1, "--workers", 1, "--out", out)
+    wait_until((out / FILE_NAME).exists)
+    (bot / "villain.py").write_text("raise SystemExit('half edited')")
+    finish(run)
+    assert standings_of(out)["villain"]["faults"] == 0
+    with Store.open(out) as store:
+        hashes = {entrant.name: entrant.content_hash for entrant in store.entrants().values()}
+    assert hashes["villain"] == entered != locate(str(bot)).content_hash
 
 
 @pytest.mark.slow
