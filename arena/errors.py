@@ -16,6 +16,12 @@ class CheckFailed(ArenaError):
     exit_status = 1
 
 
+def missing_extra(what: str, extra: str) -> ArenaError:
+    return ArenaError(
+        f"{what} needs the '{extra}' extra. In the arena's source folder, run: pip install '.[{extra}]'"
+    )
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or lists them if none is near."""
     import difflib  # not at the top: every bot process loads this module

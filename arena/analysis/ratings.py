@@ -13,7 +13,7 @@ from arena.records.record import LEGS
 MIN_BOARDS = 10
 
 # A seat expects its strength less the mean of the other three: 4/3 of its lead over the table's mean.
-_LEAD = 4 / 3
+LEAD = 4 / 3
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,11 @@ class Ratings:
         return float(t_quantile(self.boards[place]) * np.sqrt(max(self.covariance[place, place], 0.0)))
 
 
+def tidy(pence: float) -> float:
+    """Drops rounding error, so that equals are equal and zero has no sign."""
+    return round(float(pence), 10) + 0.0
+
+
 def t_quantile(boards: int) -> float:
     return float(stdtrit(boards - 1, 0.975))
 
@@ -46,43 +51,43 @@ def fit_ratings(sittings: Sittings, unranked: Collection[int] = ()) -> Ratings:
     ids = np.flatnonzero(np.bincount(sittings.entrants.ravel()))
     who = np.searchsorted(ids, sittings.entrants)
     count = len(ids)
-    seats = _sum_by(who, np.ones(who.shape), count)
-    boards = _sum_by(who, sittings.is_first_copy().astype(float), count)
+    seats = sum_by(who, np.ones(who.shape), count)
+    boards = sum_by(who, sittings.is_first_copy().astype(float), count)
 
-    normal = _LEAD**2 * (np.diag(seats) - _outer_sum(who, np.ones(who.shape), count) / 4)
-    inverse, rank = _pseudo_inverse(normal)
+    normal = LEAD**2 * (np.diag(seats) - outer_sum(who, np.ones(who.shape), count) / 4)
+    inverse, rank = pseudo_inverse(normal)
     scores = sittings.scores / LEGS
-    strength = inverse @ (_LEAD * _sum_by(who, scores, count))
+    strength = inverse @ (LEAD * sum_by(who, scores, count))
     at_table = strength[who]
-    residuals = scores - _LEAD * (at_table - at_table.mean(axis=1, keepdims=True))
+    residuals = scores - LEAD * (at_table - at_table.mean(axis=1, keepdims=True))
 
     rivals = ~np.isin(ids, list(unranked)) & ~np.eye(count, dtype=bool)
     contrast = np.eye(count) - rivals / np.maximum(rivals.sum(axis=1, keepdims=True), 1)
-    penalty = _sum_by(who, sittings.penalties / LEGS, count) / seats
+    penalty = sum_by(who, sittings.penalties / LEGS, count) / seats
 
     # Each board's pull on the strengths and on the mean penalties; the sandwich of their products.
-    pulls = np.hstack([_LEAD * residuals, sittings.penalties / LEGS - penalty[who]])
+    pulls = np.hstack([LEAD * residuals, sittings.penalties / LEGS - penalty[who]])
     pulls *= np.tile(np.sqrt(boards / np.maximum(boards - 1, 1))[who], 2)
     response = np.hstack([contrast @ inverse, np.diag(1 / seats)])
-    covariance = response @ _outer_sum(np.hstack([who, who + count]), pulls, 2 * count) @ response.T
+    covariance = response @ outer_sum(np.hstack([who, who + count]), pulls, 2 * count) @ response.T
     return Ratings(
         ids, contrast @ strength + penalty, covariance, boards.astype(np.int64), rank >= count - 1, residuals
     )
 
 
-def _sum_by(index: Integers, values: Floats, size: int) -> Floats:
+def sum_by(index: Integers, values: Floats, size: int) -> Floats:
     return np.bincount(index.ravel(), values.ravel(), size).astype(np.float64)
 
 
-def _outer_sum(index: Integers, values: Floats, size: int) -> Floats:
+def outer_sum(index: Integers, values: Floats, size: int) -> Floats:
     """The sum over rows of v v', where a row's vector v has these values at these indices."""
     total = np.zeros(size * size)
     for column in range(index.shape[1]):
-        total += _sum_by(index[:, [column]] * size + index, values[:, [column]] * values, size * size)
+        total += sum_by(index[:, [column]] * size + index, values[:, [column]] * values, size * size)
     return total.reshape(size, size)
 
 
-def _pseudo_inverse(matrix: Floats) -> tuple[Floats, int]:
+def pseudo_inverse(matrix: Floats) -> tuple[Floats, int]:
     """Only differences of strength can be known, so the normal equations are always singular."""
     values, vectors = np.linalg.eigh(matrix)
     known = values > 1e-10 * max(values.max(initial=0.0), 1.0)

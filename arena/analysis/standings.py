@@ -1,14 +1,15 @@
 """The table of results."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from arena.analysis.ratings import MIN_BOARDS, Ratings, fit_ratings
+from arena.analysis.margins import HeadToHead, Margins, duplicate_gain
+from arena.analysis.ratings import MIN_BOARDS, Ratings, fit_ratings, tidy
 from arena.analysis.sittings import Sittings, load_sittings
 from arena.records.record import LEGS
-from arena.records.store import Store
+from arena.records.store import Kind, Store
 
 
 @dataclass
@@ -22,6 +23,14 @@ class Standing:
     faults: int
     disqualified: bool
     content_hash: str
+    best_rank: int | None = None
+    worst_rank: int | None = None
+
+    @property
+    def rank_range(self) -> str:
+        if self.best_rank is None or self.best_rank == self.worst_rank:
+            return str(self.best_rank or "-")
+        return f"{self.best_rank} to {self.worst_rank}"
 
 
 @dataclass(frozen=True)
@@ -34,14 +43,12 @@ class Standings:
     rounds: list[dict[str, Any]]
     standings: list[Standing]
     caveats: list[str]
+    head_to_head: list[HeadToHead]
+    duplicate_gain: float | None
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-def tidy(pence: float) -> float:
-    """Drops rounding error, so that equals are equal and zero has no sign."""
-    return round(float(pence), 10) + 0.0
+        lists = {name: [vars(row) for row in getattr(self, name)] for name in ("standings", "head_to_head")}
+        return vars(self) | lists
 
 
 def standings_of(store: Store) -> Standings:
@@ -69,7 +76,23 @@ def standings_of(store: Store) -> Standings:
         rounds,
         rows,
         _caveats(store, ratings, rows),
+        _compare_rows(store, ratings, rows),
+        duplicate_gain(sittings, ratings) if any(row.low is not None for row in rows) else None,
     )
+
+
+def _compare_rows(store: Store, ratings: Ratings, rows: list[Standing]) -> list[HeadToHead]:
+    """Gives each row that has an interval its range of ranks, and returns their differences."""
+    names = store.names()
+    places = {names[entrant]: place for place, entrant in enumerate(ratings.ids)}
+    measured = [row for row in rows if row.low is not None]
+    if not measured:
+        return []
+    unmeasured = sum(row.low is None and not row.disqualified for row in rows)  # they could be anywhere
+    margins = Margins(ratings, [places[row.name] for row in measured])
+    for row, (best, worst) in zip(measured, margins.rank_ranges(), strict=True):
+        row.best_rank, row.worst_rank = best, worst + unmeasured
+    return margins.head_to_head([row.name for row in measured], store.boards_played())
 
 
 def _rows(store: Store, sittings: Sittings, ratings: Ratings) -> list[Standing]:
@@ -101,8 +124,14 @@ def _rows(store: Store, sittings: Sittings, ratings: Ratings) -> list[Standing]:
 def _caveats(store: Store, ratings: Ratings, rows: list[Standing]) -> list[str]:
     caveats = []
     played, planned = store.boards_played(), store.boards_planned()
-    if played < planned:
+    if store.kind is Kind.COMPARISON:
+        caveats.append("Exploratory: this is a comparison, whose own interval allows for stopping early.")
+    elif played < planned:
         caveats.append(f"Unfinished: {played:,} of {planned:,} boards are in.")
+    if store.kind is Kind.TOURNAMENT and len(store.rounds()) > 1:
+        caveats.append(
+            "Exploratory: boards were added after results had been seen, which the intervals ignore."
+        )
     if not ratings.is_linked:
         caveats.append("Too little evidence for intervals: some groups of bots have not yet met the others.")
     elif any(row.low is None and not row.disqualified for row in rows):

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from arena import __version__
-from arena.cli import authors, casual, machine, results, tournaments
+from arena.cli import authors, casual, compare, data, games, machine, results, tournaments
 
 app = typer.Typer(
     help="Duplicate Solo Whist tournaments between bots. Begin with: arena demo",
@@ -20,15 +20,21 @@ for command in (
     tournaments.demo,
     tournaments.run,
     tournaments.resume,
+    tournaments.extend,
+    compare.compare,
     authors.new,
     authors.check,
     casual.play,
     authors.bridge,
     results.standings,
-    results.export,
+    results.stats,
+    games.show_games,
+    games.replay,
+    data.query,
+    data.export,
     results.verify,
 ):
-    app.command()(command)
+    app.command(command.__name__.partition("_")[0])(command)
 app.add_typer(machine.cache, name="cache")
 app.add_typer(machine.runtime, name="runtime")
 

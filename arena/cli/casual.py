@@ -4,17 +4,20 @@ import time
 from functools import partial
 from shlex import quote
 from textwrap import indent
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
 
 from arena.cli.console import out, say, show, warn
 from arena.cli.game_text import card_text, game_lines
-from arena.cli.options import BuildNetwork, LimitSettings, Rules, SandboxChoice, Seed, settings
+from arena.cli.options import Attach, BuildNetwork, LimitSettings, Port, Rules, SandboxChoice, Seed, settings
 from arena.errors import ArenaError
 from arena.records.record import GameRecord
-from arena.rules import Card, Contract
+from arena.rules import Card, Contract, HouseRules
+
+if TYPE_CHECKING:
+    from arena.referee.player import Player
 
 COMPANY = ("steady", "bold", "novice", "random")
 ATTACH_PORT = 19110
@@ -31,12 +34,8 @@ def play(
     seed: Seed = None,
     rule: Rules = None,
     limit: LimitSettings = None,
-    attach: Annotated[
-        bool, typer.Option("--attach", help="Keep a seat for a bot that you start yourself, with no clock.")
-    ] = False,
-    port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65_535, help="The loopback port for --attach; 0 for any.")
-    ] = ATTACH_PORT,
+    attach: Attach = False,
+    port: Port = None,
     sandbox: SandboxChoice = None,
     build_network: BuildNetwork = None,
 ) -> None:
@@ -44,9 +43,7 @@ def play(
     import trio
 
     from arena.bots.locate import locate
-    from arena.referee.attached_player import AttachedPlayer
-    from arena.referee.player import Player
-    from arena.tournament.casual import CasualTable, attach_token
+    from arena.tournament.casual import CasualTable
     from arena.tournament.lifecycle import new_secret
     from arena.tournament.plan import Request, conditions_for
     from arena.tournament.work import ready_player
@@ -81,8 +78,7 @@ def play(
             await ready_player(p, terms, partial(lambda *log: logs.append(log), p.name)) for p in packages
         ]
         if attach:
-            token = attach_token()
-            players.append(AttachedPlayer(port, token, terms.rules, partial(_invite, token)))
+            players.append(attached_player(port, terms.rules))
         await table.play(players, conditions.limits.restarts, finish)
 
     trio.run(sit_down)
@@ -94,8 +90,15 @@ def play(
     say(f"\nFor the same cards again, add: --seed {quote(secret)}", style="dim")
 
 
-def _invite(token: str, address: str) -> None:
-    say(f"Start your bot with these in its environment:\n  ARENA_ADDRESS={address} ARENA_TOKEN={token}")
+def attached_player(port: int | None, rules: HouseRules) -> "Player":
+    from arena.referee.attached_player import AttachedPlayer
+    from arena.tournament.casual import attach_token
+
+    def invite(address: str) -> None:
+        say(f"Start your bot with these in its environment:\n  ARENA_ADDRESS={address} ARENA_TOKEN={token}")
+
+    token = attach_token()
+    return AttachedPlayer(ATTACH_PORT if port is None else port, token, rules, invite)
 
 
 def _show_cuts(names: list[str], cuts: list[dict[int, Card]]) -> None:

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,6 +17,26 @@ SandboxChoice = Annotated[
 BuildNetwork = Annotated[
     bool | None,
     typer.Option("--build-network/--no-build-network", help="Whether builds may use the network."),
+]
+GameSource = Annotated[
+    Path, typer.Argument(metavar="DIR|FILE.jsonl", help="A tournament, or a log of games.")
+]
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="A new folder for the results. The next free one in runs/ by default."),
+]
+Deals = Annotated[str | None, typer.Option(metavar="FILE.pbn", help="Play the deals in this file.")]
+Board = Annotated[
+    int | None, typer.Option(metavar="N", help="A board's number. In a log that has none, a line's number.")
+]
+Leg = Annotated[int | None, typer.Option(metavar="N", help="One of the board's four games, from 0 to 3.")]
+Arm = Annotated[int | None, typer.Option(metavar="N", help="In a comparison: 0 for NEW, 1 for OLD.")]
+Attach = Annotated[
+    bool, typer.Option("--attach", help="Keep a seat for a bot that you start yourself, with no clock.")
+]
+Port = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=0, max=65_535, help="The loopback port for --attach: 19110, or 0 for any."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[
@@ -39,6 +60,10 @@ LimitSettings = Annotated[
         "--limit", metavar="KEY=VALUE", help="A limit on bots, such as memory_mib=512 or bank_seconds=10."
     ),
 ]
+
+
+def free_folder(stem: str) -> Path:
+    return next(folder for number in count(1) if not (folder := Path("runs", f"{stem}-{number}")).exists())
 
 
 def settings(pairs: list[str] | None, option: str) -> dict[str, Any]:

@@ -1,58 +1,66 @@
 """Commands that read results."""
 
-import sys
-from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.cli.console import show, show_json
-from arena.cli.options import Folder, Json
+from arena.cli.options import Folder, GameSource, Json
 from arena.records.wording import counted
 
 
-class Format(StrEnum):
-    JSONL = "jsonl"
-
-
-def standings(folder: Folder, as_json: Json = False) -> None:
+def standings(
+    folder: Folder,
+    as_json: Json = False,
+    head_to_head: Annotated[
+        bool, typer.Option("--head-to-head", help="Give the difference for every pair, not only neighbours.")
+    ] = False,
+) -> None:
     """Print the rankings, with 95% intervals."""
     from arena.analysis.standings import standings_of
+    from arena.cli.compare import show_comparison
     from arena.cli.standings_table import show_standings
-    from arena.records.store import Store
+    from arena.records.store import Kind, Store
 
     with Store.open(folder) as store:
         table = standings_of(store)
     if as_json:
         show_json(table.as_json())
+    elif store.kind is Kind.COMPARISON:
+        show_comparison(folder)
     else:
-        show_standings(table)
+        show_standings(table, head_to_head)
 
 
-def export(
+def stats(
     folder: Folder,
-    format_: Annotated[Format, typer.Option("--format", help="The kind of file.")] = Format.JSONL,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Standard output by default.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="[BOT]", help="One bot, in detail.")] = None,
+    bot: Annotated[str | None, typer.Option(metavar="NAME", help="The same as giving BOT.")] = None,
+    as_json: Json = False,
 ) -> None:
-    """Write out the games."""
-    from arena.records.export import replacing
-    from arena.records.jsonl import write_jsonl
+    """Show where the pence go: calls, contracts, roles, seats, passes, time, faults and pair synergy."""
+    from dataclasses import asdict, replace
+
+    from arena.analysis.stats import stats_of
+    from arena.cli.stats_tables import show_bot, show_field
     from arena.records.store import Store
-    from arena.records.stored_games import stored_games
 
     with Store.open(folder) as store:
-        if out is None:
-            write_jsonl(stored_games(store), sys.stdout)
-            return
-        with replacing(out) as draft, draft.open("w", encoding="utf-8") as file:
-            write_jsonl(stored_games(store), file)
+        chosen = None if (name := name or bot) is None else store.names()[store.entrant_named(name)]
+        found = stats_of(store)
+    found = replace(found, bots=[entry for entry in found.bots if chosen in (None, entry.name)])
+    if as_json:
+        show_json(asdict(found))
+    elif not any(entry.hands for entry in found.bots):
+        show("No games have been played yet.")
+    elif chosen is None:
+        show_field(found)
+    else:
+        show_bot(found, found.bots[0])
 
 
 def verify(
-    source: Annotated[
-        Path, typer.Argument(metavar="DIR|FILE.jsonl", help="A tournament, or a log of games.")
-    ],
+    source: GameSource,
     secret: Annotated[
         list[str] | None, typer.Option(metavar="TEXT", help="Check the deals against this secret too.")
     ] = None,

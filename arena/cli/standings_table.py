@@ -1,23 +1,26 @@
 """The standings, for a terminal."""
 
+from itertools import pairwise
+
 from rich.text import Text
 
 from arena.analysis.standings import Standing, Standings
 from arena.cli.console import interval, out, pence, show, show_table
 from arena.records.wording import counted
 
-_BAR_WIDTH = 21
+_BAR_WIDTH = 11
 
 
-def show_standings(table: Standings) -> None:
+def show_standings(table: Standings, every_pair: bool = False) -> None:
     show(f"{table.name}: {counted(table.boards, 'board')}, {counted(table.games, 'game')}\n", style="bold")
     ends = [end for row in table.standings for end in (row.low, row.high) if end is not None]
     scale = (min(ends), max(ends)) if ends else (0.0, 0.0)
     show_table(
-        [">Rank", "Bot", ">Pence/game", ">95% interval", "", ">Games", ">Faults"],
+        [">Rank", "Range", "Bot", ">Pence", ">95% interval", "", ">Games", ">Faults"],
         [
             [
                 "out" if row.disqualified else str(row.rank or "-"),
+                row.rank_range,
                 row.name,
                 pence(row.score),
                 interval(row.low, row.high),
@@ -29,6 +32,10 @@ def show_standings(table: Standings) -> None:
         ],
     )
     show()
+    _show_gaps(table, every_pair)
+    if table.duplicate_gain is not None and table.duplicate_gain > 1:
+        saved = f"{1 - 1 / table.duplicate_gain:.0%} of the variance"
+        show(f"Duplicate saved {saved}: random deals would need {table.duplicate_gain:.1f} times the games.")
     for caveat in table.caveats:
         show(caveat, style="yellow")
     for round_ in table.rounds[-3:]:
@@ -37,6 +44,20 @@ def show_standings(table: Standings) -> None:
                 f" of boards {round_['first_board']} to {round_['last_board']}" if table.rounds[1:] else ""
             )
             show(f"The secret{boards}: {round_['secret']}", style="dim")
+
+
+def _show_gaps(table: Standings, every_pair: bool) -> None:
+    neighbours = set(pairwise(row.name for row in table.standings if row.low is not None))
+    pairs = [pair for pair in table.head_to_head if every_pair or (pair.ahead, pair.behind) in neighbours]
+    if pairs:
+        show_table(
+            ["Head to head", ">Pence", ">95% interval", "Separated?"],
+            [
+                [f"{p.ahead} over {p.behind}", pence(p.difference), interval(p.low, p.high), p.outlook]
+                for p in pairs
+            ],
+        )
+        show()
 
 
 def _error_bar(row: Standing, least: float, most: float) -> Text:

@@ -1,6 +1,5 @@
 """Commands that play tournaments."""
 
-from itertools import count
 from pathlib import Path
 from shlex import quote
 from typing import Annotated
@@ -10,26 +9,20 @@ import typer
 from arena.cli.console import say, show
 from arena.cli.options import (
     BuildNetwork,
+    Deals,
     Folder,
     LimitSettings,
+    Out,
     Rules,
     SandboxChoice,
     Seed,
     Workers,
+    free_folder,
     settings,
 )
 from arena.cli.results import standings
 
 DEMO_BOARDS = 1_000
-
-Out = Annotated[
-    Path | None,
-    typer.Option(metavar="DIR", help="A new folder for the results. The next free one in runs/ by default."),
-]
-
-
-def free_folder(stem: str) -> Path:
-    return next(folder for number in count(1) if not (folder := Path("runs", f"{stem}-{number}")).exists())
 
 
 def demo(out: Out = None, sandbox: SandboxChoice = None) -> None:
@@ -52,6 +45,7 @@ def run(
         typer.Option(metavar="N", help="Distinct deals, each played four times. 1,000 by default."),
     ] = None,
     out: Out = None,
+    deals: Deals = None,
     seed: Seed = None,
     workers: Workers = None,
     rule: Rules = None,
@@ -73,6 +67,7 @@ def run(
         name=name,
         bots=[] if file else bots,
         boards=boards,
+        deals=deals,
         seed=seed,
         workers=workers,
         in_flight=in_flight,
@@ -94,11 +89,31 @@ def resume(folder: Folder, workers: Workers = None, sandbox: SandboxChoice = Non
     from arena.cli.watch import watching
     from arena.tournament.lifecycle import resume_tournament
     from arena.tournament.plan import check_count
+    from arena.tournament.pools import Machines
 
     check_count("workers", workers)
     with watching(folder) as watcher:
-        has_played = resume_tournament(folder, workers, watcher, sandbox)
+        has_played = resume_tournament(folder, Machines(workers), watcher, sandbox)
     if has_played:
         standings(folder)
     else:
         say(f"The tournament in {folder} is already finished.")
+
+
+def extend(
+    folder: Folder,
+    boards: Annotated[int | None, typer.Option(metavar="N", help="How many more. 1,000 by default.")] = None,
+    deals: Deals = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    sandbox: SandboxChoice = None,
+) -> None:
+    """Play more boards of a finished tournament, from a new secret."""
+    from arena.cli.watch import watching
+    from arena.tournament.lifecycle import extend_tournament
+    from arena.tournament.plan import Request
+
+    with watching(folder) as watcher:
+        request = Request(boards=boards, deals=deals, seed=seed, workers=workers, sandbox=sandbox)
+        extend_tournament(folder, request, watcher)
+    standings(folder)

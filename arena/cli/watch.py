@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from shlex import quote
+from typing import TYPE_CHECKING
 
 import typer
 
 from arena.cli import INTERRUPTED
-from arena.cli.console import say, warn
+from arena.cli.console import err, interval, pence, say, warn
 from arena.cli.progress import Meter
 from arena.errors import ArenaError, describe
 from arena.records.store import Round
 from arena.tournament.runner import Observer
+
+if TYPE_CHECKING:
+    from arena.analysis.sequential import Estimate
 
 # About what 128 random bits take to write.
 _SAFE_SEED_LENGTH = 22
@@ -22,16 +26,25 @@ class Watcher(Observer):
     def __init__(self, meter: Meter) -> None:
         self.meter = meter
         self.has_begun = False
+        self._remark: str | None = None
 
     def begin(self, round_: Round, stored: int) -> None:
         self.has_begun = True
         self.meter.restart(stored, len(round_.boards))
         say(f"SHA-256 of the secret: {round_.commitment}", style="dim")
-        if len(round_.secret) < _SAFE_SEED_LENGTH:
+        if round_.deals_file is None and len(round_.secret) < _SAFE_SEED_LENGTH:
             self.notice("A short seed is fine for practice, but a bot could guess it and know every deal.")
 
     def progress(self, boards: float) -> None:
-        self.meter.update(boards)
+        self.meter.update(boards, self._remark)
+
+    def estimate(self, estimate: "Estimate") -> None:
+        so_far = f"{pence(estimate.difference)} pence a game"
+        if estimate.low is not None:
+            so_far += f" ({interval(estimate.low, estimate.high)})"
+        self._remark = f" at most. So far: {so_far}"
+        if not err.is_terminal:
+            say(f"After {estimate.boards:,} boards: {so_far}")
 
     def notice(self, text: str) -> None:
         warn(text)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from arena import __version__
 from arena.errors import ArenaError
+from arena.rules import CARDS, Call, Contract, Seat
 
 FILE_NAME = "results.sqlite"
 LOCK_NAME = "run.lock"
@@ -57,13 +58,25 @@ def create(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
             connection.executescript(
                 f"PRAGMA journal_mode = MEMORY; PRAGMA application_id = {APPLICATION_ID};"
                 f"PRAGMA user_version = {FORMAT}; BEGIN;"
-                + files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+                + "".join(
+                    (files(__package__) / name).read_text("utf-8") for name in ("schema.sql", "views.sql")
+                )
             )
+            _fill_names(connection)
             fill(connection)
             connection.execute("COMMIT")
         draft.rename(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _fill_names(connection: sqlite3.Connection) -> None:
+    pack = sorted(CARDS, key=lambda card: (card.suit, -card.rank))
+    for table, members in (("call_name", Call), ("contract_name", Contract), ("seat_name", Seat)):
+        connection.executemany(f"INSERT INTO {table} VALUES (?, ?)", [(int(m), str(m)) for m in members])
+    connection.executemany("INSERT INTO card_name VALUES (NULL, ?, ?)", [(int(c), str(c)) for c in pack])
+    log_bytes = [(bytes([byte]), byte >> 6, byte & 63) for byte in range(256)]
+    connection.executemany("INSERT INTO log_byte VALUES (?, ?, ?)", log_bytes)
 
 
 @contextmanager

@@ -1,12 +1,36 @@
-"""Writing a file in place of another, without risk to either."""
+"""Writes a store's games out, a few at a time, and without risk to a file that is already there."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from arena.errors import ArenaError
 from arena.records.database import is_store
+from arena.records.jsonl import write_jsonl
+from arena.records.pbn import write_pbn
+from arena.records.store import Store
+from arena.records.stored_games import stored_games
+from arena.records.tabular import COLUMNS, game_rows, write_csv, write_parquet
+
+
+def write_export(store: Store, kind: str, out: BinaryIO) -> None:
+    """`kind` is jsonl, csv, parquet or pbn."""
+    if kind == "parquet":
+        write_parquet(stored_games(store), out)
+        return
+    text = io.TextIOWrapper(out, "utf-8", newline="")
+    try:
+        if kind == "pbn":
+            write_pbn(store.name, store.deals(), text)
+        elif kind == "csv":
+            write_csv(COLUMNS, game_rows(stored_games(store)), text)
+        else:
+            write_jsonl(stored_games(store), text)
+    finally:
+        text.detach()
 
 
 @contextmanager

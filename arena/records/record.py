@@ -1,9 +1,10 @@
 """A finished game, with who played it and what went wrong."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from arena.rules import SEATS, FinishedGame, Seat
+from arena.rules import SEATS, FinishedGame, Game, Move, Seat, View
 
 LEGS = 4
 
@@ -54,3 +55,10 @@ class GameRecord(NamedTuple):
     def total(self, seat: Seat) -> int:
         """A seat's score and penalty together."""
         return self.game.scores[seat] + self.penalties[seat]
+
+    def decisions(self) -> Iterator[tuple[View, Move]]:
+        """Each move, after what its maker could see."""
+        game = Game(self.game.deal, self.game.rules, self.seeds)
+        for seat, move in self.game.moves:
+            yield game.view(seat), move
+            game.apply(move)

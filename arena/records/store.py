@@ -179,10 +179,14 @@ class Store:
         self.db.execute("UPDATE round SET is_revealed = 1 WHERE id = ?", (round_.id,))
 
     def deal(self, board: int) -> Deal:
-        _, dealer, turn_up, *masks = self.db.execute(
-            "SELECT * FROM deal WHERE board = ?", (board,)
-        ).fetchone()
-        return Deal(SEATS[dealer], CARDS[turn_up], tuple(masks))
+        return _read_deal(self.db.execute("SELECT * FROM deal WHERE board = ?", (board,)).fetchone())
+
+    def deals(self) -> Iterator[tuple[int, Deal]]:
+        """The boards that have been played."""
+        for row in self.db.execute(
+            "SELECT * FROM deal WHERE board IN (SELECT board FROM sitting) ORDER BY 1"
+        ):
+            yield row[0], _read_deal(row)
 
     def boards_played(self, round_: Round | None = None) -> int:
         (count,) = self.db.execute(
@@ -222,3 +226,7 @@ class Store:
         if rows:
             # In key order, SQLite fills its pages.
             self.db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", sorted(rows))
+
+
+def _read_deal(row: Row) -> Deal:
+    return Deal(SEATS[row[1]], CARDS[row[2]], row[3:])

@@ -9,7 +9,7 @@ from arena.records.jsonl import as_json, read_jsonl
 from arena.records.record import LEGS, GameRecord, seat_of
 from arena.records.referee_again import referee_again
 from arena.records.rows import BlockRows
-from arena.records.store import Round, Store
+from arena.records.store import Kind, Round, Store
 from arena.records.stored_games import stored_games
 from arena.rules import deal_board
 from arena.rules.dealing import commitment
@@ -77,7 +77,7 @@ class _RoundAudit:
         stored = self._store.boards_played(round_)
         if found != stored:
             raise ValueError(f"round {round_.id} has the games of {found} boards, but {stored} were played")
-        if round_.is_revealed and found != len(boards):
+        if round_.is_revealed and found != len(boards) and self._store.kind is not Kind.COMPARISON:
             raise ValueError(
                 f"round {round_.id} is finished, but has only {found} of its {len(boards)} boards"
             )

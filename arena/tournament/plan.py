@@ -1,6 +1,6 @@
 """A tournament as the organiser asks for it, in arguments or in a TOML file."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -13,9 +13,13 @@ from arena.bots.package import Package
 from arena.errors import ArenaError
 from arena.inputs.text import printable
 from arena.inputs.toml import Strict, TomlFile
+from arena.records.pbn import read_pbn
+from arena.records.store import Kind
 from arena.referee.pace import DEFAULT_IN_FLIGHT
+from arena.rules import Deal
 from arena.rules.house import HouseRules, parse_rules
 from arena.tournament.conditions import Conditions
+from arena.tournament.pools import Machines
 
 DEFAULT_BOARDS = 1_000
 MAX_ENTRANTS = 200
@@ -30,6 +34,7 @@ class Request(Strict):
     name: str | None = Field(default=None, description="a string")
     bots: list[str] = Field(default=[], description='a list such as ["steady", "mine=./my-bot"]')
     boards: int | None = Field(default=None, description="a whole number")
+    deals: str | None = Field(default=None, description="the path of a PBN file")
     seed: str | int | None = Field(default=None, description="a string")
     workers: int | None = Field(default=None, description="a whole number")
     in_flight: int | None = Field(default=None, description="a whole number")
@@ -45,6 +50,9 @@ class Request(Strict):
                 return f"Put it under [{table}]."
         return super().advice_on(unknown_key)
 
+    def machines(self) -> Machines:
+        return Machines(self.workers)
+
     def overridden_by(self, other: "Request") -> "Request":
         given = other.model_dump(exclude_defaults=True)
         tables = {"rules": self.rules | other.rules, "limits": self.limits | other.limits}
@@ -52,13 +60,24 @@ class Request(Strict):
 
 
 @dataclass(frozen=True)
+class Boards:
+    """The boards of a round. They are dealt from a secret, unless a file gives them."""
+
+    count: int
+    seed: str | None = field(default=None, repr=False)
+    file: Path | None = None
+    deals: Sequence[Deal] = ()
+
+
+@dataclass(frozen=True)
 class Plan:
     name: str
     packages: Sequence[Package]
-    boards: int
+    boards: Boards
     conditions: Conditions
-    workers: int | None = None
-    seed: str | None = field(default=None, repr=False)
+    machines: Machines
+    kind: Kind = Kind.TOURNAMENT
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 Blame = Callable[[Sequence[str], str], ArenaError]
@@ -109,9 +128,22 @@ def conditions_for(request: Request) -> Conditions:
     )
 
 
+def boards_for(request: Request, base: Path, played: Iterable[tuple[int, Deal]] = ()) -> Boards:
+    _check(request, _blame_option)
+    seed = None if request.seed is None else str(request.seed)
+    if request.deals is None:
+        return Boards(request.boards or DEFAULT_BOARDS, seed)
+    file = base / request.deals
+    deals = read_pbn(file, played)
+    if (request.boards or 0) > len(deals):
+        raise ArenaError(f"{file} has only {len(deals):,} deals, not {request.boards:,}. Leave out --boards.")
+    return Boards(request.boards or len(deals), seed, file, deals[: request.boards])
+
+
 def make_plan(request: Request, path: Path | None = None) -> Plan:
     """Checks a request, whose options override those of the file if there is one, and finds its bots."""
     blame: Blame = _blame_option
+    deals_base = path.parent if path and request.deals is None else Path()
     if path is not None:
         file = TomlFile(path)
         written = file.read(Request)
@@ -125,11 +157,12 @@ def make_plan(request: Request, path: Path | None = None) -> Plan:
         packages = locate_all(request.bots, path.parent if path else Path())
     except ArenaError as error:
         raise blame(["bots"], str(error)) from None
+    boards = boards_for(request, deals_base)
+    private = [path, boards.file, *(package.origin for package in packages)]
     return Plan(
         request.name or "Solo Whist tournament",
         packages,
-        request.boards or DEFAULT_BOARDS,
-        conditions.hiding([path, *(package.origin for package in packages)]),
-        request.workers,
-        None if request.seed is None else str(request.seed),
+        boards,
+        conditions.hiding(private),
+        request.machines(),
     )

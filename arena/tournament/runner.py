@@ -1,6 +1,7 @@
 """Plays a round: hands its unplayed boards to workers in blocks, and stores each block that comes back."""
 
 from math import ceil
+from typing import TYPE_CHECKING
 
 from arena.errors import ArenaError
 from arena.records.store import Round, Store
@@ -11,6 +12,9 @@ from arena.tournament.folder import write_log
 from arena.tournament.jobs import Block, Job, Lost, Outcome, Played, Pool, Refused
 from arena.tournament.roster import Roster
 from arena.tournament.seating import Seating
+
+if TYPE_CHECKING:  # it would bring NumPy and SciPy into every run's start
+    from arena.analysis.sequential import Estimate
 
 # Bounds the memory of a block's results, however long the tournament.
 MAX_BLOCK = 5_000
@@ -26,6 +30,9 @@ class Observer:
 
     def progress(self, boards: float) -> None:
         """This many of the round's boards have been played, counting those of unfinished blocks."""
+
+    def estimate(self, estimate: "Estimate") -> None:
+        """A comparison has more evidence."""
 
     def notice(self, text: str) -> None:
         """Something that the organiser should know has happened."""
@@ -47,10 +54,14 @@ class RoundRunner:
         self._pods: dict[Job, object] = {}
         self._losses = 0
 
+    @property
+    def is_done(self) -> bool:
+        return self._stored == len(self._round.boards)
+
     def run(self) -> None:
         """Returns when every board is stored and the secret has been revealed."""
         self._observer.begin(self._round, self._stored)
-        while self._backlog or self._pool.running:
+        while not self.is_done:
             self.step()
         self._store.reveal(self._round)
 
@@ -71,7 +82,7 @@ class RoundRunner:
             share = max(FIRST_GAMES, ceil(left / self._pool.size))
             is_nearly_all = len(self._backlog) < 1.25 * share
             pod, boards = self._backlog.take(
-                min(largest_block, len(self._backlog) if is_nearly_all else share)
+                min(largest_block, MAX_BLOCK, len(self._backlog) if is_nearly_all else share)
             )
             block = self._block(boards)
             self._pods[block] = pod

@@ -128,5 +128,13 @@ class Pods:
         return pods
 
 
+@cache
+def companions(size: int) -> list[Chairs]:
+    """Every way for a comparison's field to fill the three other chairs, with copies if it is too small."""
+    if size < 3:
+        return sorted(set(permutations((0, 0, size - 1))) | set(permutations((0, size - 1, size - 1))))
+    return list(permutations(range(size), 3))
+
+
 def schedule_for(size: int) -> RoundRobin | Pods:
     return RoundRobin(size) if size <= MAX_POD else Pods(size)

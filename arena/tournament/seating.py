@@ -3,20 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from arena.records.store import Round, Store
-from arena.tournament.schedule import schedule_for
+from arena.records.store import Kind, Round, Store
+from arena.tournament.schedule import RoundRobin, companions, schedule_for
 
 
 class Seating:
     def __init__(self, store: Store, round_: Round) -> None:
         self._store = store
         self._round = round_
-        self._schedule = schedule_for(len(round_.entrants))
+        self._is_comparison = store.kind is Kind.COMPARISON
+        self._schedule = RoundRobin(4) if self._is_comparison else schedule_for(len(round_.entrants))
         self._origin = 1
 
     def arms(self, board: int) -> list[tuple[int, ...]]:
         """For each arm, the entrants in the order of their chairs."""
         field = self._round.entrants
+        if self._is_comparison:
+            orders = companions(len(field) - 2)
+            others = [field[2 + place] for place in orders[(board - 1) % len(orders)]]
+            return [(field[0], *others), (field[1], *others)]
         return [tuple([field[place] for place in self._schedule.chairs(board - self._origin)])]
 
     def unplayed(self) -> Iterator[tuple[object, list[int]]]:

@@ -1,0 +1,64 @@
+"""Games from wherever a user points: a tournament, or a log in JSON Lines."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arena.errors import ArenaError, suggest
+from arena.records.database import is_store
+from arena.records.jsonl import read_jsonl
+from arena.records.record import GameRecord
+from arena.records.store import Store
+from arena.records.stored_games import stored_games
+
+
+class Source:
+    """In a log, a game that has no board number takes the number of its line."""
+
+    def __init__(self, path: Path, store: Store | None) -> None:
+        self.path = path
+        self.store = store
+
+    def games(self, board: int | None = None) -> Iterator[GameRecord]:
+        if self.store is None:
+            for line, record in read_jsonl(self.path):
+                numbered = record if record.board is not None else record._replace(board=line)
+                if board in (None, numbered.board):
+                    yield numbered
+        elif board is None:
+            yield from stored_games(self.store)
+        elif abs(board) < 2**62:
+            yield from stored_games(self.store, "board = ?", (board,))
+
+    def board(self, board: int, leg: int | None = None, arm: int | None = None) -> list[GameRecord]:
+        """The games of a board, or some of them. There is at least one."""
+        games = list(self.games(board))
+        if not games:
+            played = "" if self.store is None else f", which has {self.store.boards_played():,} boards played"
+            raise ArenaError(f"there is no board {board} in {self.path}{played}.")
+        for what, wanted in (("leg", leg), ("arm", arm)):
+            there = sorted({getattr(game, what) for game in games})
+            if wanted not in (None, *there):
+                raise ArenaError(f"board {board} has no {what} {wanted}, only {', '.join(map(str, there))}.")
+        return [game for game in games if leg in (None, game.leg) and arm in (None, game.arm)]
+
+    def bot_named(self, name: str) -> str:
+        """A bot's name as the games have it."""
+        if self.store is not None:
+            return self.store.names()[self.store.entrant_named(name)]
+        known: set[str] = set()
+        for record in self.games():
+            known.update(record.players)
+            if name in known:
+                return name
+        advice = suggest(name, sorted(known)) if known else "Its games do not name their players."
+        raise ArenaError(f"no bot called '{name}' is in {self.path}. {advice}")
+
+
+@contextmanager
+def open_source(path: Path) -> Iterator[Source]:
+    if is_store(path):
+        with Store.open(path) as store:
+            yield Source(path, store)
+    else:
+        yield Source(path, None)
