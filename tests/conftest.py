@@ -38,6 +38,11 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that lacks a tool, as CI does")
 
 
+def pytest_collection_modifyitems(items):
+    """The starters' builds take longest, so they begin first, and the other worker takes the rest."""
+    items.sort(key=lambda item: item.path.name != "test_starters.py")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

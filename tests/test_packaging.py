@@ -1,58 +1,37 @@
 """The arena as users install it, run from outside the checkout."""
 
-import os
-import shutil
-import site
-import subprocess
-import sys
-import venv
+from zipfile import ZipFile
 
 import pytest
 
+from arena.bots.starters import STRATEGY_FILES
 from tests.commands import ROOT
+from tests.installing import install, installed_wheel, repository, run, shared_folder, wheel
 
 pytestmark = pytest.mark.slow
 
 
-def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+@pytest.fixture
+def shared(tmp_path_factory):
+    return shared_folder(tmp_path_factory)
 
 
-@pytest.fixture(scope="module")
-def repository(tmp_path_factory):
-    """The project's files as they stand, committed to a repository of their own."""
-    folder = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    identity = ["-c", "user.name=tests", "-c", "user.email=tests@example.invalid"]
-    for command in (["init"], ["add", "."], [*identity, "commit", "--message", "All"]):
-        run("git", *command, cwd=folder)
-    return folder
+def test_a_wheel_holds_the_starters_and_the_proto(shared):
+    starters = run("git", "ls-files", "arena/starters", cwd=repository(shared)).splitlines()
+    with ZipFile(wheel(shared)) as archive:
+        packed = {name for name in archive.namelist() if name.startswith("arena/starters/")}
+        proto = archive.read("arena/protocol/arena.proto")
+    assert packed == set(starters)
+    assert packed >= {f"arena/starters/{language}/{name}" for language, name in STRATEGY_FILES.items()}
+    assert proto == (ROOT / "proto/soloarena/v1/arena.proto").read_bytes()
 
 
-def install(requirement, folder):
-    """Installs into a new environment that borrows this one's libraries, but not its link to the checkout."""
-    venv.create(folder, symlinks=True)
-    python = folder / "bin" / "python"
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", requirement)
-    (libraries,) = folder.glob("lib/python*/site-packages")
-    (libraries / "borrowed.pth").write_text(os.linesep.join(site.getsitepackages()))
-    assert run(python, "-c", "import arena; print(arena.__file__)", cwd=folder).startswith(str(folder))
-    return folder / "bin" / "arena"
-
-
-def test_a_wheel_plays_a_tournament(repository, tmp_path):
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
-    (wheel,) = tmp_path.glob("solo_arena-*.whl")
-    arena = install(wheel, tmp_path / "an environment")
+def test_a_wheel_plays_a_tournament(shared, tmp_path):
+    arena = installed_wheel(shared)
     assert "12 boards, 48 games" in run(arena, "run", "steady", "bold", "--boards", 12, cwd=tmp_path)
     assert run(arena, "verify", "runs/run-1", cwd=tmp_path).startswith("OK: 48 games")
 
 
-def test_a_git_url_plays_a_tournament(repository, tmp_path):
-    arena = install(f"git+{repository.as_uri()}", tmp_path / "environment")
+def test_a_git_url_plays_a_tournament(shared, tmp_path):
+    arena = install(f"git+{repository(shared).as_uri()}", tmp_path / "environment")
     assert "12 boards, 48 games" in run(arena, "run", "steady", "bold", "--boards", 12, cwd=tmp_path)

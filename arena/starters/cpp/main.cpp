@@ -27,7 +27,8 @@ int main() {
     std::cerr << "ARENA_ADDRESS is not set. The arena starts this bot: try `arena check .`\n";
     return 1;
   }
-  auto referee = pb::RefereeService::NewStub(grpc::CreateChannel(address, grpc::InsecureChannelCredentials()));
+  auto channel = grpc::CreateChannel(address, grpc::InsecureChannelCredentials());
+  auto referee = pb::RefereeService::NewStub(channel);
   grpc::ClientContext context;
   auto stream = referee->Play(&context);
 

@@ -20,7 +20,8 @@ bool Contains(const google::protobuf::RepeatedField<int>& list, int item) {
 }
 
 int Length(const pb::Decision& view, int suit) {
-  return std::count_if(view.hand().begin(), view.hand().end(), [&](int card) { return SuitOf(card) == suit; });
+  const auto& hand = view.hand();
+  return std::count_if(hand.begin(), hand.end(), [&](int card) { return SuitOf(card) == suit; });
 }
 
 bool Beats(int card, int best, int trumps) {
