@@ -32,7 +32,8 @@ def examples(source: str | PathLike[str], bot: str | None = None) -> Iterator[Ex
         name = None if bot is None else opened.bot_named(bot)
         for record in opened.games():
             if name is None or name in record.players:
+                faulted = {fault.seat for fault in record.faults}
                 for view, move in record.decisions():
                     seat = view.seat
-                    if not record.penalties[seat] and (name is None or record.players[seat] == name):
+                    if seat not in faulted and (name is None or record.players[seat] == name):
                         yield Example(view, move, record.game.scores[seat])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.sequential import Estimate, judge
+from arena.analysis.sequential import FIRST_LOOK, Estimate, judge
 from arena.analysis.sittings import load_sittings
 from arena.records.record import LEGS
 from arena.records.store import Store
@@ -39,7 +39,7 @@ def comparison_of(store: Store) -> Comparison:
     totals = (sittings.scores[:, 0] + sittings.penalties[:, 0]) / LEGS
     differences = totals[0::2] - totals[1::2]
     margin = store.settings["margin"]
-    estimate = judge(differences, margin, store.rules.unit)
+    estimate = judge(differences, margin, store.rules.unit, min(FIRST_LOOK, store.boards_planned()))
     widest = np.argsort(-np.abs(differences[: estimate.boards]), kind="stable")[:_BOARDS_LISTED]
     faults = sittings.faults[: 2 * estimate.boards, 0]
     names = store.names()

@@ -13,16 +13,17 @@ from arena.records.store import Store
 _BOARDS_AT_ONCE = 5_000
 _COLUMNS = (
     "entrant_n, entrant_e, entrant_s, entrant_w, score_n, score_e, score_s, score_w,"
-    " contract, declarers, dealer, length(call_log)"
+    " contract, declarers, dealer, length(call_log), tricks_n, tricks_e, tricks_s, tricks_w"
 )
 
 
 @dataclass(frozen=True)
 class GameArrays:
-    """The first three are indexed by sitting, leg and seat."""
+    """The first four are indexed by sitting, leg and seat."""
 
     entrants: Integers
     scores: Integers
+    tricks: Integers
     highest_calls: Integers
     contracts: Integers  # these have one column, to line up with the seats
     declarers: Integers
@@ -42,7 +43,7 @@ def game_arrays(store: Store) -> Iterator[GameArrays]:
     for start in range(0, last, _BOARDS_AT_ONCE):
         boards = (start, start + _BOARDS_AT_ONCE)
         rows = store.db.execute(f"SELECT {_COLUMNS} FROM game JOIN deal USING (board) {in_order}", boards)
-        table = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, LEGS, 12)
+        table = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, LEGS, 16)
         logs = b"".join(
             chain.from_iterable(store.db.execute(f"SELECT call_log FROM game {in_order}", boards))
         )
@@ -54,6 +55,7 @@ def game_arrays(store: Store) -> Iterator[GameArrays]:
         yield GameArrays(
             entrants,
             table[:, :, 4:8],
+            table[:, :, 12:16],
             highest.reshape(entrants.shape),
             table[:, :, 8:9],
             table[:, :, 9:10],

@@ -13,6 +13,8 @@ from arena.analysis.sittings import Sittings
 from arena.records.record import LEGS
 
 _DRAWS = 2_000
+# The draws are normal and real scores are skewed. At 0.95, simulated ranges held only 93 times in 100.
+_SIMULTANEOUS_LEVEL = 0.975
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Margins:
         ]
 
     def _largest_error(self) -> float:
-        """The number of standard errors within which every difference stays, 95 times in 100."""
+        """The number of standard errors within which every difference stays, at least 95 times in 100."""
         values, vectors = np.linalg.eigh(self._covariance)
         noise = np.random.default_rng(0).standard_normal((_DRAWS, len(values)))
         draws = noise * np.sqrt(np.maximum(values, 0)) @ vectors.T
@@ -70,7 +72,7 @@ class Margins:
         largest = np.zeros(_DRAWS)
         for one, errors in enumerate(scale):
             largest = np.maximum(largest, ((draws[:, [one]] - draws) / errors).max(axis=1))
-        return float(np.quantile(largest, 0.95))
+        return float(np.quantile(largest, _SIMULTANEOUS_LEVEL))
 
 
 def duplicate_gain(sittings: Sittings, ratings: Ratings) -> float | None:

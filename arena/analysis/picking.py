@@ -69,16 +69,18 @@ def board_swing(board: Sequence[GameRecord]) -> int:
 
 def pick_games(records: Iterable[GameRecord], wanted: Wanted, limit: int) -> list[Pick]:
     """The first that qualify or, if a swing is asked for, those with the largest."""
-    picks = _qualifying(records, wanted)
+    picks = qualifying(records, wanted)
     if wanted.swing is None:
         return list(islice(picks, limit))
-    large = (pick for pick in picks if abs(pick.swing) >= wanted.swing)
-    return heapq.nlargest(limit, large, key=lambda pick: abs(pick.swing))
+    return heapq.nlargest(limit, picks, key=lambda pick: abs(pick.swing))
 
 
-def _qualifying(records: Iterable[GameRecord], wanted: Wanted) -> Iterator[Pick]:
+def qualifying(records: Iterable[GameRecord], wanted: Wanted) -> Iterator[Pick]:
+    """Each game that fits, by its seat with the largest swing. Of equals, that is a declarer's."""
     for board in boards_in(records):
         for record in board:
             if seats := wanted.seats(record):
                 picks = [Pick(record, seat, swing_of(record, seat, board)) for seat in seats]
-                yield max(picks, key=lambda pick: abs(pick.swing))
+                best = max(picks, key=lambda pick: (abs(pick.swing), pick.seat in pick.record.game.declarers))
+                if abs(best.swing) >= (wanted.swing or 0):
+                    yield best

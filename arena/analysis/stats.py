@@ -1,12 +1,15 @@
 """Where each bot's pence come from and go."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass, replace
+from typing import Any, Self
 
 from arena.analysis.game_arrays import game_arrays
 from arena.analysis.sittings import Floats, load_sittings
 from arena.analysis.synergy import Synergy, find_synergy
 from arena.analysis.tallies import Tallies
+from arena.records.rows import Row
 from arena.records.store import Store
 from arena.rules import SEATS, Call, Contract, Role
 
@@ -74,21 +77,46 @@ class Stats:
     field: BotStats
     synergy: Synergy
 
+    def about(self, name: str) -> Self:
+        """Keeps one bot, and the leads that name it."""
+        leads = [lead for lead in self.synergy.leads if name in lead.bots]
+        soft = [lead for lead in self.synergy.soft_defences if name in (lead.defender, lead.caller)]
+        bots = [bot for bot in self.bots if bot.name == name]
+        return replace(self, bots=bots, synergy=replace(self.synergy, leads=leads, soft_defences=soft))
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: _plain(value) for name, value in vars(self).items()}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Results):
+        return vars(value) | {"success": value.success, "mean": value.mean}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if is_dataclass(value):
+        value = vars(value)
+    return {key: _plain(item) for key, item in value.items()} if isinstance(value, dict) else value
+
 
 def stats_of(store: Store) -> Stats:
     names = store.names()
     tallies = Tallies(max(names, default=0) + 1)
     for games in game_arrays(store):
         tallies.add(games)
+    faults = store.db.execute(
+        "SELECT entrant, kind, count(*), sum(penalty) FROM fault GROUP BY 1, 2"
+    ).fetchall()
     return Stats(
         store.boards_played(),
-        [_bot_stats(store, tallies, name, [entrant]) for entrant, name in names.items()],
-        _bot_stats(store, tallies, "the field", list(names)),
-        find_synergy(load_sittings(store), tallies.partnerships.sums, names, store.rules.unit),
+        [_bot_stats(store, tallies, faults, name, [entrant]) for entrant, name in names.items()],
+        _bot_stats(store, tallies, faults, "the field", list(names)),
+        find_synergy(load_sittings(store), tallies, names, store.rules.unit),
     )
 
 
-def _bot_stats(store: Store, tallies: Tallies, name: str, ids: Sequence[int]) -> BotStats:
+def _bot_stats(
+    store: Store, tallies: Tallies, faults: Sequence[Row], name: str, ids: Sequence[int]
+) -> BotStats:
     calls, contracts, seats, places, passes = (
         tally.sums[list(ids)].sum(axis=0)
         for tally in (tallies.calls, tallies.contracts, tallies.seats, tallies.places, tallies.passes)
@@ -98,9 +126,10 @@ def _bot_stats(store: Store, tallies: Tallies, name: str, ids: Sequence[int]) ->
         "SELECT sum(starts), sum(startup_seconds), sum(requests), sum(decisions), sum(cpu_seconds),"
         f" sum(wall_seconds), max(slowest_request_seconds), max(peak_memory) FROM effort WHERE {theirs}"
     ).fetchone()
-    faults = store.db.execute(
-        f"SELECT kind, count(*), sum(penalty) FROM fault WHERE {theirs} GROUP BY kind"
-    ).fetchall()
+    own_faults = [row[1:] for row in faults if row[0] in ids]
+    kinds: Counter[str] = Counter()
+    for kind, count, _ in own_faults:
+        kinds[kind] += count
     by_contract = {str(contract): _results(Role, contracts[contract]) for contract in Contract}
     return BotStats(
         name,
@@ -112,8 +141,8 @@ def _bot_stats(store: Store, tallies: Tallies, name: str, ids: Sequence[int]) ->
         _results(PLACES, places),
         {str(call): Passes(*passes[call].round(3).tolist()) for call in Call if passes[call, 0]},
         Thinking(*(value or 0 for value in thinking)),
-        {kind: count for kind, count, _ in faults},
-        sum(pence for _, _, pence in faults),
+        dict(kinds),
+        sum(pence for _, _, pence in own_faults),
     )
 
 

@@ -1,22 +1,25 @@
 """Pairs whose results together are not what their results apart would lead one to expect.
 
-A lead is a reason to read some games, and never a verdict. `docs/analysis.md` gives the method.
+A lead is a reason to read some games, and never a verdict. `docs/stats.md` gives the method.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
+from arena.analysis.pair_excess import MIN_EVIDENCE, pair_excesses
 from arena.analysis.ratings import LEAD, fit_ratings, outer_sum, pseudo_inverse, sum_by, tidy
-from arena.analysis.sittings import Floats, Sittings
+from arena.analysis.sittings import Floats, Integers, Sittings
+from arena.analysis.soft_defence import SoftDefence, defence_excesses, find_soft_defences
+from arena.analysis.tallies import Tallies
+from arena.records.record import LEGS
 
-_MIN_EVIDENCE = 30
 # Honest styles suit each other a little, and enough boards would show it. Effects within these are not leads.
-_TOLERATED_UNITS = {"at_one_table": 1 / 12, "at_expense": 1 / 12, "as_partners": 1 / 3}
+_TOLERATED_UNITS = {"at_one_table": 1 / 6, "at_expense": 1 / 3, "as_partners": 1 / 3}
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Synergy:
     tests: int
     kinds_tested: list[str]
     leads: list[Lead]
+    soft_defences: list[SoftDefence] = field(default_factory=list)
 
 
 class _Effect(NamedTuple):
@@ -46,24 +50,60 @@ class _Effect(NamedTuple):
     evidence: int
 
 
-def find_synergy(sittings: Sittings, partnerships: Floats, names: Mapping[int, str], unit: int) -> Synergy:
-    effects = [
-        *_table_effects(sittings[sittings.is_first_copy().all(axis=1)]),
-        *_partner_effects(partnerships),
-    ]
+def find_synergy(sittings: Sittings, tallies: Tallies, names: Mapping[int, str], unit: int) -> Synergy:
+    has_no_copies = sittings.is_first_copy().all(axis=1)
+    if not has_no_copies.all():
+        sittings = sittings[has_no_copies]
+    at_tables = list(_table_effects(sittings))
+    partnerships = sorted(pair_excesses(tallies.partnerships.sums), key=lambda excess: -excess.mean)
+    as_partners = [_Effect("as_partners", *excess[:4]) for excess in partnerships]
+    defences = len(defence_excesses(tallies.defences.sums))
+    tests = len(at_tables) + len(as_partners) + defences
+    kinds = sorted({effect.kind for effect in at_tables + as_partners}) + ["soft_defence"] * bool(defences)
+
+    def margin(effect: _Effect) -> float:
+        return (
+            float(stdtrit(effect.evidence - 1, 1 - 0.025 / tests)) * effect.error
+        )  # Bonferroni's correction
+
+    def unusual(effects: list[_Effect]) -> list[_Effect]:
+        found = [e for e in effects if e.pence - margin(e) > _TOLERATED_UNITS[e.kind] * unit]
+        return sorted(found, key=lambda effect: round(effect.error / effect.pence, 6))
+
+    # What one pair gains, others lose. So the clearest effect is taken out before the rest are judged again.
+    chosen = []
+    while at_tables := unusual(at_tables):
+        clearest, *rest = at_tables
+        chosen.append(clearest)
+        sittings = _without(clearest, sittings)
+        suspects = {(effect.kind, effect.pair) for effect in rest}
+        again = _table_effects(sittings, {frozenset(pair) for _, pair in suspects}) if rest else ()
+        at_tables = [effect for effect in again if (effect.kind, effect.pair) in suspects]
     leads = []
-    for kind, (one, other), pence, error, evidence in effects:
-        margin = float(stdtrit(evidence - 1, 1 - 0.025 / len(effects))) * error  # Bonferroni's correction
-        if pence - margin > _TOLERATED_UNITS[kind] * unit:
-            bounds = tidy(pence - margin), tidy(pence + margin)
-            leads.append(Lead(kind, (names[one], names[other]), tidy(pence), *bounds, evidence))
-    kinds = sorted({effect.kind for effect in effects})
-    return Synergy(len(effects), kinds, sorted(leads, key=lambda lead: -lead.low))
+    for effect in chosen + unusual(as_partners):
+        kind, (one, other), pence, _, evidence = effect
+        bounds = tidy(pence - margin(effect)), tidy(pence + margin(effect))
+        leads.append(Lead(kind, (names[one], names[other]), tidy(pence), *bounds, evidence))
+    return Synergy(tests, kinds, leads, find_soft_defences(tallies.defences.sums, names, tests))
 
 
-def _table_effects(sittings: Sittings) -> Iterator[_Effect]:
+def _terms(seated: Integers, one: int, other: int) -> dict[str, Floats]:
+    """What each chair gains from a penny of each kind of effect, at tables where the two meet."""
+    first, second = (seated == one).astype(float), (seated == other).astype(float)
+    return {"at_one_table": 2 * (first + second) - 1, "at_expense": first - second}
+
+
+def _without(effect: _Effect, sittings: Sittings) -> Sittings:
+    met = np.isin(sittings.entrants, effect.pair).sum(axis=1, keepdims=True) == 2
+    gains = LEGS * effect.pence * met * _terms(sittings.entrants, *effect.pair)[effect.kind]
+    return replace(sittings, scores=sittings.scores - gains)
+
+
+def _table_effects(sittings: Sittings, only: Collection[frozenset[int]] = ()) -> Iterator[_Effect]:
     """Adds a term for one pair at a time to the model behind the ratings."""
-    if len(np.unique(sittings.entrants)) <= 4:  # they always meet, so there is nothing to compare with
+    if (
+        np.count_nonzero(np.bincount(sittings.entrants.ravel())) <= 4
+    ):  # they always meet, so there is nothing to compare with
         return
     ratings = fit_ratings(sittings)
     who, residuals, count = (
@@ -79,16 +119,17 @@ def _table_effects(sittings: Sittings) -> Iterator[_Effect]:
     keys = np.concatenate([np.sort(who[:, pair]) @ (count, 1) for pair in combinations(range(4), 2)])
     order = np.argsort(keys, kind="stable")
     for meetings in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
-        if len(meetings) < _MIN_EVIDENCE:
+        if len(meetings) < MIN_EVIDENCE:
             continue
         one, other = divmod(int(keys[meetings[0]]), count)
+        if only and frozenset(ratings.ids[[one, other]].tolist()) not in only:
+            continue
         seated, left_over = who[meetings % len(who)], residuals[meetings % len(who)]
-        first, second = (seated == one).astype(float), (seated == other).astype(float)
-        for kind, term in (("at_one_table", 2 * (first + second) - 1), ("at_expense", first - second)):
+        for kind, term in _terms(seated, one, other).items():
             overlap = LEAD * sum_by(seated, term, count)
             absorbed = inverse @ overlap  # the part of the term that the strengths can already explain
             information = (term**2).sum() - overlap @ absorbed
-            if information < _MIN_EVIDENCE:
+            if information < MIN_EVIDENCE:
                 continue
             pulls = (term * left_over).sum(axis=1)
             shared = sum_by(seated, LEAD * left_over * pulls[:, None], count)
@@ -97,25 +138,3 @@ def _table_effects(sittings: Sittings) -> Iterator[_Effect]:
             if kind == "at_expense" and pence < 0:
                 pence, pair = -pence, (pair[1], pair[0])
             yield _Effect(kind, pair, pence, np.sqrt(max(variance, 0)) / information, len(meetings))
-
-
-def _partner_effects(sums: Floats) -> Iterator[_Effect]:
-    """Sets each partnership's mean result against what the two bring to their other partners."""
-    pairs = np.argwhere(np.triu(sums[..., 0], 1) > 0)
-    games, pence, games_squared, product, pence_squared = sums[pairs[:, 0], pairs[:, 1]].T
-    mean = pence / games
-    scatter = pence_squared - 2 * mean * product + mean**2 * games_squared  # clustered by board
-    count = len(sums)
-    inverse, _ = pseudo_inverse(outer_sum(pairs, np.tile(np.sqrt(games), (2, 1)).T, count))
-    worth = inverse @ sum_by(pairs, np.tile(pence, (2, 1)).T, count)
-    meat = outer_sum(pairs, np.tile(np.sqrt(np.maximum(scatter, 0)), (2, 1)).T, count)
-    for index in np.flatnonzero(games >= _MIN_EVIDENCE):
-        pair = pairs[index]
-        response = inverse[pair].sum(axis=0)
-        leverage = games[index] * response[pair].sum()
-        if leverage > 0.99:  # one of them has had no other partner
-            continue
-        variance = scatter[index] * (1 - 2 * leverage) / games[index] ** 2 + response @ meat @ response
-        excess, error = mean[index] - worth[pair].sum(), np.sqrt(max(variance, 0))
-        ids = (int(pair[0]), int(pair[1]))
-        yield _Effect("as_partners", ids, excess / (1 - leverage), error / (1 - leverage), int(games[index]))

@@ -10,6 +10,9 @@ from arena.analysis.sittings import Floats, Integers
 from arena.records.record import LEGS
 from arena.rules import Call, Contract, Role
 
+# Those in which every trick is played, and the defenders want them.
+_FOR_TRICKS = [contract for contract in Contract if 0 < contract.tricks < 13]
+
 
 class Tally:
     """For each cell of a table, the sums of a few values."""
@@ -39,6 +42,8 @@ class Tallies:
         self.passes = Tally((size, len(Call)), 2)
         # With a board's games g and pence p as partners: the sums of g, p, g², gp and p².
         self.partnerships = Tally((size, size), 5)
+        # The same by defender and declarer, where p is his tricks less the mean of the defenders'.
+        self.defences = Tally((size, size), 5)
 
     def add(self, games: GameArrays) -> None:
         who, pence = games.entrants, games.scores
@@ -52,6 +57,7 @@ class Tallies:
         self.places.add((who, (np.arange(4) - games.dealers - 1) % 4), *results)
         self._add_passes(games)
         self._add_partnerships(games)
+        self._add_defences(games)
 
     def _add_passes(self, games: GameArrays) -> None:
         who, pence, called = games.entrants, games.scores, games.highest_calls
@@ -72,3 +78,17 @@ class Tallies:
             pence = (together * games.scores[:, legs, (one + legs) % 4]).sum(axis=1)
             pair = np.sort(chairs[:, [one, other]])
             self.partnerships.add((pair[:, 0], pair[:, 1]), count, pence, count**2, count * pence, pence**2)
+
+    def _add_defences(self, games: GameArrays) -> None:
+        legs = np.arange(LEGS)[:, None]
+        by_chair = (slice(None), legs, (np.arange(4) + legs) % 4)
+        declares, tricks, chairs = games.is_declarer[by_chair], games.tricks[by_chair], games.entrants[:, 0]
+        defends = (1 - declares) * np.isin(games.contracts, _FOR_TRICKS)
+        share = (defends * tricks).sum(axis=2, keepdims=True) / np.maximum(
+            defends.sum(axis=2, keepdims=True), 1
+        )
+        are_rivals = chairs[:, :, None] != chairs[:, None, :]
+        count = are_rivals * (defends.swapaxes(1, 2) @ declares)
+        above = are_rivals * ((defends * (tricks - share)).swapaxes(1, 2) @ declares)
+        pairs = (chairs[:, :, None], chairs[:, None, :])
+        self.defences.add(pairs, count, above, count**2, count * above, above**2)

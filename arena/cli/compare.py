@@ -70,7 +70,7 @@ def compare(
     )
     plan = comparison_plan(request, margin)
     out = out or free_folder("compare")
-    with watching(out) as watcher:
+    with watching(out, " at most") as watcher:  # it seldom needs every board, so no time left is given
         run_tournament(plan, out, watcher)
     if show_comparison(out, as_json) == "worse" and fail_if_worse:
         raise CheckFailed(f"{new} is worse than {old}.")

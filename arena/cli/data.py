@@ -2,20 +2,26 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
+from math import isinf
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO, Literal
 
 import typer
+from rich.cells import cell_len
 
+from arena.cli.console import out as terminal
 from arena.cli.console import show, show_table, warn
+from arena.cli.game_text import folded
 from arena.cli.options import Folder
 from arena.errors import ArenaError
+from arena.inputs.text import printable
 
 _FORMATS = ("jsonl", "csv", "parquet", "pbn")
 _TABLE_ROWS = 1_000
+_GUTTER = 3
 
 
 def export(
@@ -32,9 +38,9 @@ def export(
 
     suggested = out.suffix[1:].lower() if out else ""
     kind = format_ or (suggested if suggested in _FORMATS else "jsonl")
-    if kind == "parquet" and out is None and sys.stdout.isatty():
-        raise ArenaError("Parquet is not for a terminal. Add: --out FILE")
     with Store.open(folder) as store, _opened(out) as file:
+        if kind == "parquet" and file.isatty():
+            raise ArenaError("Parquet is not for a terminal. Add: --out FILE")
         write_export(store, kind, file)
 
 
@@ -59,7 +65,6 @@ def query(
     ] = "table",
 ) -> None:
     """Ask the results anything, in SQL."""
-    from arena.inputs.text import printable
     from arena.records.query import query, views_of
     from arena.records.store import Store
     from arena.records.tabular import write_csv
@@ -67,33 +72,59 @@ def query(
     with Store.open(folder) as store:
         if sql is None:
             for view, names in views_of(store).items():
-                show(f"{view}({', '.join(names)})")
+                show("\n".join(folded(f"{view:10}{', '.join(names)}", 10)))
             return
         with query(store, sql) as (columns, found):
             rows = ([value.hex() if isinstance(value, bytes) else value for value in row] for row in found)
             if format_ == "table":
                 _show_rows(columns, list(islice(rows, _TABLE_ROWS + 1)))
             elif format_ == "csv":
-                spelled = (
-                    [printable(value) if isinstance(value, str) else value for value in row] for row in rows
-                )
-                write_csv(map(printable, columns), spelled, sys.stdout)
+                write_csv(columns, rows, sys.stdout)
             else:
-                for row in rows:
-                    print(json.dumps(dict(zip(columns, row, strict=True))))
+                _write_objects(columns, rows)
+
+
+def _write_objects(columns: list[str], rows: Iterable[list[Any]]) -> None:
+    if twice := [name for name in columns if columns.count(name) > 1]:
+        raise ArenaError(f"two columns are called '{twice[0]}', and JSON would lose one. Rename it with AS.")
+    for row in rows:
+        finite = (None if isinstance(value, float) and isinf(value) else value for value in row)
+        print(json.dumps(dict(zip(columns, finite, strict=True))))
 
 
 def _show_rows(columns: list[str], rows: list[list[Any]]) -> None:
-    is_text = [any(isinstance(row[index], str) for row in rows) for index in range(len(columns))]
-    show_table(
-        [
+    names = [printable(name) for name in columns]
+    cells = [[_cell(value) for value in row] for row in rows[:_TABLE_ROWS]]
+    if cells and _narrowest_table([names, *cells]) > terminal.width:
+        _show_records(names, cells)
+    else:
+        is_text = [any(isinstance(row[index], str) for row in rows) for index in range(len(columns))]
+        headings = [
             (" " if name.startswith(">") else "") + name if text else f">{name}"
-            for name, text in zip(columns, is_text, strict=True)
-        ],
-        [
-            ["" if v is None else str(round(v, 4) if isinstance(v, float) else v) for v in row]
-            for row in rows[:_TABLE_ROWS]
-        ],
-    )
+            for name, text in zip(names, is_text, strict=True)
+        ]
+        show_table(headings, cells)
     if len(rows) > _TABLE_ROWS:
         warn(f"These are the first {_TABLE_ROWS:,} rows. For all of them, add: --format csv")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return str(round(value, 4)) if abs(value) >= 0.01 else f"{value:.3g}"
+    return "" if value is None else printable(str(value))
+
+
+def _narrowest_table(rows: list[list[str]]) -> int:
+    """Its width with every cell folded between words."""
+    words = (" ".join(column).split() for column in zip(*rows, strict=True))
+    return sum(max(map(cell_len, column), default=0) + _GUTTER for column in words) - _GUTTER
+
+
+def _show_records(names: list[str], rows: list[list[str]]) -> None:
+    """A line for each column, where a table would break its words apart."""
+    width = max(map(len, names)) + 2
+    show(
+        "\n\n".join(
+            "\n".join(f"{n:{width}}{v}".rstrip() for n, v in zip(names, row, strict=True)) for row in rows
+        )
+    )

@@ -1,10 +1,11 @@
 """A game as a card player reads it: the hands, the calls, the tricks and the settlement."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import wrap
 
 from rich.text import Text
 
-from arena.cli.console import pence
+from arena.cli.console import out, pence
 from arena.inputs.text import printable
 from arena.records.record import GameRecord
 from arena.records.wording import (
@@ -16,7 +17,7 @@ from arena.records.wording import (
     result_words,
     words,
 )
-from arena.rules import SEATS, SUITS, Card, Contract, Seat, Suit, Trick
+from arena.rules import SEATS, SUITS, Card, Contract, FinishedGame, Seat, Suit, Trick
 
 _HAND_WIDTH = 24
 _CARD_WIDTH = 7
@@ -35,6 +36,20 @@ def seat_text(record: GameRecord, seat: Seat) -> str:
     return f"{seat.name.title()} ({name})" if name else seat.name.title()
 
 
+def fault_mark(record: GameRecord, seat: Seat) -> str:
+    return "!" if any(fault.seat is seat for fault in record.faults) else ""
+
+
+def brief_contract(game: FinishedGame) -> str:
+    """For a narrow column: `N+S prop and cop ♥`."""
+    trumps = game.trumps.sign if game.declarers and game.trumps is not None else ""
+    return f"{'+'.join(map(str, game.declarers))} {words(game.contract)} {trumps}".strip()
+
+
+def brief_result(game: FinishedGame) -> str:
+    return result_words(game).replace(" with", ",").replace(" at", ",")
+
+
 def holdings_text(cards: Sequence[Card]) -> list[Text]:
     """A line for each suit."""
     return [Text.assemble((suit.sign, _colour(suit)), " " + holding_words(cards, suit)) for suit in SUITS]
@@ -51,7 +66,7 @@ def diagram(record: GameRecord) -> Iterator[Text]:
     ]
     yield from (Text(" " * margin) + line for line in hands[Seat.NORTH])
     for west, centre, east in zip(hands[Seat.WEST], [*middle, Text(), Text()], hands[Seat.EAST], strict=True):
-        yield _padded(west, margin) + _padded(centre, _HAND_WIDTH) + east
+        yield padded(west, margin) + padded(centre, _HAND_WIDTH) + east
     yield from (Text(" " * margin) + line for line in hands[Seat.SOUTH])
 
 
@@ -63,7 +78,7 @@ def trick_row(trick: Trick) -> Text:
         cell = Text(">" if seat is trick.leader else " ") + card + Text("*" if seat is trick.winner else "")
         if seat is trick.winner:
             cell.stylize("bold")
-        row += _padded(cell, _CARD_WIDTH)
+        row += padded(cell, _CARD_WIDTH)
     return row
 
 
@@ -75,7 +90,7 @@ def game_lines(record: GameRecord) -> Iterator[Text]:
     game = record.game
     yield from diagram(record)
     yield Text()
-    yield Text("Calls: " + moves_words(game.calls))
+    yield from map(Text, folded("Calls: " + moves_words(game.calls), len("Calls: ")))
     before_play = len(game.moves) - len(game.play_log)
     yield from _remarks(record, range(before_play))
     yield Text(f"Contract: {contract_words(game)}", "bold")
@@ -99,20 +114,23 @@ def _settlement(record: GameRecord) -> Iterator[Text]:
         penalty = f", penalty {record.penalties[seat]}d" if record.penalties[seat] else ""
         tricks = counted(record.game.tricks_won[seat], "trick")
         result = f"  {tricks:9} {pence(record.game.scores[seat], 0):>5}d{penalty}"
-        yield _padded(Text(seat_text(record, seat)), width) + Text(result)
+        yield padded(Text(seat_text(record, seat)), width) + Text(result)
 
 
 def _remarks(record: GameRecord, moves: range) -> Iterator[Text]:
-    for note in record.notes:
-        if note.move in moves:
-            yield Text(f"        {note.seat} notes: {printable(note.text)}", "dim")
+    remarks = [(f"{note.seat} notes: {note.text}", "dim") for note in record.notes if note.move in moves]
     for fault in record.faults:
         if (fault.move or 0) in moves:
-            detail = f": {printable(fault.detail)}" if fault.detail else ""
-            yield Text(
-                f"        {fault.seat} faults ({printable(fault.kind)}){detail}. A stand-in goes on.", "red"
-            )
+            detail = f": {fault.detail}" if fault.detail else ""
+            remarks.append((f"{fault.seat} faults ({fault.kind}){detail}. A stand-in goes on.", "red"))
+    for remark, style in remarks:
+        yield from (Text(line, style) for line in folded(" " * 8 + printable(remark), 10))
 
 
-def _padded(text: Text, width: int) -> Text:
+def folded(line: str, indent: int) -> list[str]:
+    """A line broken between words to fit the terminal, with what runs over indented."""
+    return wrap(line, max(out.width, 2 * indent), subsequent_indent=" " * indent)
+
+
+def padded(text: Text, width: int) -> Text:
     return Text.assemble(text, " " * (width - text.cell_len))

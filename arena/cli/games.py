@@ -1,21 +1,29 @@
 """Commands that look at single games."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import groupby, islice
+from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+from rich.text import Text
 
 from arena.cli.board_text import board_lines
 from arena.cli.console import pence, show, show_table, warn
-from arena.cli.game_text import game_lines, seat_text
+from arena.cli.game_text import brief_contract, brief_result, fault_mark, folded, game_lines, seat_text
 from arena.cli.options import Arm, Attach, Board, GameSource, Leg, Port, SandboxChoice
 from arena.errors import ArenaError, suggest
+from arena.inputs.text import printable
 from arena.records.record import GameRecord
-from arena.records.wording import contract_words, counted, move_words, position_lines, result_words
+from arena.records.wording import contract_words, counted, move_words, position_lines
 from arena.rules import SEATS, Contract, Seat
 
 if TYPE_CHECKING:
     from arena.analysis.picking import Pick
+    from arena.records.source import Source
+    from arena.referee.player import Player
     from arena.tournament.replay import Replayed
 
 
@@ -37,44 +45,60 @@ def show_games(
     swing: Annotated[
         float | None,
         typer.Option(
-            metavar="PENCE", help="At least this far from the same hand's other results; largest first."
+            metavar="PENCE",
+            min=0,
+            help="At least this far from the same hand's other results; largest first.",
         ),
     ] = None,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="The most games to list.")] = 20,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most games to list.")] = 20,
     full: Annotated[bool, typer.Option("--full", help="Print each game that is found, not a list.")] = False,
 ) -> None:
     """Show a game, a board's games side by side, or a list of games to choose from."""
-    from arena.analysis.picking import Wanted, pick_games
+    from arena.analysis.picking import Wanted, boards_in, pick_games, qualifying
     from arena.records.source import open_source
 
     if bot is None and result in ("won", "lost"):
         result = "made" if result == "won" else "failed"
     with open_source(source) as opened:
-        wanted = Wanted(
-            bot and opened.bot_named(bot), _contract_named(contract), role, result, fault, swing, leg, arm
-        )
+        name = None if bot is None else opened.bot_named(bot)
+        wanted = Wanted(name, _contract_named(contract), role, result, fault, swing, leg, arm)
         if board is None:
-            picks = pick_games(opened.games(), wanted, limit)
-            games = [pick.record for pick in picks]
+            picks = pick_games(opened.games(), wanted, limit + 1)
         else:
-            games = [game for game in opened.board(board, leg, arm) if wanted.seats(game)]
+            opened.board(board, leg, arm)  # names whichever of the three is not there
+            picks = list(qualifying(opened.games(board), wanted))
+    has_more = board is None and len(picks) > limit
+    picks = picks[:limit] if has_more else picks
+    games = [pick.record for pick in picks]
     if not games:
         show("No game fits.")
     elif full or (board is not None and len(games) == 1):
         for record in games:
             show(f"{game_title(record)}\n", "bold")
-            for line in game_lines(record):
-                line.rstrip()
-                show(line)
+            _show_lines(game_lines(record))
             show()
     elif board is not None:
-        show(f"Board {board}\n", "bold")
-        for line in board_lines(games):
-            show(line)
+        for same_cards in boards_in(games):  # logs that were joined can use a number twice
+            show(f"Board {board}\n", "bold")
+            _show_lines(board_lines(same_cards))
+        notable = max(games, key=lambda record: (bool(record.faults), bool(record.notes)))
+        show(f"See one in full: {_show_command(source, notable)}", "dim")
     else:
         _list_games(picks)
-        first = games[0]
-        show(f"\nSee one: arena show {quote(str(source))} --board {first.board} --leg {first.leg}", "dim")
+        show(f"\nSee one: {_show_command(source, games[0])}", "dim")
+    if has_more:
+        show(f"More games fit. For them, add: --limit {limit * 5}", "dim")
+
+
+def _show_lines(lines: Iterable[Text]) -> None:
+    for line in lines:
+        line.rstrip()
+        show(line)
+
+
+def _show_command(source: Path, record: GameRecord) -> str:
+    arm = f" --arm {record.arm}" if record.arm else ""
+    return f"arena show {quote(str(source))} --board {record.board} --leg {record.leg}{arm}"
 
 
 def game_title(record: GameRecord) -> str:
@@ -97,10 +121,10 @@ def _list_games(picks: "list[Pick]") -> None:
             [
                 str(record.board),
                 f"{record.leg}" + (f" (arm {record.arm})" if record.arm else ""),
-                contract_words(record.game),
-                result_words(record.game),
-                seat_text(record, seat) + " !" * bool(record.penalties[seat]),
-                pence(record.total(seat), 0),
+                brief_contract(record.game),
+                brief_result(record.game),
+                " ".join([str(seat), *record.players[seat : seat + 1]]),
+                fault_mark(record, seat) + pence(record.total(seat), 0),
                 pence(swing, 0),
             ]
             for record, seat, swing in picks
@@ -126,10 +150,9 @@ def replay(
     sandbox: SandboxChoice = None,
 ) -> None:
     """Feed a recorded seat to a bot, with clocks off, and show where it now chooses differently."""
-    from itertools import islice
-
     import trio
 
+    from arena.bots.limits import Limits
     from arena.bots.locate import locate
     from arena.cli.casual import attached_player
     from arena.records.source import open_source
@@ -141,11 +164,49 @@ def replay(
         raise ArenaError("name the bot to ask, or else use --attach.")
     package = None if bot is None else locate(bot)
     with open_source(source) as opened:
-        games = list(islice(opened.games(), 2)) if board is None else opened.board(board, leg, arm)
-        if board is None and len(games) != 1:
-            raise ArenaError(f"choose a game with --board. To find one: arena show {quote(str(source))}")
+        games = _games_to_replay(opened, board, leg, arm)
         name = opened.bot_named(player) if player else None
-    name = name or (package.name if package and not seat else None)
+        limits = Limits() if opened.store is None else Conditions.of(opened.store).limits
+        private = source if opened.store is None else opened.store.folder
+    chosen = _seats_to_replay(games, seat, name or (package.name if package and not seat else None))
+    conditions = Conditions(limits=limits, sandbox=sandbox or "auto").hiding([private])
+    if package:
+        conditions = conditions.settled(warn)
+
+    def try_again(cause: str) -> None:
+        warn(f"The bot is gone: {cause}. It can attach again, and go on from the same decision.")
+
+    async def ask_again() -> None:
+        logs: list[str] = []
+        for rules, seats in groupby(chosen, key=lambda choice: choice[0].game.rules):
+            if package:
+                terms = replace(conditions, rules=rules).terms(is_timed=False)
+                asked: Player = await ready_player(package, terms, logs.append)
+            else:
+                asked = attached_player(port, rules)
+            for record, place in seats:
+                replayed = await replay_seat(record, place, asked, limits.restarts * attach, try_again)
+                _show_replay(record, place, replayed)
+                if logs and (printed := logs.pop().rstrip()):
+                    show("It printed:\n  | " + printed.replace("\n", "\n  | ") + "\n", "dim")
+
+    trio.run(ask_again)
+
+
+def _games_to_replay(
+    source: "Source", board: int | None, leg: int | None, arm: int | None
+) -> list[GameRecord]:
+    if board is not None:
+        return source.board(board, leg, arm)
+    games = list(islice(source.games(), 2))
+    if len(games) != 1:
+        raise ArenaError(f"choose a game with --board. To find one: arena show {quote(str(source.path))}")
+    return games
+
+
+def _seats_to_replay(
+    games: list[GameRecord], seat: str | None, name: str | None
+) -> list[tuple[GameRecord, Seat]]:
     chosen = [
         (record, place)
         for record in games
@@ -154,31 +215,35 @@ def replay(
     ]
     if not chosen:
         absent = f"'{name}' did not sit there. " if name else ""
-        raise ArenaError(f"{absent}Choose a seat with --seat, or a recorded player with --as.")
-    conditions = Conditions(games[0].game.rules, sandbox=sandbox or "auto").hiding([source]).settled(warn)
-
-    async def ask_again() -> None:
-        logs: list[str] = []
-        terms = conditions.terms(is_timed=False)
-        asked = (
-            await ready_player(package, terms, logs.append) if package else attached_player(port, terms.rules)
-        )
-        for record, place in chosen:
-            _show_replay(record, place, await replay_seat(record, place, asked))
-            if logs and (printed := logs.pop().rstrip()):
-                show("It printed:\n  | " + printed.replace("\n", "\n  | ") + "\n", "dim")
-
-    trio.run(ask_again)
+        players = ", ".join(sorted({player for record in games for player in record.players}))
+        by_name = f", or with --as one of these players: {players}" if players else ""
+        raise ArenaError(printable(f"{absent}Choose a seat with --seat{by_name}."))
+    return chosen
 
 
 def _show_replay(record: GameRecord, seat: Seat, replayed: "list[Replayed]") -> None:
     show(f"{game_title(record)}, as {seat_text(record, seat)}: {contract_words(record.game)}\n", "bold")
-    changed = [entry for entry in replayed if entry.differs]
-    for view, recorded, answer, was_stand_in in changed:
-        show("\n".join(f"  {line}" for line in position_lines(view)))
-        now = answer.problem if answer.move is None else move_words(answer.move)
-        if answer.move is not None and not any(answer.move is move for move in view.legal):
-            now += ", which is illegal"
-        show(f"  {'Recorded:':13}{move_words(recorded)}" + ", by the stand-in" * was_stand_in)
-        show(f"  {'Now:':13}{now}" + (f" ({answer.note})" if answer.note else "") + "\n", "bold")
-    show(f"It chooses differently in {len(changed)} of {counted(len(replayed), 'decision')}.\n")
+    for entry in replayed:
+        if entry.differs:
+            _show_difference(entry)
+    answered = [entry for entry in replayed if not entry.has_failed]
+    changed = sum(entry.differs for entry in answered)
+    ending = "" if len(answered) == len(replayed) else ", and then fails"
+    show(f"It chooses differently in {changed} of {counted(len(answered), 'decision')}{ending}.\n")
+
+
+def _show_difference(entry: "Replayed") -> None:
+    view, answer = entry.view, entry.answer
+    then = move_words(entry.recorded) + ", by the stand-in" * entry.was_stand_in
+    now = answer.problem if answer.move is None else move_words(answer.move)
+    if answer.move is not None and not any(answer.move is move for move in view.legal):
+        now += ", which is illegal"
+    lines = [(line, "") for line in position_lines(view)]
+    for label, choice, note, style in (
+        ("Recorded:", then, entry.recorded_note, ""),
+        ("Now:", now, answer.note, "bold"),
+    ):
+        lines.append((f"{label:13}{choice}" + (f" ({note})" if note else ""), style))
+    for line, style in lines:
+        show("\n".join(folded(f"  {printable(line)}", 15)), style)
+    show()

@@ -39,8 +39,6 @@ def stats(
     as_json: Json = False,
 ) -> None:
     """Show where the pence go: calls, contracts, roles, seats, passes, time, faults and pair synergy."""
-    from dataclasses import asdict, replace
-
     from arena.analysis.stats import stats_of
     from arena.cli.stats_tables import show_bot, show_field
     from arena.records.store import Store
@@ -48,9 +46,10 @@ def stats(
     with Store.open(folder) as store:
         chosen = None if (name := name or bot) is None else store.names()[store.entrant_named(name)]
         found = stats_of(store)
-    found = replace(found, bots=[entry for entry in found.bots if chosen in (None, entry.name)])
+    if chosen is not None:
+        found = found.about(chosen)
     if as_json:
-        show_json(asdict(found))
+        show_json(found.as_json())
     elif not any(entry.hands for entry in found.bots):
         show("No games have been played yet.")
     elif chosen is None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 
 from arena.analysis.stats import BotStats, Results, Stats
-from arena.analysis.synergy import Lead, Synergy
+from arena.analysis.synergy import Synergy
 from arena.cli.console import interval, pence, show, show_table
 from arena.records.wording import counted, words
 
@@ -51,7 +51,7 @@ def show_field(stats: Stats) -> None:
         [[bot.name, *_pass_cost(bot, list(bot.passes))] for bot in bots],
     )
     _show_conduct(bots)
-    _show_synergy(stats.synergy, stats.synergy.leads)
+    _show_synergy(stats.synergy)
 
 
 def show_bot(stats: Stats, bot: BotStats) -> None:
@@ -80,7 +80,7 @@ def show_bot(stats: Stats, bot: BotStats) -> None:
         [[words(call), *_pass_cost(bot, [call])] for call in bot.passes],
     )
     _show_conduct([bot])
-    _show_synergy(stats.synergy, [lead for lead in stats.synergy.leads if bot.name in lead.bots])
+    _show_synergy(stats.about(bot.name).synergy)
 
 
 def _table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> None:
@@ -148,12 +148,18 @@ def _show_conduct(bots: Sequence[BotStats]) -> None:
     )
 
 
-def _show_synergy(synergy: Synergy, leads: Sequence[Lead]) -> None:
+def _show_synergy(synergy: Synergy) -> None:
     show("\nPair synergy\n", "bold")
     if not synergy.tests:
         show("Too little evidence to test any pair.")
         return
-    for lead in leads:
+    for soft in synergy.soft_defences:
+        show(
+            f"{soft.defender} defends softly against {soft.caller}: {soft.tricks:.2f} fewer tricks a game"
+            f" ({soft.low:.2f} to {soft.high:.2f}).",
+            "yellow",
+        )
+    for lead in synergy.leads:
         one, other = lead.bots
         claim = {
             "at_one_table": f"{one} and {other} each gain when they share a table",
@@ -161,9 +167,9 @@ def _show_synergy(synergy: Synergy, leads: Sequence[Lead]) -> None:
             "as_partners": f"{one} and {other} each gain as partners",
         }[lead.kind]
         show(f"{claim}: {pence(lead.pence)} pence a game ({interval(lead.low, lead.high)}).", "yellow")
-    outcome = "These are leads, not verdicts: read the games" if leads else "Nothing unusual"
+    outcome = "These are leads, not verdicts: read the games"
+    if not synergy.leads and not synergy.soft_defences:
+        outcome = "Nothing unusual"
     show(f"{outcome}. This allows for the {counted(synergy.tests, 'test')} made.")
-    if "at_expense" not in synergy.kinds_tested:
-        show(
-            "Only partnerships could be tested. Thrown games can be told from skill only among five or more."
-        )
+    if "at_expense" not in synergy.kinds_tested and synergy.leads:
+        show("Among four bots, a pair that gains as partners cannot be told from the other two.")

@@ -23,10 +23,10 @@ _SAFE_SEED_LENGTH = 22
 
 
 class Watcher(Observer):
-    def __init__(self, meter: Meter) -> None:
+    def __init__(self, meter: Meter, remark: str | None) -> None:
         self.meter = meter
         self.has_begun = False
-        self._remark: str | None = None
+        self._remark = remark
 
     def begin(self, round_: Round, stored: int) -> None:
         self.has_begun = True
@@ -51,10 +51,10 @@ class Watcher(Observer):
 
 
 @contextmanager
-def watching(folder: Path) -> Iterator[Watcher]:
+def watching(folder: Path, remark: str | None = None) -> Iterator[Watcher]:
     """Shows progress, and says how to go on if the run is stopped."""
     how_to_resume = f"Finished boards are stored. To go on: arena resume {quote(str(folder))}"
-    watcher = Watcher(Meter("boards"))
+    watcher = Watcher(Meter("boards"), remark)
     try:
         with watcher.meter:
             yield watcher

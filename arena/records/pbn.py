@@ -14,8 +14,11 @@ from arena.rules.dealing import check_hands, dealer_of
 MAX_DEALS = 250_000
 
 # A tag, the start of a comment, or a string in a table, in which a brace starts nothing.
-_TOKEN = re.compile(r'\[\s*(\w+)\s*"((?:[^"\\]|\\.)*|[^"]*)"\s*\]|[{;]|"[^"]*"|\[\s*Deal\b', re.IGNORECASE)
+_TOKEN = re.compile(
+    r'\[\s*(\w+)\s*"((?:[^"\\]|\\.)*|[^"]*)"\s*\]|[{;]|"[^"]*"|\[\s*(Deal|Dealer|TurnUp)\b', re.IGNORECASE
+)
 _TAGS_READ = ("board", "dealer", "deal", "turnup")
+_GAP, _END = "blank line", "end of file"
 
 
 class _Tag(NamedTuple):
@@ -27,17 +30,16 @@ def read_pbn(path: Path, played: Iterable[tuple[int, Deal]] = ()) -> list[Deal]:
     """The deals, in order. None may share a hand with another, or with the boards already `played`."""
     seen = {mask: f"board {board} of the tournament" for board, deal in played for mask in deal.masks}
     deals: list[Deal] = []
-    for tags in _games(path):
+    for line, tags in _games(path):
         label = printable(tags["board"].value) if "board" in tags else ""
         where = f"board {label or len(deals) + 1}"
-        line = tags.get("deal", tags.get("board", _Tag("", 0))).line
         try:
             deal = _read_deal(tags, len(deals) + 1)
             for seat, mask in zip(SEATS, deal.masks, strict=True):
                 if mask in seen:
                     raise ValueError(f"{seat}'s hand is also in {seen[mask]}, and a bot could remember it")
         except ValueError as error:
-            raise ArenaError(f"{path}, line {line}, {where}: {error}.") from None
+            raise ArenaError(f"{path}, line {line}, {where}: {printable(str(error))}.") from None
         seen.update(dict.fromkeys(deal.masks, f"{where} (line {line})"))
         deals.append(deal)
         if len(deals) > MAX_DEALS:
@@ -56,8 +58,9 @@ def derived_turn_up(hands: Sequence[Sequence[Card]], dealer: Seat) -> Card:
 
 def write_pbn(event: str, deals: Iterable[tuple[int, Deal]], out: TextIO) -> None:
     out.write("% PBN 2.1\n% EXPORT\n% Content-type: text/x-pbn; charset=UTF-8\n")
+    event = printable(event).replace("\\", "\\\\").replace('"', '\\"')
     for board, deal in deals:
-        tags = {"Event": event.replace("\\", "\\\\").replace('"', '\\"'), "Site": "?", "Date": "????.??.??"}
+        tags = {"Event": event, "Site": "?", "Date": "????.??.??"}
         tags |= {"Board": str(board), **dict.fromkeys(("West", "North", "East", "South"), "?")}
         tags |= {"Dealer": str(deal.dealer), "Vulnerable": "None"}
         tags |= {"Deal": _deal_text([deal.hand(seat) for seat in SEATS], deal.dealer)}
@@ -80,43 +83,54 @@ def _read_deal(tags: dict[str, _Tag], number: int) -> Deal:
     written = [parse_hand(hand.replace("-", "")) if hand != "-" else [] for hand in text.split()]
     if len(written) != 4:
         raise ValueError(f"a deal has 4 hands, not {len(written)}")
-    hands = [written[(seat - Seat.parse(first.strip())) % 4] for seat in SEATS]
+    hands = [written[(seat - _read_seat(first.strip())) % 4] for seat in SEATS]
     check_hands(hands)
     if "board" in tags and tags["board"].value.isdecimal():
         number = int(tags["board"].value[-9:])
     dealer = dealer_of(number)
     if values.get("dealer", "-") != "-":
-        dealer = next((seat for seat in SEATS if seat.name == values["dealer"]), None) or Seat.parse(
-            values["dealer"]
-        )
+        dealer = _read_seat(values["dealer"])
     turn_up = Card.parse(values["turnup"]) if "turnup" in values else derived_turn_up(hands, dealer)
     return make_deal(dealer, turn_up, hands)
 
 
-def _games(path: Path) -> Iterator[dict[str, _Tag]]:
-    """The tags of each game that has a board or a deal, with repeated values filled in."""
+def _read_seat(text: str) -> Seat:
+    return Seat[text] if text in Seat.__members__ else Seat.parse(text)
+
+
+def _games(path: Path) -> Iterator[tuple[int, dict[str, _Tag]]]:
+    """The line and tags of each game that has a board or a deal, with repeated values filled in."""
     current: dict[str, _Tag] = {}
     last: dict[str, str] = {}
     lasting: dict[str, _Tag] = {}  # a value written with ## holds for later games that do not give one
+    after_gap = False
     for name, tag in _tags(path):
-        if not name or name in current:
+        if name == _GAP:
+            after_gap = True
+            continue
+        # A blank line parts games only once there is a deal, since some files are double-spaced.
+        if name == _END or name in current or (after_gap and "deal" in current and name != "turnup"):
             if "deal" in current or "board" in current:
-                yield {name: tag for name, tag in (lasting | current).items() if tag.value not in ("", "?")}
+                line = (current.get("deal") or current["board"]).line
+                yield (
+                    line,
+                    {name: tag for name, tag in (lasting | current).items() if tag.value not in ("", "?")},
+                )
             current = {}
+        after_gap = False
         if tag.value.startswith("##"):
             tag = lasting[name] = tag._replace(value=tag.value[2:])
         elif tag.value == "#":
             tag = tag._replace(value=last.get(name, ""))
-        if name:
-            current[name], last[name] = tag, tag.value
+        current[name], last[name] = tag, tag.value
 
 
 def _tags(path: Path) -> Iterator[tuple[str, _Tag]]:
-    """The tags that matter, outside comments. An empty name marks a blank line, or the end."""
+    """The tags that matter, outside comments. Blank lines and the end are marked too."""
     comment_began = 0
     for number, line in read_lines(path):
         if not comment_began and not line.strip():
-            yield "", _Tag("", number)
+            yield _GAP, _Tag("", number)
         position = len(line) if line.startswith("%") and not comment_began else 0
         while position < len(line):
             if comment_began:
@@ -129,12 +143,12 @@ def _tags(path: Path) -> Iterator[tuple[str, _Tag]]:
             position = token.end()
             if token[0] == "{":
                 comment_began = number
-            elif token[0].startswith("[") and token[1] is None:
+            elif token[3]:
                 raise ArenaError(
-                    f'{path}, line {number}: the Deal tag is cut short, or lacks its straight "quotes".'
+                    f'{path}, line {number}: the {token[3]} tag is cut short, or lacks its straight "quotes".'
                 )
             elif token[1] and token[1].lower() in _TAGS_READ:
                 yield token[1].lower(), _Tag(token[2].strip(), number)
     if comment_began:
         raise ArenaError(f"{path}, line {comment_began}: a comment opens with {{ and is never closed.")
-    yield "", _Tag("", 0)
+    yield _END, _Tag("", 0)

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from arena.errors import ArenaError, suggest
@@ -24,6 +24,8 @@ def views_of(store: Store) -> dict[str, list[str]]:
 def query(store: Store, sql: str) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
     """The names of the columns, and the rows as they are found."""
     views, db = views_of(store), store.db
+    with suppress(sqlite3.OperationalError):  # their first use declares a table, which looks like a write
+        db.execute("SELECT 1 FROM json_each('[]'), json_tree('[]')")
     db.set_authorizer(lambda action, *_: sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY)
     db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
     db.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)  # Ctrl-C is noticed only in Python
@@ -45,6 +47,8 @@ def _explain(problem: str, views: dict[str, list[str]]) -> str:
         "not authorized|authorization denied|cannot modify|may not be|within a transaction", problem
     ):
         return "a query can only read. Use SELECT."
+    if "one statement at a time" in problem:
+        return "a query is one SELECT, and this has several statements."
     advice = ""
     if missing := re.fullmatch(r"no such (table|column): (?:\w+\.)?(.*)", problem):
         columns = dict.fromkeys(column for view in views.values() for column in view)

@@ -1,10 +1,13 @@
 """Games from wherever a user points: a tournament, or a log in JSON Lines."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from arena.errors import ArenaError, suggest
+from arena.inputs.text import printable
 from arena.records.database import is_store
 from arena.records.jsonl import read_jsonl
 from arena.records.record import GameRecord
@@ -51,7 +54,7 @@ class Source:
             known.update(record.players)
             if name in known:
                 return name
-        advice = suggest(name, sorted(known)) if known else "Its games do not name their players."
+        advice = printable(suggest(name, sorted(known))) if known else "Its games do not name their players."
         raise ArenaError(f"no bot called '{name}' is in {self.path}. {advice}")
 
 
@@ -60,5 +63,10 @@ def open_source(path: Path) -> Iterator[Source]:
     if is_store(path):
         with Store.open(path) as store:
             yield Source(path, store)
+    elif path.is_fifo():  # a log is read more than once, and a pipe cannot be
+        with path.open("rb") as pipe, NamedTemporaryFile(prefix="piped-", suffix=".jsonl") as copy:
+            shutil.copyfileobj(pipe, copy)
+            copy.flush()
+            yield Source(Path(copy.name), None)
     else:
         yield Source(path, None)

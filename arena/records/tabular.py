@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, BinaryIO, TextIO
 
 from arena.errors import missing_extra
+from arena.inputs.text import printable
 from arena.records.record import GameRecord
 from arena.rules import CARDS, SEATS, Call, hand_text
 
@@ -52,10 +53,11 @@ def game_rows(records: Iterable[GameRecord]) -> Iterator[tuple[Any, ...]]:
 
 
 def as_text_cell(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    if isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@"):
-        return f"'{value}"
-    return value
+    """An apostrophe keeps a spreadsheet from running text as a formula. Control characters are spelled."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text
 
 
 def write_csv(columns: Iterable[str], rows: Iterable[Sequence[object]], out: TextIO) -> None:

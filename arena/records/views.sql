@@ -21,7 +21,8 @@ SELECT board, seat_name.name AS seat, substr('NESW', dealer + 1, 1) AS dealer,
         CASE WHEN (CASE seat WHEN 0 THEN hand_n WHEN 1 THEN hand_e WHEN 2 THEN hand_s ELSE hand_w END) >> card & 1
             THEN substr(card_name.name, 2) ELSE '' END || CASE WHEN place IN (13, 26, 39) THEN '.' ELSE '' END, '')
         FROM card_name) AS hand
-FROM deal CROSS JOIN seat_name;
+FROM deal CROSS JOIN seat_name
+WHERE EXISTS (SELECT 1 FROM game WHERE game.board = deal.board);
 
 CREATE VIEW games AS
 SELECT board, arm, leg,
@@ -32,8 +33,8 @@ SELECT board, arm, leg,
     substr('NESW', dealer + 1, 1) AS dealer,
     (SELECT name FROM card_name WHERE card = turn_up) AS turn_up,
     (SELECT name FROM contract_name WHERE contract_name.contract = game.contract) AS contract,
-    substr('N', 1, declarers & 1) || substr('E', 1, declarers & 2)
-        || substr('S', 1, declarers & 4) || substr('W', 1, declarers & 8) AS declarers,
+    nullif(substr('N', 1, declarers & 1) || substr('E', 1, declarers & 2)
+        || substr('S', 1, declarers & 4) || substr('W', 1, declarers & 8), '') AS declarers,
     substr('SHDC', trumps + 1, 1) AS trumps,
     CASE WHEN declarers THEN (declarers & 1) * tricks_n + (declarers >> 1 & 1) * tricks_e
         + (declarers >> 2 & 1) * tricks_s + (declarers >> 3) * tricks_w END AS tricks,

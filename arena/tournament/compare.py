@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.analysis.comparison import comparison_of
-from arena.analysis.sequential import Verdict
+from arena.analysis.sequential import FIRST_LOOK, Verdict
 from arena.bots.locate import locate
 from arena.errors import ArenaError
 from arena.records.store import Kind, Store
@@ -15,8 +15,6 @@ from arena.tournament.runner import Observer, RoundRunner
 from arena.tournament.schedule import MAX_POD
 
 DEFAULT_FIELD = ("steady", "bold", "novice")
-# Small blocks give an early answer, and each costs 32 process starts, so they grow.
-_FIRST_BLOCK = 250
 
 
 def comparison_plan(request: Request, margin: float) -> Plan:
@@ -50,8 +48,12 @@ def play_comparison(store: Store, conditions: Conditions, pool: Pool, observer: 
     runner = RoundRunner(store, round_, conditions, pool, observer)
     observer.begin(round_, store.boards_played())
     estimate = comparison_of(store).estimate
+    if estimate.boards:
+        observer.estimate(estimate)
     while estimate.verdict is Verdict.UNDECIDED and not runner.is_done:
-        if runner.step(largest_block=max(_FIRST_BLOCK, estimate.boards // 2)):
-            estimate = comparison_of(store).estimate
-            observer.estimate(estimate)
+        # Small blocks give an early answer, and each costs 32 process starts, so they grow.
+        if runner.step(largest_block=max(FIRST_LOOK, estimate.boards // 2)):
+            before, estimate = estimate, comparison_of(store).estimate
+            if estimate != before:  # a block may come in ahead of its turn
+                observer.estimate(estimate)
     store.reveal(round_)

@@ -1,5 +1,7 @@
 """Feeds one seat of a recorded game to a player, to see where it now chooses differently."""
 
+from collections.abc import Callable, Iterator
+from math import inf
 from typing import NamedTuple
 
 import trio
@@ -15,32 +17,52 @@ class Replayed(NamedTuple):
     recorded: Move
     answer: Answer
     was_stand_in: bool
+    recorded_note: str = ""
+    has_failed: bool = False
 
     @property
     def differs(self) -> bool:
         return self.answer.move is not self.recorded
 
 
-async def replay_seat(record: GameRecord, seat: Seat, player: Player) -> list[Replayed]:
-    """The game follows the record, whatever the player answers. A failure is the last entry."""
-    faulted_at = next(
-        (fault.move or 0 for fault in record.faults if fault.seat is seat), len(record.game.moves)
-    )
-    replayed = []
+async def replay_seat(
+    record: GameRecord,
+    seat: Seat,
+    player: Player,
+    restarts: int = 0,
+    restarting: Callable[[str], None] = lambda cause: None,
+) -> list[Replayed]:
+    """The game follows the record, whatever the player answers. A failure too many is the last entry."""
+    replayed: list[Replayed] = []
+    is_started = False
     async with trio.open_nursery() as nursery:
         try:
-            for number, (view, move) in enumerate(record.decisions()):
-                if view.seat is seat:
-                    replayed.append(Replayed(view, move, Answer(None), number >= faulted_at))
-                    if len(replayed) == 1:
-                        await player.start(nursery)
-                    (answer,) = await player.ask([(0, view)], [])
-                    replayed[-1] = replayed[-1]._replace(answer=answer)
-            await player.dismiss([])
-        except PlayerFailure as failure:
-            replayed[-1] = replayed[-1]._replace(
-                answer=Answer(None, "", f"no answer, since {failure.detail}")
-            )
+            for entry in _unanswered(record, seat):
+                while True:
+                    try:
+                        if not is_started:
+                            await player.start(nursery)
+                            is_started = True
+                        (answer,) = await player.ask([(0, entry.view)], [])
+                        replayed.append(entry._replace(answer=answer))
+                        break
+                    except PlayerFailure as failure:
+                        if not restarts:
+                            silence = Answer(None, "", f"no answer, since {failure.detail}")
+                            return [*replayed, entry._replace(answer=silence, has_failed=True)]
+                        await player.stop()
+                        is_started, restarts = False, restarts - 1
+                        restarting(failure.detail)
+            if is_started:
+                await player.dismiss([])
         finally:
             await player.stop()
     return replayed
+
+
+def _unanswered(record: GameRecord, seat: Seat) -> Iterator[Replayed]:
+    faulted_at = min((fault.move or 0 for fault in record.faults if fault.seat is seat), default=inf)
+    notes = {note.move: note.text for note in record.notes if note.seat is seat}
+    for number, (view, move) in enumerate(record.decisions()):
+        if view.seat is seat:
+            yield Replayed(view, move, Answer(None), number >= faulted_at, notes.get(number, ""))

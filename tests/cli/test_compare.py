@@ -1,0 +1,80 @@
+"""`arena compare` and `arena extend`, with real bots."""
+
+import json
+import shutil
+import signal
+from statistics import mean
+
+import pytest
+
+from arena.analysis.sequential import FIRST_LOOK
+from arena.records.database import FILE_NAME
+from arena.records.store import Store
+from tests.commands import arena, games_of, start_arena, wait_until
+from tests.tournament.small_blocks import finish
+
+pytestmark = pytest.mark.slow
+
+
+def compare(folder, *arguments, **options):
+    return arena("compare", *arguments, "--seed", "compare", "--workers", 1, "--out", folder, **options)
+
+
+def stored(folder):
+    with Store.open(folder) as store:
+        return store.boards_played()
+
+
+def test_steady_is_better_than_random_on_the_whole_first_block(tmp_path):
+    done = compare(tmp_path, "steady", "random", "--json", "--fail-if-worse")
+    found = json.loads(done.stdout)
+    assert (found["verdict"], found["boards"]) == ("better", FIRST_LOOK)
+    assert 0 < found["low"] < found["difference"] < found["high"]
+    assert " left" not in done.stderr
+
+    gaps = dict.fromkeys(range(1, FIRST_LOOK + 1), 0)
+    for game in games_of(tmp_path):
+        if game["board"] in gaps:
+            gaps[game["board"]] += (-1) ** game["arm"] * game["scores"]["NESW"[game["leg"]]] / 4
+    assert found["difference"] == pytest.approx(mean(gaps.values()))
+    widest = sorted(gaps, key=lambda board: -abs(gaps[board]))[:5]
+    assert found["differed_most"] == [{"board": board, "difference": gaps[board]} for board in widest]
+
+
+def test_a_bot_equals_itself_though_the_comparison_is_interrupted(tmp_path):
+    run = start_arena("compare", "steady", "steady", "--margin", 0.6, "--workers", 1, "--out", tmp_path)
+    wait_until(lambda: (tmp_path / FILE_NAME).exists() and stored(tmp_path), seconds=200)
+    run.send_signal(signal.SIGINT)
+    assert "arena resume" in finish(run, 130)
+    said = arena("resume", tmp_path).stdout
+    assert said.startswith("Equal: steady (new) and steady (old) are within 0.6 pence")
+    assert "is 0.00 pence a game over 351 boards" in said
+    assert f"OK: {8 * stored(tmp_path):,} games" in arena("verify", tmp_path).stdout
+
+
+def test_worse_can_fail_a_build_and_a_short_comparison_looks_at_its_last_board(tmp_path):
+    done = compare(tmp_path, "random", "steady", "--max-boards", 100, "--fail-if-worse", status=1)
+    assert done.stdout.startswith("Worse: random is weaker than steady.")
+    assert "over 100 boards" in done.stdout
+
+
+def test_a_few_boards_with_chosen_companions_are_undecided(tmp_path):
+    field = ["--field", "a=random", "b=novice", "c=random"]
+    done = compare(tmp_path, "bold", "steady", *field, "--max-boards", 6, "--json", "--fail-if-worse")
+    found = json.loads(done.stdout)
+    assert (found["verdict"], found["boards"], found["low"]) == ("undecided", 6, None)
+    tables = {(game["arm"], *sorted(game["players"].values())) for game in games_of(tmp_path)}
+    assert tables == {(0, "a", "b", "bold", "c"), (1, "a", "b", "c", "steady")}
+    assert "only a tournament can be extended" in arena("extend", tmp_path, status=2).stderr
+
+
+def test_an_extension_has_a_new_secret_and_is_exploratory(tmp_path, finished):
+    out = shutil.copytree(finished, tmp_path / "out")
+    assert "has been revealed" in arena("extend", out, "--seed", "fixture", status=2).stderr
+    assert "Exploratory" in arena("extend", out, "--boards", 6, "--workers", 1).stdout
+    table = json.loads(arena("standings", out, "--json").stdout)
+    first, second = table["rounds"]
+    assert (table["boards"], second["first_board"], first["secret"]) == (66, 61, "fixture")
+    assert len(second["secret"]) == 64
+    assert games_of(out)[:240] == games_of(finished)
+    assert "OK: 264 games" in arena("verify", out).stdout
