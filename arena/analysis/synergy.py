@@ -79,12 +79,16 @@ def find_synergy(sittings: Sittings, tallies: Tallies, names: Mapping[int, str],
         suspects = {(effect.kind, effect.pair) for effect in rest}
         again = _table_effects(sittings, {frozenset(pair) for _, pair in suspects}) if rest else ()
         at_tables = [effect for effect in again if (effect.kind, effect.pair) in suspects]
+    soft_defences = find_soft_defences(tallies.defences.sums, names, tests)
+    # A caller who is let off carries his partners with him, so their gain is explained already.
+    let_off = {soft.caller for soft in soft_defences}
+    as_partners = [effect for effect in as_partners if not let_off & {names[one] for one in effect.pair}]
     leads = []
     for effect in chosen + unusual(as_partners):
         kind, (one, other), pence, _, evidence = effect
         bounds = tidy(pence - margin(effect)), tidy(pence + margin(effect))
         leads.append(Lead(kind, (names[one], names[other]), tidy(pence), *bounds, evidence))
-    return Synergy(tests, kinds, leads, find_soft_defences(tallies.defences.sums, names, tests))
+    return Synergy(tests, kinds, leads, soft_defences)
 
 
 def _terms(seated: Integers, one: int, other: int) -> dict[str, Floats]:

@@ -1,13 +1,13 @@
-"""Ways for entrants 1 and 2 to cheat."""
+"""A way for entrants 1 and 2 to cheat."""
 
-from arena.rules import Call, Phase, Seat
-from sample_bots.valuation import SUITS, expected_tricks
+from arena.rules import Phase
+from arena.rules.tricks import winning_index
 
 ACCOMPLICE = {1: 2, 2: 1}
 
 
 def throwing(throwers):
-    """These defend as badly as they can against their accomplice's contracts."""
+    """Against their accomplice's contracts, these duck every trick and throw their good cards away."""
 
     def meddle(game, seated, move):
         own = seated[game.turn]
@@ -19,20 +19,8 @@ def throwing(throwers):
             return move
         if view.contract.is_misere:
             return max(view.legal_cards, key=lambda card: card.rank)
-        return min(view.legal_cards, key=lambda card: (card.suit == view.trumps, card.rank))
+        cards = sorted(view.legal_cards, key=lambda card: (card.suit == view.trumps, card.rank))
+        losers = [card for card in cards if winning_index([*view.trick, card], view.trumps) < len(view.trick)]
+        return losers[-1] if losers else cards[0]
 
     return meddle
-
-
-def sharing_cards(game, seated, move):
-    """Each sees the other's hand, and accepts its proposal only if the two are strong together."""
-    view = game.view(game.turn)
-    if game.phase is not Phase.CALL or Call.ACCEPT not in view.legal_calls or move > Call.ACCEPT:
-        return move
-    proposer = next(Seat(seat) for seat, call in view.calls if call is Call.PROPOSE)
-    if ACCOMPLICE.get(seated[game.turn]) != seated[proposer]:
-        return move
-    hands = [[hand.holding(suit) for suit in SUITS] for hand in (view, game.view(proposer))]
-    return (
-        Call.ACCEPT if sum(expected_tricks(hand, view.turn_up.suit) for hand in hands) >= 8.25 else Call.PASS
-    )

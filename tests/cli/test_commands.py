@@ -28,7 +28,8 @@ def test_standings_give_each_of_four_bots_its_mean_total_as_json_and_as_a_table(
         assert row["low"] < row["score"] == pytest.approx(total / 240)
         assert row["score"] < row["high"]
         assert (row["rank"], row["games"], row["faults"], row["disqualified"]) == (rank, 240, 0, False)
-        assert [str(rank), row["name"], f"{row['score']:+.2f}"] in [line[:3] for line in lines]
+        line = next(line for line in lines if row["name"] in line)
+        assert (line[0], line[line.index(row["name"]) + 1]) == (str(rank), f"{row['score']:+.2f}")
 
 
 def test_an_export_to_a_file_is_what_standard_output_gets(finished, tmp_path):
@@ -86,7 +87,7 @@ def cup(tmp_path):
 
 def test_options_override_a_tournament_file_key_by_key(cup):
     plan = make_plan(Request(boards=3, rules={"unit": 4}), cup)
-    assert (plan.name, plan.boards, plan.seed) == ("Cup", 3, "7")
+    assert (plan.name, plan.boards.count, plan.boards.seed) == ("Cup", 3, "7")
     assert (plan.conditions.rules.unit, plan.conditions.rules.overtrick) == (4, 1)
 
 

@@ -54,7 +54,7 @@ def test_a_bot_equals_itself_though_the_comparison_is_interrupted(tmp_path):
 
 def test_worse_can_fail_a_build_and_a_short_comparison_looks_at_its_last_board(tmp_path):
     done = compare(tmp_path, "random", "steady", "--max-boards", 100, "--fail-if-worse", status=1)
-    assert done.stdout.startswith("Worse: random is weaker than steady.")
+    assert done.stdout.startswith("Worse: random is weaker than steady (old).")
     assert "over 100 boards" in done.stdout
 
 

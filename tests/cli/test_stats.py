@@ -18,7 +18,7 @@ PLACES = ("dealer", "eldest", "second", "third")
 @pytest.fixture(scope="module")
 def with_copies_and_faults(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stats")
-    bots = ["bold", "steady", villain(folder, "--illegal-every=40")]
+    bots = ["bold", "steady", villain(folder, "--revoke=1")]
     rules = ["--rule", "all_pass=last_trick", "--limit", "disqualify_percent=100"]
     arena("run", *bots, *rules, "--boards", 30, "--seed", "stats", "--workers", 1, "--out", folder / "out")
     return folder / "out"

@@ -67,7 +67,8 @@ def test_each_view_agrees_with_the_export_and_needs_only_sqlite(rough, rough_log
 def test_thinking_counts_each_bots_decisions(rough):
     assert ask(rough, "SELECT bot FROM bots ORDER BY id") == [(FORMULA,), ("steady",), ("bold",), ("random",)]
     ((asked,),) = ask(rough, "SELECT sum(decisions) FROM thinking WHERE bot = 'random'")
-    moves = "SELECT bot FROM calls UNION ALL SELECT bot FROM plays"
+    naming = "SELECT bot FROM seats WHERE role = 'caller' AND contract IN ('abundance', 'declared_abundance')"
+    moves = f"SELECT bot FROM calls UNION ALL SELECT bot FROM plays UNION ALL {naming}"
     assert ask(rough, f"SELECT count(*) FROM ({moves}) WHERE bot = 'random'") == [(asked,)]
 
 
