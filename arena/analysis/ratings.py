@@ -46,8 +46,8 @@ def t_quantile(boards: int) -> float:
     return float(stdtrit(boards - 1, 0.975))
 
 
-def fit_ratings(sittings: Sittings, unranked: Collection[int] = ()) -> Ratings:
-    """Rates each entrant against the rest of the field, which leaves out the `unranked`."""
+def fit_ratings(sittings: Sittings, unranked: Collection[int] = (), anchors: Collection[int] = ()) -> Ratings:
+    """Rates each entrant against the `anchors`, or else the rest of the field without the `unranked`."""
     ids = np.flatnonzero(np.bincount(sittings.entrants.ravel()))
     who = np.searchsorted(ids, sittings.entrants)
     count = len(ids)
@@ -62,6 +62,8 @@ def fit_ratings(sittings: Sittings, unranked: Collection[int] = ()) -> Ratings:
     residuals = scores - LEAD * (at_table - at_table.mean(axis=1, keepdims=True))
 
     rivals = ~np.isin(ids, list(unranked)) & ~np.eye(count, dtype=bool)
+    if np.isin(ids, list(anchors)).any():
+        rivals = np.tile(np.isin(ids, list(anchors)), (count, 1))
     contrast = np.eye(count) - rivals / np.maximum(rivals.sum(axis=1, keepdims=True), 1)
     penalty = sum_by(who, sittings.penalties / LEGS, count) / seats
 

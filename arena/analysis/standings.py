@@ -1,5 +1,6 @@
 """The table of results."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,11 @@ from arena.analysis.margins import HeadToHead, Margins, duplicate_gain
 from arena.analysis.ratings import MIN_BOARDS, Ratings, fit_ratings, tidy
 from arena.analysis.sittings import Sittings, load_sittings
 from arena.records.record import LEGS
-from arena.records.store import Kind, Store
+from arena.records.store import Entrant, Kind, Store
+from arena.records.teams import Teams
+
+# A competition may run for months. Its ratings use this many of the latest boards, which bounds their cost.
+COMPETITION_MEMORY = 250_000
 
 
 @dataclass
@@ -51,10 +56,38 @@ class Standings:
         return vars(self) | lists
 
 
-def standings_of(store: Store) -> Standings:
-    sittings = load_sittings(store)
+def evidence_of(store: Store) -> Sittings:
+    if store.kind is not Kind.COMPETITION:
+        return load_sittings(store)
+    return load_sittings(store, range(store.boards_planned() - COMPETITION_MEMORY + 1, 2**62))
+
+
+def rate(store: Store, sittings: Sittings) -> Ratings:
+    """A competition's field changes, so its ratings are against the house bots, which do not."""
+    substitutes = [entrant.id for entrant in store.entrants().values() if entrant.is_substitute]
+    return fit_ratings(
+        sittings, substitutes, Teams(store).anchors() if store.kind is Kind.COMPETITION else ()
+    )
+
+
+def _listed(store: Store, played: Collection[int]) -> list[Entrant]:
+    """In a competition, a team's place goes to its latest version that has played."""
     entrants = store.entrants()
-    ratings = fit_ratings(sittings, [entrant.id for entrant in entrants.values() if entrant.is_substitute])
+    if store.kind is not Kind.COMPETITION:
+        return [entrant for entrant in entrants.values() if not entrant.is_substitute]
+    teams = Teams(store)
+    versions = teams.versions()
+    latest = [
+        max(versions[team.id], key=lambda version: (version in played, version))
+        for team in teams.all()
+        if team.id in versions and not team.is_withdrawn
+    ]
+    return [entrants[entrant] for entrant in latest + teams.anchors()]
+
+
+def standings_of(store: Store, sittings: Sittings | None = None) -> Standings:
+    sittings = evidence_of(store) if sittings is None else sittings
+    ratings = rate(store, sittings)
     rows = _rows(store, sittings, ratings)
     rounds = [
         {
@@ -100,9 +133,7 @@ def _rows(store: Store, sittings: Sittings, ratings: Ratings) -> list[Standing]:
     faults = np.bincount(sittings.entrants.ravel(), sittings.faults.ravel())
     names = store.names()
     rows = []
-    for entrant in store.entrants().values():
-        if entrant.is_substitute:
-            continue
+    for entrant in _listed(store, places):
         row = Standing(
             None, names[entrant.id], None, None, None, 0, 0, bool(entrant.disqualified), entrant.content_hash
         )
@@ -126,7 +157,7 @@ def _caveats(store: Store, ratings: Ratings, rows: list[Standing]) -> list[str]:
     played, planned = store.boards_played(), store.boards_planned()
     if store.kind is Kind.COMPARISON:
         caveats.append("Exploratory: this is a comparison, whose own interval allows for stopping early.")
-    elif played < planned:
+    elif played < planned and store.kind is Kind.TOURNAMENT:
         caveats.append(f"Unfinished: {played:,} of {planned:,} boards are in.")
     if store.kind is Kind.TOURNAMENT and len(store.rounds()) > 1:
         caveats.append(
@@ -139,8 +170,9 @@ def _caveats(store: Store, ratings: Ratings, rows: list[Standing]) -> list[str]:
             f"Too little evidence for an interval where a bot has played under {MIN_BOARDS} boards."
         )
     names = store.names()
+    listed = {row.name for row in rows}
     for entrant in store.entrants().values():
-        if entrant.disqualified:
+        if entrant.disqualified and names[entrant.id] in listed:
             caveats.append(f"{names[entrant.id]} is disqualified: {entrant.disqualified}.")
         if entrant.is_substitute:
             caveats.append(f"{entrant.name}, which is not ranked, took the seats of the disqualified.")

@@ -42,6 +42,11 @@ def locate(text: str, base: Path = Path()) -> Package:
     return locate_all([text], base)[0]
 
 
+def shelve(bot: Path, shelf: Path) -> Package:
+    """Copies a bot's folder or file straight to a shelf."""
+    return _package(str(bot.absolute()), Path(), shelf)
+
+
 def open_kept(shelf: Path, name: str, expected_hash: str) -> Package:
     """A package that `keep_package` put on a shelf."""
     folder = shelf.resolve() / expected_hash
@@ -69,7 +74,7 @@ def _named(package: Package, name: str | None) -> Package:
     return replace(package, name=name)
 
 
-def _package(target: str, base: Path) -> Package:
+def _package(target: str, base: Path, shelf: Path | None = None) -> Package:
     path = _path(target, base)
     if path.name == MANIFEST_NAME and path.is_file():
         path = path.parent
@@ -102,7 +107,7 @@ def _package(target: str, base: Path) -> Package:
         name = path.stem
     else:
         raise ArenaError(f"{path} is not a bot. A bot is a .py file, or a folder with a {MANIFEST_NAME}.")
-    folder = keep_files(contents, cache_folder() / "sources")
+    folder = keep_files(contents, shelf or cache_folder() / "sources")
     origin = None if target in SAMPLE_BOTS else path.resolve()
     return Package(name, folder.name, folder, read_manifest(folder), origin)
 

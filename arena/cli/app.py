@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from arena import __version__
-from arena.cli import authors, casual, compare, data, games, machine, results, tournaments
+from arena.cli import authors, casual, compare, data, games, machine, organisers, results, tournaments, web
 
 app = typer.Typer(
     help="Duplicate Solo Whist tournaments between bots. Begin with: arena demo",
@@ -25,7 +25,9 @@ for command in (
     authors.new,
     authors.check,
     casual.play,
+    web.sit,
     authors.bridge,
+    authors.submit,
     results.standings,
     results.stats,
     games.show_games,
@@ -33,8 +35,11 @@ for command in (
     data.query,
     data.export,
     results.verify,
+    web.publish,
+    web.serve,
 ):
     app.command(command.__name__.partition("_")[0])(command)
+app.add_typer(organisers.competition, name="competition")
 app.add_typer(machine.cache, name="cache")
 app.add_typer(machine.runtime, name="runtime")
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from arena.cli.console import plain, show, show_json, warn
+from arena.cli.console import plain, say, show, show_json, warn
 from arena.cli.options import Bot, BuildNetwork, Json, LimitSettings, Rules, SandboxChoice, settings
-from arena.errors import CheckFailed
+from arena.errors import ArenaError, CheckFailed
 
 if TYPE_CHECKING:
     from arena.tournament.conformance import Step
@@ -43,6 +43,9 @@ def check(
     limit: LimitSettings = None,
     sandbox: SandboxChoice = None,
     build_network: BuildNetwork = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="Use this competition's rules and limits.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Build a bot, and put it through every kind of decision."""
@@ -50,6 +53,7 @@ def check(
 
     from arena.bots.locate import locate
     from arena.tournament.conformance import Conformance, has_passed
+    from arena.tournament.libraries import provide_for
     from arena.tournament.plan import Request, conditions_for
 
     request = Request(
@@ -59,7 +63,14 @@ def check(
         build_network=build_network,
     )
     package = locate(bot)
-    terms = conditions_for(request).settled(warn).terms()
+    if server:
+        from arena.competition.client import Server
+
+        request = Server(server).terms_for(package).overridden_by(request)
+    conditions = conditions_for(request).settled(warn)
+    if server:
+        trio.run(provide_for, package, conditions)
+    terms = conditions.terms()
     if not as_json:
         show(
             f"Checking {package.name}, {'in' if terms.host.is_isolated else 'without'} the sandbox\n", "bold"
@@ -71,6 +82,34 @@ def check(
         show(f"\n{package.name} is ready to play.", "bold")
     if not has_passed(steps):
         raise CheckFailed(f"'{package.name}' failed the check at: {steps[-1].name}.")
+
+
+def submit(
+    bot: Bot,
+    to: Annotated[str, typer.Option(metavar="URL", envvar="ARENA_SERVER", help="The competition.")],
+    token: Annotated[
+        str | None, typer.Option(metavar="TEXT", envvar="ARENA_TEAM_TOKEN", help="Your team's token.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Upload a bot to a competition, and print the server's check of it."""
+    from arena.bots.locate import locate
+    from arena.competition.client import Server
+    from arena.tournament.conformance import Step
+
+    if not token:
+        raise ArenaError("give your team's token with --token, or in ARENA_TEAM_TOKEN. The organiser has it.")
+    package = locate(bot)
+    submission = Server(to, token).submit(package, lambda: say("Uploaded. The server is checking it."))
+    if as_json:
+        show_json(submission)
+    else:
+        for step in submission["report"]:
+            show_step(Step(**step))
+    if submission["status"] != "accepted":
+        raise CheckFailed(f"the server refused '{package.name}'. Your previous version, if any, plays on.")
+    if not as_json:
+        show(f"\nAccepted as version {submission['version']}. It plays from the next round.", "bold")
 
 
 def show_step(step: "Step") -> None:

@@ -1,6 +1,5 @@
 """Commands that prepare this machine for other people's bots."""
 
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -27,23 +26,20 @@ def fill(
     """Fetch the starters' libraries, so that bots like them build without the network."""
     import trio
 
-    from arena.bots.build import MissingTool, keep_dependencies
+    from arena.bots.build import MissingTool
     from arena.bots.dependencies import PROJECT_FILES
-    from arena.bots.locate import locate
-    from arena.bots.starters import language_named, write_starter
+    from arena.bots.starters import language_named
+    from arena.tournament.libraries import fetch_libraries
     from arena.tournament.plan import Request, conditions_for
 
-    host = conditions_for(Request(sandbox=sandbox)).settled(warn).terms().host
+    conditions = conditions_for(Request(sandbox=sandbox)).settled(warn)
     for language in [language_named(text) for text in languages or PROJECT_FILES]:
         if language not in PROJECT_FILES:
             show(f"{language}: there is nothing to fetch")
             continue
         say(f"Building the {language} starter...", style="dim")
-        with tempfile.TemporaryDirectory() as scratch:
-            write_starter(language, Path(scratch, language))
-            starter = locate(str(Path(scratch, language)))
         try:
-            trio.run(keep_dependencies, language, starter, host)
+            trio.run(fetch_libraries, language, conditions)
             show(f"{language}: ready to build without the network")
         except MissingTool as error:
             if languages:

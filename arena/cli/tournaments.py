@@ -21,6 +21,7 @@ from arena.cli.options import (
     settings,
 )
 from arena.cli.results import standings
+from arena.cli.web import publish
 
 DEMO_BOARDS = 1_000
 
@@ -29,7 +30,8 @@ def demo(out: Out = None, sandbox: SandboxChoice = None) -> None:
     """Play a short tournament between the sample bots."""
     out = out or free_folder("demo")
     run(["steady", "bold", "novice", "random"], DEMO_BOARDS, out, name="The sample bots", sandbox=sandbox)
-    show(f"\nCheck every game: arena verify {quote(str(out))}\nWatch one:        arena play")
+    show(f"\nCheck every game: arena verify {quote(str(out))}\nPlay them:        arena sit\n")
+    publish(out)
 
 
 def run(

@@ -50,6 +50,16 @@ class Watcher(Observer):
         warn(text)
 
 
+class Announcer(Observer):
+    """For a server, whose terminal is a log."""
+
+    def begin(self, round_: Round, stored: int) -> None:
+        say(f"Round {round_.id}: {len(round_.boards) - stored:,} boards to play, {len(round_.entrants)} bots")
+
+    def notice(self, text: str) -> None:
+        warn(text)
+
+
 @contextmanager
 def watching(folder: Path, remark: str | None = None) -> Iterator[Watcher]:
     """Shows progress, and says how to go on if the run is stopped."""

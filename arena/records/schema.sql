@@ -30,7 +30,8 @@ CREATE TABLE round (
     commitment TEXT NOT NULL,
     secret TEXT NOT NULL,
     is_revealed INTEGER NOT NULL DEFAULT 0,
-    deals_file TEXT               -- where set, the deals came from this file, and the secret gives only seeds
+    deals_file TEXT,              -- where set, the deals came from this file, and the secret gives only seeds
+    began REAL NOT NULL           -- in seconds since 1970
 );
 
 CREATE TABLE block (
@@ -121,3 +122,31 @@ CREATE TABLE effort (
     peak_memory INTEGER NOT NULL,
     PRIMARY KEY (entrant, block)
 ) WITHOUT ROWID;
+
+-- The rest is for competitions. Times are seconds since 1970.
+
+CREATE TABLE team (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    token_hash TEXT UNIQUE,
+    deadline REAL,
+    is_withdrawn INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE submission (
+    id INTEGER PRIMARY KEY,
+    team INTEGER NOT NULL REFERENCES team,
+    received REAL NOT NULL,
+    content_hash TEXT,
+    status TEXT NOT NULL,                -- waiting, accepted or refused
+    report TEXT NOT NULL DEFAULT '[]',   -- JSON: the steps of the check
+    entrant INTEGER REFERENCES entrant   -- the version that it became
+);
+
+-- A bot that would not start, and so sat a round out.
+CREATE TABLE absence (
+    round INTEGER NOT NULL,
+    entrant INTEGER NOT NULL REFERENCES entrant,
+    reason TEXT NOT NULL,
+    PRIMARY KEY (round, entrant)
+);

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, field
@@ -43,6 +44,7 @@ class Round:
     is_revealed: bool
     deals_file: str | None
     secret: str = field(repr=False)
+    began: float
 
     @property
     def public_secret(self) -> str | None:
@@ -54,13 +56,24 @@ class Store:
         self.db = connection
         self.path = path
         self.folder = path.parent
-        name, kind, rules, settings = connection.execute(
+        self.reload()
+
+    def reload(self) -> None:
+        """A competition's organiser may change these while it runs."""
+        name, kind, rules, settings = self.db.execute(
             "SELECT name, kind, rules, settings FROM tournament"
         ).fetchone()
         self.name: str = name
         self.kind = Kind(kind)
         self.rules = parse_rules(json.loads(rules))
         self.settings: dict[str, Any] = json.loads(settings)
+
+    def amend(self, name: str, rules: HouseRules, settings: Mapping[str, Any]) -> None:
+        self.db.execute(
+            "UPDATE tournament SET name = ?, rules = ?, settings = ?",
+            (name, json.dumps(rules._asdict()), json.dumps(settings)),
+        )
+        self.reload()
 
     @classmethod
     def create(
@@ -142,9 +155,16 @@ class Store:
     def rounds(self) -> list[Round]:
         return [
             Round(
-                number, range(first, last + 1), tuple(json.loads(ids)), hashed, bool(revealed), file, secret
+                number,
+                range(first, last + 1),
+                tuple(json.loads(ids)),
+                hashed,
+                bool(revealed),
+                file,
+                secret,
+                began,
             )
-            for number, first, last, ids, hashed, secret, revealed, file in self.db.execute(
+            for number, first, last, ids, hashed, secret, revealed, file, began in self.db.execute(
                 "SELECT * FROM round ORDER BY id"
             )
         ]
@@ -161,8 +181,8 @@ class Store:
         with self.transaction():
             (first,) = self.db.execute("SELECT coalesce(max(last_board), 0) + 1 FROM round").fetchone()
             self.db.execute(
-                "INSERT INTO round (first_board, last_board, field, commitment, secret, deals_file) "
-                "VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO round (first_board, last_board, field, commitment, secret, deals_file, began) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (
                     first,
                     first + boards - 1,
@@ -170,6 +190,7 @@ class Store:
                     commitment(secret),
                     secret,
                     deals_file,
+                    time.time(),
                 ),
             )
             self._insert("deal", [deal_row(board, deal) for board, deal in enumerate(deals, start=first)])
@@ -193,6 +214,10 @@ class Store:
             "SELECT total(boards) FROM block WHERE ?1 IS NULL OR round = ?1", (round_ and round_.id,)
         ).fetchone()
         return int(count)
+
+    def last_stored(self) -> float:
+        """When the last block came in, in seconds since 1970."""
+        return float(self.db.execute("SELECT strftime('%s', max(stored)) FROM block").fetchone()[0] or 0)
 
     def boards_planned(self) -> int:
         return sum(len(round_.boards) for round_ in self.rounds())

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, BinaryIO, TextIO
 
 from arena.errors import missing_extra
@@ -61,9 +61,11 @@ def as_text_cell(value: object) -> object:
 
 
 def write_csv(columns: Iterable[str], rows: Iterable[Sequence[object]], out: TextIO) -> None:
-    writer = csv.writer(out)
-    writer.writerow(map(as_text_cell, columns))
-    writer.writerows(map(as_text_cell, row) for row in rows)
+    write_csv_rows(chain([list(columns)], rows), out)
+
+
+def write_csv_rows(rows: Iterable[Sequence[object]], out: TextIO) -> None:
+    csv.writer(out).writerows(map(as_text_cell, row) for row in rows)
 
 
 def write_parquet(records: Iterable[GameRecord], out: BinaryIO) -> None:

@@ -32,10 +32,15 @@ class FinishedGame(NamedTuple):
         return [(SEATS[entry >> 6], CARDS[entry & 63]) for entry in self.play_log]
 
     @property
+    def names_trumps(self) -> bool:
+        """Whether the caller chose the trumps, which is a move of its own."""
+        return TERMS[self.contract].trumps is Trumps.NAMED
+
+    @property
     def moves(self) -> list[tuple[Seat, Move]]:
         """The calls, the naming of trumps if there was one, and the cards."""
         moves: list[tuple[Seat, Move]] = [*self.calls]
-        if TERMS[self.contract].trumps is Trumps.NAMED and self.trumps is not None:
+        if self.names_trumps and self.trumps is not None:
             moves.append((self.declarers[0], self.trumps))
         return [*moves, *self.plays]
 

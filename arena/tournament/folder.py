@@ -42,14 +42,18 @@ def claim_new(folder: Path) -> Iterator[None]:
                         path.rmdir()
 
 
+def bots_shelf(store: Store) -> Path:
+    return store.folder / _BOTS
+
+
 def enter(store: Store, package: Package, is_substitute: bool = False) -> int:
     """Adds an entrant, with a copy of its files, so that a resumed run plays the same bot."""
-    keep_package(package, store.folder / _BOTS)
+    keep_package(package, bots_shelf(store))
     return store.add_entrant(package.name, package.content_hash, is_substitute)
 
 
 def package_of(store: Store, entrant: Entrant) -> Package:
-    return open_kept(store.folder / _BOTS, entrant.name, entrant.content_hash)
+    return open_kept(bots_shelf(store), entrant.name, entrant.content_hash)
 
 
 def log_folder(store: Store, entrant: Entrant) -> Path:

@@ -8,6 +8,7 @@ from arena.bots.package import Package
 from arena.records.rows import BlockRows
 from arena.rules import Deal
 from arena.tournament.conditions import Conditions
+from arena.tournament.conformance import Step
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,14 @@ class OpeningCheck:
     package: Package
     conditions: Conditions
     start: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    """Put a bot through the conformance check."""
+
+    package: Package
+    conditions: Conditions
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +42,10 @@ class Block:
 
 class Checked(NamedTuple):
     problem: str | None
+
+
+class Examined(NamedTuple):
+    steps: list[Step]
 
 
 class Played(NamedTuple):
@@ -52,8 +65,8 @@ class Refused(NamedTuple):
     reason: str
 
 
-Job: TypeAlias = OpeningCheck | Block
-Outcome: TypeAlias = Checked | Played | Lost | Refused
+Job: TypeAlias = OpeningCheck | Examination | Block
+Outcome: TypeAlias = Checked | Examined | Played | Lost | Refused
 # Is told how many boards' worth of a block has been played.
 Progress: TypeAlias = Callable[[float], None]
 

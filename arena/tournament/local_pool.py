@@ -4,8 +4,10 @@ They are new interpreters, since gRPC does not survive a fork, and in sessions o
 reaches only the organiser. Each cleans up and leaves when its socket closes, even after a `kill -9`.
 """
 
+import os
 import subprocess
 import sys
+from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -15,11 +17,15 @@ from arena.bots.workspace import make_workspace, remove_tree
 from arena.tournament.jobs import Job, Lost, Outcome
 
 _LEAVING_SECONDS = 10
+_BACKGROUND_NICENESS = 10
 
 
 class LocalPool:
-    def __init__(self, size: int) -> None:
+    """Workers in the background, and their bots, give way to whatever else wants a core."""
+
+    def __init__(self, size: int, is_background: bool = False) -> None:
         self.size = size
+        self._is_background = is_background
         self.running: dict[Job, float] = {}
         self._processes: dict[Connection, subprocess.Popen[bytes]] = {}
         self._folders: dict[Connection, Path] = {}
@@ -70,6 +76,8 @@ class LocalPool:
                 stdout=subprocess.DEVNULL,
                 start_new_session=True,
             )
+        if self._is_background:
+            _lower_priority(self._processes[ours].pid)
         return ours
 
     def _retire(self, worker: Connection) -> int:
@@ -82,3 +90,8 @@ class LocalPool:
             return process.wait()
         finally:
             remove_tree(self._folders.pop(worker))  # a killed worker leaves its bots' workspaces
+
+
+def _lower_priority(pid: int) -> None:
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, pid, _BACKGROUND_NICENESS)

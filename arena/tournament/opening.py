@@ -1,27 +1,31 @@
 """The opening check: every bot is built and started once before any game."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from arena.bots.package import Package
 from arena.errors import ArenaError
 from arena.tournament.conditions import Conditions
-from arena.tournament.jobs import Checked, OpeningCheck, Played, Pool
+from arena.tournament.jobs import Checked, Lost, OpeningCheck, Pool, Refused
 
 
 def opening_problems(
-    packages: Iterable[Package], conditions: Conditions, pool: Pool, start: bool = True
+    packages: Iterable[Package],
+    conditions: Conditions,
+    pool: Pool,
+    start: bool = True,
+    should_stop: Callable[[], bool] = lambda: False,
 ) -> dict[str, str]:
     """Why each bot that cannot play cannot, by content hash."""
     waiting = list({package.content_hash: package for package in reversed(list(packages))}.values())
     problems = {}
-    while waiting or pool.running:
+    while (waiting or pool.running) and not should_stop():
         while waiting and len(pool.running) < pool.size:
             pool.submit(OpeningCheck(waiting.pop(), conditions, start))
         for job, outcome in pool.collect(1):
             assert isinstance(job, OpeningCheck)
-            assert not isinstance(outcome, Played)
-            if not isinstance(outcome, Checked):
+            if isinstance(outcome, Lost | Refused):
                 raise ArenaError(outcome.reason)
+            assert isinstance(outcome, Checked)
             if outcome.problem:
                 problems[job.package.content_hash] = outcome.problem
     return problems

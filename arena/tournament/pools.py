@@ -14,6 +14,6 @@ class Machines(NamedTuple):
 
 
 @contextmanager
-def open_pool(machines: Machines) -> Iterator[Pool]:
-    with LocalPool(machines.workers or cores()) as pool:
+def open_pool(machines: Machines, is_background: bool = False) -> Iterator[Pool]:
+    with LocalPool(machines.workers or cores(), is_background) as pool:
         yield pool

@@ -13,7 +13,8 @@ class Seating:
         self._round = round_
         self._is_comparison = store.kind is Kind.COMPARISON
         self._schedule = RoundRobin(4) if self._is_comparison else schedule_for(len(round_.entrants))
-        self._origin = 1
+        # Each round of a competition has a field of its own. An extension carries the schedule on.
+        self._origin = round_.boards.start if store.kind is Kind.COMPETITION else 1
 
     def arms(self, board: int) -> list[tuple[int, ...]]:
         """For each arm, the entrants in the order of their chairs."""

@@ -12,7 +12,9 @@ from arena.errors import ArenaError, describe, first_leaf
 from arena.referee.bot_player import BotPlayer, Terms
 from arena.referee.player import PlayerFailure
 from arena.tournament.block import BlockPlay
-from arena.tournament.jobs import Block, Checked, Job, Lost, Outcome, Progress, Refused
+from arena.tournament.conformance import Conformance
+from arena.tournament.jobs import Block, Checked, Examination, Examined, Job, Lost, Outcome, Progress, Refused
+from arena.tournament.libraries import provide_for
 
 
 async def do_job(job: Job, progress: Progress) -> Outcome:
@@ -21,6 +23,9 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
         if isinstance(job, Block):
             built = {entrant: await build(package, terms.host) for entrant, package in job.packages.items()}
             return await BlockPlay(job, built, terms, progress).play()
+        if isinstance(job, Examination):
+            await provide_for(job.package, job.conditions)
+            return Examined(await Conformance(job.package, terms, lambda step: None).run())
         return Checked(await opening_problem(job.package, terms, job.start))
     except Exception as group:
         error = first_leaf(group)

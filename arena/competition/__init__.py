@@ -1,0 +1,1 @@
+"""A competition that teams submit bots to: its regulations, its uploads and its rounds."""

@@ -1,0 +1,92 @@
+"""A team's side of a competition server."""
+
+import json
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Callable
+from http.client import HTTPException
+from typing import Any
+
+from arena.bots.limits import MIB
+from arena.bots.package import Package
+from arena.competition.archives import pack
+from arena.errors import ArenaError
+from arena.tournament.plan import Request
+
+_TIMEOUT_SECONDS = 120
+_POLL_SECONDS = 0.5
+
+
+class Server:
+    def __init__(self, url: str, token: str = "") -> None:
+        self.url = (url if "://" in url else f"http://{url}").rstrip("/")
+        self._token = token.strip()
+        if not self.url.startswith(("http://", "https://")):
+            raise ArenaError(f"'{url}' is not a web address. It should begin with https:// or http://.")
+        if not (self._token.isascii() and self._token.isprintable()):
+            raise ArenaError("the token has a character in it that no token has. Copy it again.")
+
+    def competition(self) -> dict[str, Any]:
+        return self._json("api/competition")
+
+    def terms_for(self, package: Package) -> Request:
+        """The server's rules and limits, once the bot has been found to be within its limits on uploads."""
+        facts = self.competition()
+        _packed(package, facts)
+        return Request(rules=facts["rules"], limits=facts["limits"], build_network=facts["build_network"])
+
+    def submit(self, package: Package, waiting: Callable[[], None]) -> dict[str, Any]:
+        """Uploads a bot, and returns the submission once it has been checked."""
+        archive = _packed(package, self.competition())
+        # Asked first, because a refusal in the middle of a large upload can look like a broken connection.
+        if refusal := self._json("api/team")["refusal"]:
+            raise ArenaError(f"the server refused: {refusal}")
+        submission = self._json("api/submissions", archive)
+        waiting()
+        while submission["status"] == "waiting":
+            time.sleep(_POLL_SECONDS)
+            submission = self._json(f"api/submissions/{submission['id']}")
+        return submission
+
+    def _json(self, path: str, body: bytes | None = None) -> dict[str, Any]:
+        try:
+            request = urllib.request.Request(f"{self.url}/{path}", body)
+            if self._token:
+                request.add_unredirected_header("Authorization", f"Bearer {self._token}")
+            with urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
+                return self._read(response.read())
+        except urllib.error.HTTPError as error:
+            with error:
+                raise ArenaError(
+                    f"the server refused: {self._read(error.read(), error.code)['error']}"
+                ) from None
+        except (OSError, HTTPException, ValueError) as error:
+            raise ArenaError(f"cannot reach {self.url}: {getattr(error, 'reason', error)}.") from None
+
+    def _read(self, body: bytes, status: int = 200) -> dict[str, Any]:
+        try:
+            answer = json.loads(body)
+        except ValueError:
+            answer = None
+        if not isinstance(answer, dict) or (status != 200 and "error" not in answer):
+            raise ArenaError(
+                f"{self.url} does not answer as a Solo Arena server does (HTTP status {status})."
+            )
+        return answer
+
+
+def _packed(package: Package, facts: dict[str, Any]) -> bytes:
+    archive, limits = pack(package), facts["regulations"]
+    sizes = [path.stat().st_size for path in package.folder.rglob("*") if path.is_file()]
+    for amount, limit, what in (
+        (len(archive) / MIB, limits["upload_mib"], "MiB when packed"),
+        (sum(sizes) / MIB, limits["unpacked_mib"], "MiB"),
+        (len(sizes), limits["upload_files"], "files"),
+    ):
+        if amount > limit:
+            raise ArenaError(
+                f"the bot has {amount:,.4g} {what}, and the server's limit is {limit:,g}. "
+                "List what it does not need under 'exclude' in bot.toml."
+            )
+    return archive

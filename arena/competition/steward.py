@@ -1,0 +1,168 @@
+"""The work that a competition does by itself: checking submissions, and playing rounds.
+
+All that it needs is in the store, so after a crash it carries on from there.
+"""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from math import ceil
+from pathlib import Path
+
+from arena.bots.locate import open_kept
+from arena.competition.regulations import Regulations
+from arena.errors import ArenaError, describe
+from arena.records.store import Round, Store
+from arena.records.teams import Submission, Teams
+from arena.tournament.conditions import Conditions
+from arena.tournament.conformance import Mark, Step, has_passed
+from arena.tournament.folder import bots_shelf, package_of
+from arena.tournament.jobs import Examination, Examined, Job, Pool
+from arena.tournament.lifecycle import new_secret
+from arena.tournament.local_pool import LocalPool
+from arena.tournament.opening import opening_problems
+from arena.tournament.pools import Machines, open_pool
+from arena.tournament.runner import Observer, RoundRunner
+
+_POLL_SECONDS = 0.25
+_RETRY_SECONDS = 15
+_CHECKS_AT_ONCE = 2
+_CHECK_ATTEMPTS = 3
+
+
+def closing_time(store: Store) -> float | None:
+    """When the last team's entries close."""
+    regulations = Regulations.of(store)
+    own = [team.deadline or 0 for team in Teams(store).all() if not team.is_withdrawn]
+    return regulations.deadline and max([regulations.deadline, *own])
+
+
+def latest_versions(store: Store) -> list[int]:
+    teams, entrants = Teams(store), store.entrants()
+    versions = teams.versions()
+    latest = [versions[team.id][-1] for team in teams.all() if team.id in versions and not team.is_withdrawn]
+    return [entrant for entrant in latest if not entrants[entrant].disqualified]
+
+
+def is_final(store: Store) -> bool:
+    """Whether entries have closed, and a whole round has been played since with the last versions."""
+    closes, rounds = closing_time(store), store.rounds()
+    if closes is None or not rounds or Teams(store).waiting():
+        return False
+    return rounds[-1].is_revealed and rounds[-1].began > closes and not _has_newcomer(store, rounds[-1])
+
+
+def _has_newcomer(store: Store, last: Round) -> bool:
+    sat_out = {entrant for round_id, entrant, _ in Teams(store).absences() if round_id >= last.id}
+    return not set(latest_versions(store)) <= {*last.entrants, *sat_out}
+
+
+class Steward:
+    """Each of the two duties runs in a thread of its own, until `stopping` is set."""
+
+    def __init__(self, folder: Path, sandbox: str, machines: Machines, observer: Observer) -> None:
+        self.stopping = threading.Event()
+        self._folder = folder
+        self._sandbox = sandbox
+        self._machines = machines
+        self._observer = observer
+        self._rested_until = 0.0
+
+    def check_submissions(self) -> None:
+        self._keep_at(self._check_submissions)
+
+    def play_rounds(self) -> None:
+        self._keep_at(self._play_rounds)
+
+    def _keep_at(self, duty: Callable[[Store], None]) -> None:
+        while not self.stopping.is_set():
+            try:
+                with Store.open(self._folder, write=True) as store:
+                    duty(store)
+            except (ArenaError, OSError) as error:
+                problem = describe(error) if isinstance(error, OSError) else error
+                self._observer.notice(f"The arena will try again, and no bot is to blame: {problem}")
+                self.stopping.wait(_RETRY_SECONDS)
+
+    def _conditions(self, store: Store) -> Conditions:
+        store.reload()
+        return replace(Conditions.of(store), sandbox=self._sandbox)
+
+    def _check_submissions(self, store: Store) -> None:
+        teams = Teams(store)
+        in_hand: dict[Job, Submission] = {}
+        attempts: dict[int, int] = {}
+        with LocalPool(_CHECKS_AT_ONCE, is_background=True) as pool:
+            while not self.stopping.wait(0 if in_hand else _POLL_SECONDS):
+                for submission in teams.waiting():
+                    # One at a time for each team, so that its versions are numbered in the order sent.
+                    if len(in_hand) < pool.size and all(submission.team != s.team for s in in_hand.values()):
+                        package = open_kept(bots_shelf(store), "your bot", submission.content_hash or "")
+                        job: Job = Examination(package, self._conditions(store))
+                        in_hand[job] = submission
+                        pool.submit(job)
+                for job, outcome in pool.collect(_POLL_SECONDS if in_hand else 0):
+                    submission = in_hand.pop(job)
+                    attempts[submission.id] = attempts.get(submission.id, 0) + 1
+                    if isinstance(outcome, Examined):
+                        teams.decide(submission, list(map(asdict, outcome.steps)), has_passed(outcome.steps))
+                    elif attempts[submission.id] >= _CHECK_ATTEMPTS:
+                        self._observer.notice(
+                            f"Submission {submission.id} could not be checked: {outcome[0]}"
+                        )
+                        sorry = Step("Check", Mark.FAILED, "the arena could not check it. Tell the organiser")
+                        teams.decide(submission, [asdict(sorry)], is_accepted=False)
+
+    def _play_rounds(self, store: Store) -> None:
+        while not self.stopping.wait(_POLL_SECONDS):
+            conditions, rounds = self._conditions(store), store.rounds()
+            unfinished = rounds[-1] if rounds and not rounds[-1].is_revealed else None
+            if unfinished or self._is_due(store, rounds):
+                with open_pool(self._machines, is_background=True) as pool:
+                    if round_ := unfinished or self._open_round(store, conditions, pool):
+                        self._play(store, round_, conditions, pool)
+
+    def _is_due(self, store: Store, rounds: list[Round]) -> bool:
+        if not latest_versions(store) or is_final(store):
+            return False
+        now, closes = time.time(), closing_time(store)
+        has_closed = closes is not None and now > closes
+        if has_closed and Teams(store).waiting():
+            return False
+        last = rounds[-1] if rounds else Round(0, range(0), (), "", True, None, "", 0.0)
+        if _has_newcomer(store, last):
+            return True
+        if now < self._rested_until:
+            return False
+        return has_closed or now > store.last_stored() + 60 * Regulations.of(store).pause_minutes
+
+    def _open_round(self, store: Store, conditions: Conditions, pool: Pool) -> Round | None:
+        teams, entrants = Teams(store), store.entrants()
+        called = {id_: package_of(store, entrants[id_]) for id_ in latest_versions(store)}
+        problems = opening_problems(called.values(), conditions, pool, should_stop=self.stopping.is_set)
+        field = [id_ for id_, package in called.items() if package.content_hash not in problems]
+        if self.stopping.is_set():
+            return None
+        with store.transaction():
+            for id_ in called.keys() - field:
+                teams.record_absence(len(store.rounds()) + 1, id_, problems[called[id_].content_hash])
+                self._observer.notice(f"{called[id_].name} would not start, and sits this round out.")
+            if not field:
+                self._rested_until = time.time() + 60 * max(1, Regulations.of(store).pause_minutes)
+                return None
+            field += teams.anchors()
+            secrets.SystemRandom().shuffle(field)  # so that pods differ from round to round
+            return store.add_round(
+                ceil(Regulations.of(store).boards_each * len(field) / 4), field, new_secret()
+            )
+
+    def _play(self, store: Store, round_: Round, conditions: Conditions, pool: Pool) -> None:
+        runner = RoundRunner(store, round_, conditions, pool, self._observer)
+        self._observer.begin(round_, store.boards_played(round_))
+        while not runner.is_done:
+            if self.stopping.is_set():
+                return
+            runner.step()
+        store.reveal(round_)

@@ -1,0 +1,55 @@
+"""Takes a team's upload as far as the queue for checking."""
+
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+from arena.bots.locate import shelve
+from arena.competition.archives import unpack
+from arena.competition.regulations import Regulations, time_words
+from arena.errors import ArenaError
+from arena.records.store import Store
+from arena.records.teams import Submission, Team, Teams
+from arena.tournament.conformance import Mark, Step
+from arena.tournament.folder import bots_shelf
+
+_HOUR = 3600
+
+
+class Closed(ArenaError):
+    """The team may not submit."""
+
+
+class TooOften(ArenaError):
+    def __init__(self, limit: int, seconds: int) -> None:
+        super().__init__(f"the limit is {limit} uploads an hour. Try again in {seconds // 60 + 1} min.")
+        self.seconds = seconds
+
+
+def admit(store: Store, team: Team) -> None:
+    """Raises the reason why a team may not upload just now, if there is one."""
+    regulations, now = Regulations.of(store), time.time()
+    if team.is_withdrawn:
+        raise Closed(f"{team.name} has been withdrawn.")
+    if (deadline := regulations.deadline_for(team)) is not None and now > deadline:
+        raise Closed(f"entries closed at {time_words(deadline)}.")
+    recent = [entry.received for entry in Teams(store).submissions(team) if entry.received > now - _HOUR]
+    if len(recent) >= regulations.uploads_an_hour:
+        frees_at = sorted(recent)[-regulations.uploads_an_hour] + _HOUR
+        raise TooOften(regulations.uploads_an_hour, int(frees_at - now) + 1)
+
+
+def receive(store: Store, team: Team, upload: Path) -> Submission:
+    """`upload` is alone in a scratch folder. Once this returns, the submission survives any crash."""
+    admit(store, team)  # again, since a slow upload may have outlasted the deadline
+    teams, received = Teams(store), time.time()
+    try:
+        bot = unpack(upload, upload.with_name("unpacked"), Regulations.of(store))
+        package = shelve(bot, bots_shelf(store))
+    except ArenaError as error:
+        problem = str(error).replace(f"{upload.with_name('unpacked')}/", "")
+        with store.transaction():
+            refused = teams.submit(team, None, received)
+            teams.decide(refused, [asdict(Step("Unpack", Mark.FAILED, problem))], is_accepted=False)
+        raise ArenaError(problem) from None
+    return teams.submit(team, package.content_hash, received)

@@ -1,0 +1,28 @@
+"""Fetches a starter's libraries, by building the arena's own starter with the network."""
+
+import tempfile
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from arena.bots.build import BuildFailed, keep_dependencies
+from arena.bots.dependencies import is_kept, languages_of
+from arena.bots.locate import locate
+from arena.bots.package import Package
+from arena.bots.starters import write_starter
+from arena.tournament.conditions import Conditions
+
+
+async def fetch_libraries(language: str, conditions: Conditions) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        write_starter(language, Path(scratch, language))
+        starter = locate(str(Path(scratch, language)))
+    await keep_dependencies(language, starter, replace(conditions, build_network=True).terms().host)
+
+
+async def provide_for(package: Package, conditions: Conditions) -> None:
+    """Lets a bot that is like a starter build without the network. None of its own code is run."""
+    for language in () if conditions.build_network else languages_of(package.folder):
+        if not is_kept(language):
+            with suppress(BuildFailed):  # the bot's own build will say what is lacking
+                await fetch_libraries(language, conditions)

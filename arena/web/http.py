@@ -1,0 +1,102 @@
+"""What every route shares: listening, headers, errors as JSON, and bodies within a limit."""
+
+import json
+import socket
+from collections.abc import AsyncGenerator, Sequence
+from typing import Any, cast
+
+import trio
+from hypercorn import Config
+from hypercorn.trio import serve
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount
+from starlette.staticfiles import StaticFiles
+from starlette.types import Message, Receive, Scope, Send
+
+from arena.errors import ArenaError, describe
+from arena.web.publish import STATIC
+
+_MAX_JSON_BYTES = 10_000
+_SILENCE_SECONDS = 60
+_HEADERS = [
+    (
+        b"content-security-policy",
+        b"default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'",
+    ),
+    (b"x-content-type-options", b"nosniff"),
+    (b"cache-control", b"no-cache"),
+]
+
+
+def listen(host: str, port: int) -> tuple[socket.socket, str]:
+    """A listening socket and its web address."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise ArenaError(
+            f"cannot listen on {host}, port {port}: {describe(error)} Try another --port."
+        ) from None
+    return listener, f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+
+
+async def serve_routes(routes: Sequence[BaseRoute], listener: socket.socket) -> None:
+    """Serves until it is cancelled."""
+    handlers: dict[Any, Any] = dict.fromkeys((HTTPException, ArenaError, ClientDisconnect), _refusal)
+    app = Starlette(
+        routes=[*routes, Mount("/static", StaticFiles(directory=STATIC))], exception_handlers=handlers
+    )
+
+    async def with_headers(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        await app(scope, receive, send_with_headers)
+
+    config = Config()
+    config.bind, config.loglevel, config.backlog = [f"fd://{listener.detach()}"], "WARNING", 1024
+    await serve(cast(Any, with_headers), config, shutdown_trigger=trio.sleep_forever, mode="asgi")
+
+
+async def _refusal(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+    return Response(json.dumps({"error": str(error)}), 400, media_type="application/json")
+
+
+async def body_within(request: Request, limit: float, excess: str) -> AsyncGenerator[bytes, None]:
+    declared, size, chunks = request.headers.get("content-length", ""), 0, request.stream()
+    if declared.isdecimal() and int(declared) > limit:
+        raise HTTPException(413, excess)
+    while True:
+        with trio.move_on_after(_SILENCE_SECONDS) as silence:
+            chunk = await anext(chunks, None)
+        if silence.cancelled_caught:
+            raise HTTPException(408, "the upload stalled.")
+        if chunk is None:
+            return
+        if (size := size + len(chunk)) > limit:
+            raise HTTPException(413, excess)
+        yield chunk
+
+
+async def json_body(request: Request) -> dict[str, Any]:
+    # Another site's page can post plain text to this one unasked, but not JSON.
+    if not request.headers.get("content-type", "").startswith("application/json"):
+        raise HTTPException(415, "send JSON, with the header Content-Type: application/json.")
+    body = b"".join(
+        [chunk async for chunk in body_within(request, _MAX_JSON_BYTES, "the request is too long.")]
+    )
+    try:
+        fields = json.loads(body)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise ArenaError("the request must be one JSON object.")
+    return fields

@@ -1,0 +1,85 @@
+"""Puts the routes together: a whole competition, or just a card table."""
+
+import socket
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import trio
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from arena.bots.locate import SAMPLE_BOTS, locate
+from arena.bots.package import Package
+from arena.competition.regulations import Regulations
+from arena.competition.steward import Steward, latest_versions
+from arena.records.store import Store
+from arena.tournament.conditions import Conditions
+from arena.tournament.folder import package_of
+from arena.tournament.pools import Machines
+from arena.tournament.runner import Observer
+from arena.web.card_room import CardRoom, Offer
+from arena.web.http import serve_routes
+from arena.web.pages import render
+from arena.web.public_routes import PublicRoutes
+from arena.web.team_routes import TeamRoutes
+
+_TABLES_AT_HOME = 8
+
+
+def _house_bots() -> dict[str, Callable[[], Package]]:
+    return {
+        name: partial(locate, name)
+        for name in sorted(SAMPLE_BOTS, key=lambda name: name in ("random", "champion"))
+    }
+
+
+async def serve_competition(
+    folder: Path,
+    listener: socket.socket,
+    sandbox: str,
+    runs_entries: bool,
+    machines: Machines,
+    observer: Observer,
+) -> None:
+    """Unless it `runs_entries`, no team's code is run, and the server only shows what is stored."""
+
+    def offer() -> Offer:
+        with Store.open(folder) as store:
+            entrants, names, bots = store.entrants(), store.names(), _house_bots()
+            for entrant in latest_versions(store) if runs_entries else ():
+                bots.setdefault(names[entrant], partial(package_of, store, entrants[entrant]))
+            return Offer(bots, replace(Conditions.of(store), sandbox=sandbox), Regulations.of(store).tables)
+
+    public, steward = PublicRoutes(folder, runs_entries), Steward(folder, sandbox, machines, observer)
+    async with trio.open_nursery() as nursery:
+        try:
+            nursery.start_soon(public.keep_fresh, observer.notice)
+            for duty in (steward.check_submissions, steward.play_rounds) if runs_entries else ():
+                nursery.start_soon(trio.to_thread.run_sync, duty)
+            routes = [
+                *public.routes,
+                *TeamRoutes(folder, runs_entries).routes,
+                *CardRoom(offer, nursery).routes,
+            ]
+            await serve_routes(routes, listener)
+        finally:
+            steward.stopping.set()
+
+
+async def serve_card_table(
+    listener: socket.socket, packages: Sequence[Package], conditions: Conditions
+) -> None:
+    def given(package: Package) -> Callable[[], Package]:
+        return lambda: package
+
+    async def page(request: Request) -> Response:
+        return HTMLResponse(render("play.html", "Solo Whist", None))
+
+    bots = {package.name: given(package) for package in packages}
+    bots |= {name: find for name, find in _house_bots().items() if name not in bots}
+    async with trio.open_nursery() as nursery:
+        room = CardRoom(lambda: Offer(bots, conditions, _TABLES_AT_HOME), nursery)
+        await serve_routes([Route("/", page), *room.routes], listener)

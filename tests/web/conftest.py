@@ -1,0 +1,26 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """A page on which any error, or any request to another host, fails the test."""
+    page, problems = browser.new_page(reduced_motion="reduce"), []
+    own = ("file:", "data:", "blob:", "http://127.0.0.1:")
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
+    page.problems = problems
+    yield page
+    page.close()
+    assert problems == []
