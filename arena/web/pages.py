@@ -47,7 +47,8 @@ def _templates() -> Environment:
 
 def render(template: str, title: str, live: Mapping[str, Any] | None, root: str = "", **facts: object) -> str:
     """`live` is what a server says of its competition. `root` leads from the page to the site's top."""
-    return _templates().get_template(template).render(title=title, live=live, root=root, **facts)
+    page = _templates().get_template(template)
+    return page.render(page=template, title=title, live=live, root=root, **facts)
 
 
 class Report:
