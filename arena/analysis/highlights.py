@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.analysis.ratings import MIN_BOARDS, tidy
+from arena.analysis.ratings import MIN_BOARDS, sum_by, tidy
 from arena.analysis.sittings import Sittings
 from arena.analysis.standings import rate
-from arena.records.record import LEGS
+from arena.records.record import LEGS, GameRecord
 from arena.records.store import Store
+from arena.records.stored_games import stored_games
+from arena.rules import SEATS, Seat
 
 _POINTS = 20
 
@@ -19,20 +21,35 @@ class BoardResult(NamedTuple):
     pence: float
 
 
+class Swing(NamedTuple):
+    """One hand of a board, and the games in which it did best and worst."""
+
+    board: int
+    seat: Seat
+    best: GameRecord
+    worst: GameRecord
+
+    @property
+    def pence(self) -> int:
+        return self.best.game.scores[self.seat] - self.worst.game.scores[self.seat]
+
+
 def rating_history(
     store: Store, sittings: Sittings, entrants: Collection[int]
 ) -> dict[int, list[tuple[int, float]]]:
     """For each entrant, its rating after so many boards, at even steps."""
     history: dict[int, list[tuple[int, float]]] = {entrant: [] for entrant in entrants}
-    for end in np.unique(np.linspace(0, len(sittings), _POINTS + 1).astype(int))[1:]:
-        ratings, boards = rate(store, sittings[:end]), len(np.unique(sittings.board[:end]))
+    # A comparison has two sittings of each board, which must not be parted.
+    ends = np.cumsum(np.unique(sittings.board, return_counts=True)[1])
+    for boards in np.unique(np.linspace(0, len(ends), _POINTS + 1).astype(int))[1:].tolist():
+        ratings = rate(store, sittings[: ends[boards - 1]])
         for place, entrant in enumerate(ratings.ids.tolist()):
             if entrant in history and ratings.is_linked and ratings.boards[place] >= MIN_BOARDS:
                 history[entrant].append((boards, tidy(ratings.score[place])))
     return history
 
 
-def biggest_swings(store: Store, count: int, first_board: int = 1) -> list[BoardResult]:
+def biggest_swings(store: Store, count: int, first_board: int = 1) -> list[Swing]:
     """The boards on which one hand's result differed most between two games."""
     spans = ", ".join(f"max(score_{seat}) - min(score_{seat})" for seat in "nesw")
     rows = store.db.execute(
@@ -40,25 +57,30 @@ def biggest_swings(store: Store, count: int, first_board: int = 1) -> list[Board
         " ORDER BY swing DESC, board LIMIT ?",
         (first_board, count),
     )
-    return [BoardResult(*row) for row in rows]
+    return [_widest_swing(store, board) for board, _ in rows.fetchall()]
+
+
+def _widest_swing(store: Store, board: int) -> Swing:
+    games = list(stored_games(store, "board = ?", (board,)))
+
+    def swing_of(seat: Seat) -> Swing:
+        in_order = sorted(games, key=lambda record: record.game.scores[seat])
+        return Swing(board, seat, in_order[-1], in_order[0])
+
+    return max(map(swing_of, SEATS), key=lambda swing: swing.pence)
 
 
 def best_and_worst(
     sittings: Sittings, entrant: int, count: int
 ) -> tuple[list[BoardResult], list[BoardResult]]:
     """An entrant's boards by its pence a game. It held every hand, so the luck of the cards is gone."""
-    sat = sittings.entrants == entrant
-    rows = np.flatnonzero(sat.any(axis=1))
-    pence = ((sittings.scores[rows] + sittings.penalties[rows]) * sat[rows]).sum(axis=1) / sat[rows].sum(
-        axis=1
-    )
-    order = np.argsort(pence, kind="stable")
+    rows, chairs = np.nonzero(sittings.entrants == entrant)
+    boards, which, seats = np.unique(sittings.board[rows], return_inverse=True, return_counts=True)
+    totals = sittings.scores[rows, chairs] + sittings.penalties[rows, chairs]
+    pence = sum_by(which, totals / LEGS, len(boards)) / seats
 
-    def results(chosen: np.ndarray, sign: int) -> list[BoardResult]:
-        return [
-            BoardResult(int(sittings.board[rows[i]]), float(pence[i]) / LEGS)
-            for i in chosen
-            if sign * pence[i] > 0
-        ]
+    def furthest(sign: int) -> list[BoardResult]:
+        chosen = np.argsort(-sign * pence, kind="stable")[:count]
+        return [BoardResult(int(boards[i]), float(pence[i])) for i in chosen if sign * pence[i] > 0]
 
-    return results(order[::-1][:count], 1), results(order[:count], -1)
+    return furthest(1), furthest(-1)

@@ -15,6 +15,7 @@ class Scale:
         first = floor(min(known) / step)
         last = max(ceil(max(known) / step), first + 1)
         self.ticks: list[float] = [round(step * number, 10) for number in range(first, last + 1)]
+        self.places = max(0, -floor(log10(step)))
 
     def at(self, value: float) -> float:
         return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 2)

@@ -1,5 +1,6 @@
 """Renders the pages, for the static site and the server alike."""
 
+import shlex
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -7,19 +8,22 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arena import __version__
+from arena.analysis.comparison import comparison_of
 from arena.analysis.highlights import best_and_worst, biggest_swings, rating_history
 from arena.analysis.standings import evidence_of, standings_of
 from arena.analysis.stats import Stats
 from arena.inputs.text import printable
-from arena.records.store import Store
-from arena.records.stored_games import stored_games
-from arena.records.wording import contract_words, counted, result_words, words
+from arena.records.store import Kind, Store
+from arena.records.wording import contract_words, counted, holding_words, result_words, words
+from arena.rules import SUITS, Contract, HouseRules
+from arena.rules.settlement import amount
 from arena.web.charts import Scale
 
 # More would make the grid and the chart unreadable, and the front page heavy.
 _IN_THE_GRID = 12
 _IN_THE_CHART = 8
-_SWINGS = 8
+_SWINGS = 6
+_ROUNDS = 5
 _BOARDS_OF_A_BOT = 5
 
 
@@ -27,6 +31,16 @@ def _pence(value: float | None, places: int = 2) -> str:
     if value is None:
         return "–"
     return f"{value:+,.{places}f}".replace("-", "−") if round(value, places) else f"{0:.{places}f}"
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(1, round(size / 1e3))} kB"
+
+
+def _stakes(rules: HouseRules) -> dict[Contract, int]:
+    """What each defender pays when a contract is just made."""
+    called = [contract for contract in Contract if contract >= Contract.PROP_AND_COP]
+    return {contract: amount(contract, contract.tricks, rules) for contract in called}
 
 
 @cache
@@ -41,7 +55,8 @@ def _templates() -> Environment:
     )
     templates.filters |= {"pence": _pence, "words": words, "counted": counted, "number": "{:,}".format}
     templates.filters |= {"contract_words": contract_words, "result_words": result_words}
-    templates.globals |= {"Scale": Scale, "version": __version__}
+    templates.filters |= {"holding_words": holding_words, "size": _size, "shell": shlex.quote}
+    templates.globals |= {"Scale": Scale, "SUITS": SUITS, "version": __version__}
     return templates
 
 
@@ -60,11 +75,12 @@ class Report:
         self.ids = {name: entrant for entrant, name in store.names().items()}
         self._live = live
         self._rules = store.rules
+        self._has_anchors = store.kind is Kind.COMPETITION
+        self._comparison = comparison_of(store) if store.kind is Kind.COMPARISON else None
         leaders = [row.name for row in self.standings.standings if row.score is not None][:_IN_THE_CHART]
         history = rating_history(store, self._sittings, [self.ids[name] for name in leaders])
         self._history = {name: points for name in leaders if len(points := history[self.ids[name]]) > 1}
-        swings = biggest_swings(store, _SWINGS, int(self._sittings.board.min(initial=2**62)))
-        self._swings = [(swing, list(stored_games(store, "board = ?", (swing.board,)))) for swing in swings]
+        self._swings = biggest_swings(store, _SWINGS, int(self._sittings.board.min(initial=2**62)))
         self._gaps: dict[tuple[str, str], tuple[float, float, float]] = {}
         for pair in self.standings.head_to_head:
             self._gaps[pair.ahead, pair.behind] = (pair.difference, pair.low, pair.high)
@@ -75,10 +91,13 @@ class Report:
         measured = [row.name for row in self.standings.standings if row.low is not None]
         return self._render(
             "index.html",
+            comparison=self._comparison,
             grid=measured[:_IN_THE_GRID],
             history=self._history,
             swings=self._swings,
             rules=self._rules,
+            stakes=_stakes(self._rules),
+            rounds=self.standings.rounds[-_ROUNDS:],
             downloads=downloads,
         )
 
@@ -97,11 +116,10 @@ class Report:
 
     def replay_page(self) -> str:
         boards = self._sittings.board
-        first = self._swings[0][0].board if self._swings else int(boards[0]) if len(boards) else 1
+        first = self._swings[0].board if self._swings else int(boards[0]) if len(boards) else 1
         return self._render("replay.html", first=first, last=int(boards.max(initial=0)))
 
     def _render(self, template: str, root: str = "", **facts: object) -> str:
         table = self.standings
-        return render(
-            template, table.name, self._live, root, table=table, ids=self.ids, gaps=self._gaps, **facts
-        )
+        facts |= {"table": table, "ids": self.ids, "gaps": self._gaps, "has_anchors": self._has_anchors}
+        return render(template, table.name, self._live, root, **facts)
