@@ -1,8 +1,10 @@
 """What every route shares: listening, headers, errors as JSON, and bodies within a limit."""
 
 import json
+import signal
 import socket
 from collections.abc import AsyncGenerator, Sequence
+from functools import partial
 from typing import Any, cast
 
 import trio
@@ -45,7 +47,7 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 
 
 async def serve_routes(routes: Sequence[BaseRoute], listener: socket.socket) -> None:
-    """Serves until it is cancelled."""
+    """Serves until Ctrl-C or SIGTERM, which it raises as `KeyboardInterrupt`."""
     handlers: dict[Any, Any] = dict.fromkeys((HTTPException, ArenaError, ClientDisconnect), _refusal)
     app = Starlette(
         routes=[*routes, Mount("/static", StaticFiles(directory=STATIC))], exception_handlers=handlers
@@ -61,7 +63,13 @@ async def serve_routes(routes: Sequence[BaseRoute], listener: socket.socket) -> 
 
     config = Config()
     config.bind, config.loglevel, config.backlog = [f"fd://{listener.detach()}"], "WARNING", 1024
-    await serve(cast(Any, with_headers), config, shutdown_trigger=trio.sleep_forever, mode="asgi")
+    # Left to Python's own handler, an interrupt may land inside Hypercorn, which swallows it.
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(partial(serve, cast(Any, with_headers), config, mode="asgi"))
+            await anext(signals)
+            nursery.cancel_scope.cancel()
+    raise KeyboardInterrupt
 
 
 async def _refusal(request: Request, error: Exception) -> Response:

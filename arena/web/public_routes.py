@@ -154,7 +154,7 @@ class PublicRoutes:
 
     async def _all_stats(self, request: Request) -> Response:
         # Pair synergy is a lead for the organiser, and no accusation to publish.
-        return JSONResponse({"bots": [asdict(bot) for bot in (await self._recent_stats()).bots]})
+        return JSONResponse({"bots": (await self._recent_stats()).as_json()["bots"]})
 
     async def _recent_stats(self) -> Stats:
         async with self._stats_lock:
