@@ -87,6 +87,7 @@ class Person:
             "shown": {int(seat): list(map(str, cards)) for seat, cards in view.shown.items()},
             "calls": [(seat, str(call)) for seat, call in view.calls],
             "contract": contract_words(view) if view.phase is Phase.PLAY else None,
+            "target": None if view.contract is None else view.contract.tricks,
             "declarers": view.declarers,
             "trumps": None if view.trumps is None else str(view.trumps),
             "trick": [((view.leader + place) % 4, str(card)) for place, card in enumerate(view.trick)],

@@ -1,0 +1,98 @@
+// The replay page: loads the board that the address names, and keeps the address up to date.
+"use strict";
+
+const Replay = (() => {
+  const BOARDS_IN_A_FILE = 100;
+  const [page, stage, tabs, heading, form] = ["replay", "stage", "leg-tabs", "board-title", "board-form"].map((id) =>
+    document.getElementById(id),
+  );
+  const last = Number(page.dataset.last);
+  // A server may have finished more boards since it made this page.
+  const isLive = "live" in page.dataset;
+  const boards = new Map();
+  let stepper = null;
+
+  function load(number) {
+    return new Promise((settle) => {
+      const script = make("script", { src: `boards/${Math.floor((number - 1) / BOARDS_IN_A_FILE)}.js` });
+      script.onload = script.onerror = (event) => {
+        script.remove();
+        settle(event.type === "load");
+      };
+      document.head.append(script);
+    });
+  }
+
+  function link(board, game, moment, watcher = null) {
+    const arm = game.arm ? `&arm=${game.arm}` : "";
+    const seat = watcher === null ? "" : `&seat=${"NESW"[watcher]}`;
+    return `#board=${board.board}&leg=${game.leg}&move=${moment}${arm}${seat}`;
+  }
+
+  const refuse = (message) => fill(stage, make("p.pad.refusal", { role: "alert" }, message));
+
+  function drawHeading(number) {
+    heading.textContent = number ? `Board ${number.toLocaleString("en-GB")}` : "Replays";
+    form.elements.board.value = number || "";
+    const neighbours = { prev: number > 1 && number - 1, next: number > 0 && (isLive || number < last) && number + 1 };
+    for (const [rel, board] of Object.entries(neighbours)) {
+      const anchor = form.querySelector(`[rel=${rel}]`);
+      if (board) anchor.href = `#board=${board}`;
+      else anchor.removeAttribute("href");
+    }
+  }
+
+  function drawTabs(board, shown) {
+    const tab = (game, href, text) => make("a", { href, "aria-current": game === shown && "page" }, text);
+    const legs = board.games.map((game) => tab(game, link(board, game, 0), Overview.title(board, game)));
+    fill(tabs, tab(null, `#board=${board.board}`, "Side by side"), legs);
+  }
+
+  function showGame(board, address) {
+    const [leg, arm] = [address.get("leg"), address.get("arm") ?? "0"];
+    const game = board.games.find((game) => String(game.leg) === leg && String(game.arm) === arm);
+    drawTabs(board, game);
+    if (!game) return refuse(`Board ${board.board} has no leg ${leg}${address.has("arm") ? ` in arm ${arm}` : ""}.`);
+    const seat = [..."NESW"].indexOf(address.get("seat")?.toUpperCase());
+    stepper = new Stepper(board, game, {
+      moment: parseInt(address.get("move"), 10) || 0,
+      watcher: seat < 0 ? null : seat,
+      onStep(moment, watcher) {
+        try {
+          history.replaceState(null, "", link(board, game, moment, watcher));
+        } catch {} // Safari refuses when a key is held down for long
+      },
+    });
+    fill(stage, stepper.element);
+  }
+
+  async function follow() {
+    const hash = location.hash;
+    const address = new URLSearchParams(hash.slice(1));
+    const asked = address.get("board") ?? page.dataset.first;
+    const number = /^\d{1,9}$/.test(asked) ? Number(asked) : 0;
+    stepper?.pause();
+    stepper = null;
+    const isLost = number > 0 && (isLive || number <= last) && !boards.has(number) && !(await load(number));
+    if (hash !== location.hash) return;
+    const board = boards.get(number);
+    drawHeading(number);
+    fill(tabs);
+    if (!number) return refuse(`There is no board “${asked.slice(0, 40)}”. Boards are numbered from 1.`);
+    if (isLost) return refuse(`Board ${number} could not be loaded. It may not have been played.`);
+    if (!board) return refuse(`Board ${number} has not been played.${last && !isLive ? ` The last is board ${last}.` : ""}`);
+    if (address.has("leg")) return showGame(board, address);
+    drawTabs(board, null);
+    fill(stage, Overview.draw(board, (game, moment) => link(board, game, moment)));
+  }
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    location.hash = `board=${form.elements.board.value}`;
+  });
+  addEventListener("hashchange", () => location.hash !== "#main" && follow()); // the link that skips the header
+  addEventListener("keydown", (event) => stepper?.press(event));
+  follow();
+
+  return { receive: (loaded) => loaded.forEach((board) => boards.set(board.board, board)) };
+})();
