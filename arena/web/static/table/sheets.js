@@ -32,14 +32,15 @@ const Sheets = (() => {
     calls: (dealer, calls, cell = (words) => words) =>
       sheet("of-calls", "The calls", fromEldest(dealer).map(seatHeading), callRows(dealer, calls, cell)),
 
-    tricks(moments, cell) {
+    // Winners are marked as far as the moment `known`.
+    tricks(moments, cell, known) {
       const seats = fromEldest(moments.board.dealer);
       const rows = moments.game.winners.map((winner, trick) => {
         const first = moments.firstLead + 4 * trick;
         const leader = moments.moves[first][0];
         const cells = seats.map((seat) => {
           const move = first + ((seat - leader + 4) % 4);
-          const marks = `${seat === leader ? "led" : ""}.${seat === winner ? "took" : ""}`;
+          const marks = `${seat === leader ? "led" : ""}.${seat === winner && first + 4 <= known ? "took" : ""}`;
           return make(`td.${marks}`, {}, cell(Cards.small(moments.moves[move][1]), move));
         });
         return [heading(trick + 1, "row"), cells];

@@ -145,7 +145,7 @@ class Stepper {
       moment === moments.last && Sheets.settlement(game),
       Sheets.calls(board.dealer, game.calls, cell),
       listed.length > 0 && make("div.remarks", { role: "group", "aria-label": "Remarks" }, listed),
-      game.winners.length > 0 && Sheets.tricks(moments, cell),
+      game.winners.length > 0 && Sheets.tricks(moments, cell, this.watcher === null ? moments.last : moment),
     );
     if (scrolled) this.sheets.querySelector(".remarks")?.scrollTo(0, scrolled);
     if (focused) this.sheets.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });
