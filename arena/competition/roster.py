@@ -14,7 +14,7 @@ _HEADINGS = ("team", "teamname", "teams", "teamnames", "name")
 
 def read_roster(path: Path) -> list[tuple[int, str]]:
     """Each team's line and name. A team may have several rows, one for each member."""
-    lines = read_small_file(path)
+    lines = ["" if line.startswith("```") else line for line in read_small_file(path)]
     tables = [list(_rows(path, lines, delimiter)) for delimiter in ",;\t|"]
     found = [
         (rank, -len(cells), index, number)

@@ -67,4 +67,5 @@ def serving(*arguments):
                 process.wait(60)
             finally:
                 process.kill()
+                process.wait()
         assert "Traceback" not in said(), said()
