@@ -14,10 +14,11 @@ import trio
 from arena.bots import dependencies
 from arena.bots.host import Host
 from arena.bots.limits import MIB
-from arena.bots.package import Package, cache_folder
+from arena.bots.package import Package
 from arena.bots.process import Process
 from arena.bots.runtimes import NoSuchRuntime, find_runtime
 from arena.bots.workspace import make_workspace, remove_tree
+from arena.cache import cache_folder
 from arena.errors import ArenaError
 
 _WATCH_SECONDS = 0.5

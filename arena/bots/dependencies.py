@@ -7,8 +7,8 @@ copy, so nothing that it does can reach the next.
 import shutil
 from pathlib import Path
 
-from arena.bots.package import cache_folder
 from arena.bots.workspace import remove_tree
+from arena.cache import cache_folder
 
 # A bot that has this file is built with that language's tools.
 PROJECT_FILES = {"node": "package.json", "go": "go.mod", "java": "pom.xml", "rust": "Cargo.toml"}

@@ -10,7 +10,8 @@ from pathlib import Path
 from shlex import quote
 
 from arena.bots.manifest import name_problem, read_manifest
-from arena.bots.package import MANIFEST_NAME, Package, cache_folder, content_hash, keep_files
+from arena.bots.package import MANIFEST_NAME, Package, content_hash, keep_files
+from arena.cache import cache_folder
 from arena.errors import ArenaError, suggest
 from arena.records.database import FILE_NAME, LOCK_NAME
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import arena
-from arena.bots.package import cache_folder
+from arena.cache import cache_folder
 
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32")
 # Of /etc, only what toolchains link to or load.

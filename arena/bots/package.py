@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 import stat
 import tempfile
@@ -36,12 +35,6 @@ class Package:
     folder: Path
     manifest: Manifest
     origin: Path | None = None  # what it was copied from
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("ARENA_CACHE"):
-        return Path(chosen).resolve()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "solo-arena"
 
 
 def content_hash(folder: Path) -> str:

@@ -50,8 +50,8 @@ def fill(
 @cache.command()
 def clear() -> None:
     """Remove all builds and fetched libraries. Tournaments keep their own copies of bots."""
-    from arena.bots.package import cache_folder
     from arena.bots.workspace import remove_tree
+    from arena.cache import cache_folder
 
     for shelf in ("builds", "dependencies", "sources"):
         remove_tree(cache_folder() / shelf)

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 
-from arena.bots.package import cache_folder
+from arena.cache import cache_folder
 from arena.records.record import GameRecord
 from arena.referee.leg import Leg
 from arena.referee.pace import Pace

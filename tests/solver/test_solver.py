@@ -1,0 +1,115 @@
+"""The solver against plain minimax, which knows only the referee's rules, and against DDS."""
+
+from functools import cache
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from arena.rules import CARDS, SEATS, SUITS, Card, Contract, Seat, Suit, parse_hand
+from arena.rules.tricks import winning_index
+from arena.solver.position import Unsolvable, make_position
+from arena.solver.solver import Solver
+
+SIDES = [
+    *((Contract.PROP_AND_COP, pair) for pair in combinations(SEATS, 2)),
+    *((contract, (seat,)) for contract in Contract if contract >= Contract.SOLO for seat in SEATS),
+]
+
+
+def minimax(position):
+    """The value after each legal card."""
+    contract, declarers = position.contract, position.declarers
+
+    @cache
+    def choices(hands, leader, trick):
+        seat = (leader + len(trick)) % 4
+        following = [card for card in hands[seat] if trick and card.suit is trick[0].suit]
+        values = {}
+        for card in following or hands[seat]:
+            rest = tuple(hand - {card} for hand in hands)
+            if len(trick) < 3:
+                values[card] = value(rest, leader, (*trick, card))
+                continue
+            winner = (leader + winning_index([*trick, card], position.trumps)) % 4
+            won = winner in declarers
+            ends = not rest[0] or (won if contract.is_misere else contract.tricks == 13 and not won)
+            values[card] = won + (0 if ends else value(rest, winner, ()))
+        return values
+
+    def value(hands, leader, trick):
+        wants_tricks = ((leader + len(trick)) % 4 in declarers) != contract.is_misere
+        return (max if wants_tricks else min)(choices(hands, leader, trick).values())
+
+    hands = tuple(frozenset(card for card in CARDS if mask >> card & 1) for mask in position.masks)
+    found = choices(hands, position.leader, position.trick)
+    return {card: position.tricks_won + tricks for card, tricks in found.items()}
+
+
+def ending(random, contract, declarers, trumps, size):
+    """With few suits there are long ones, and with four there are voids. Some are in mid-trick."""
+    suits = random.sample(SUITS, random.choice([2, 3, 4, 4]))
+    cards = random.sample([card for card in CARDS if card.suit in suits], 4 * size)
+    hands = [cards[seat::4] for seat in range(4)]
+    position = make_position(contract, declarers, trumps, hands, random.choice(SEATS))
+    for _ in range(random.choice([0, 0, 1, 2, 3])):
+        position = position.after(random.choice(position.legal_cards))
+    return position
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("sizes", "each"), [((1, 2, 3, 3, 4), 120), ((5,), 6)])
+def test_every_card_has_the_value_that_minimax_gives(sizes, each):
+    random, solver = Random(each), Solver(1)
+    for contract, declarers in SIDES:
+        for trumps in (None, None if contract.is_misere else random.choice(SUITS)):
+            for _ in range(each // 2):  # in a row, so that each is helped, or misled, by those before
+                position = ending(random, contract, declarers, trumps, random.choice(sizes))
+                assert solver.card_values(position) == minimax(position), position
+
+
+@pytest.mark.slow
+def test_a_value_is_the_best_of_the_next_values_however_small_the_memory():
+    """Too large for minimax, so each position is checked against those that follow from it."""
+    random, large, small = Random(1), Solver(), Solver(1)
+    for contract, declarers in SIDES:
+        cards = random.sample(CARDS, 40)
+        trumps = None if contract.is_misere else random.choice([None, *SUITS])
+        position = make_position(
+            contract, declarers, trumps, [cards[seat::4] for seat in range(4)], declarers[0]
+        )
+        while not position.is_over:
+            values = {card: small.tricks(position.after(card)) for card in position.legal_cards}
+            best = max if (position.turn in declarers) != contract.is_misere else min
+            assert (large.card_values(position), large.tricks(position)) == (values, best(values.values()))
+            position = position.after(best(values, key=values.get))
+
+
+@pytest.mark.slow
+def test_full_deals_have_the_values_that_dds_gives():
+    from scripts.benchmarks.dds import dds_card_values, full_deals
+
+    solver = Solver()
+    for position in full_deals(Contract.PROP_AND_COP, 200, "tests"):
+        expected = dds_card_values(position)
+        assert solver.tricks(position) == min(expected.values()), position
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"contract": Contract.GENERAL_MISERE}, "no two sides"),
+        ({"contract": Contract.PROP_AND_COP}, "two declarers, not 1"),
+        ({"contract": Contract.MISERE}, "no trumps"),
+        ({"hands": "AK... A.2.. .43.. .65.."}, "SA cannot be in two places"),
+        ({"hands": "AK... Q... .43.. .65.."}, "E has 1"),
+        ({"hands": "... ... ... ..."}, "at least one"),
+        ({"hands": "A... Q... .43.. .65..", "trick": [Card.SK, Card.H2]}, "E has revoked with H2"),
+        ({"tricks_won": 12}, "when 11 have been played"),
+    ],
+)
+def test_an_impossible_position_is_refused_with_its_cause(changes, cause):
+    given = {"contract": Contract.SOLO, "hands": "AK... Q.2.. .43.. .65.."} | changes
+    given["hands"] = [parse_hand(hand) for hand in given["hands"].split()]
+    with pytest.raises(Unsolvable, match=cause):
+        make_position(declarers=[Seat.NORTH], trumps=Suit.HEARTS, leader=Seat.NORTH, **given)
