@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import trio
@@ -35,6 +36,19 @@ class Command:
             os.close(file)
 
 
+@cache
+def _has_terminal() -> bool:
+    """If so, a bot needs a session of its own, to be kept from it.
+
+    Otherwise it has only a group. Linux shares the cores equally between sessions, whatever their priority.
+    """
+    try:
+        os.close(os.open("/dev/tty", os.O_RDONLY | os.O_NONBLOCK))
+    except OSError:
+        return False
+    return True
+
+
 class Process:
     def __init__(self, command: Command, nursery: trio.Nursery) -> None:
         self.log = CappedLog()
@@ -52,7 +66,8 @@ class Process:
                 pass_fds=command.files,
                 stdout=writing,
                 stderr=writing,
-                start_new_session=True,
+                start_new_session=_has_terminal(),
+                process_group=None if _has_terminal() else 0,
             )
         except BaseException:
             output.close()

@@ -95,3 +95,4 @@ class LocalPool:
 def _lower_priority(pid: int) -> None:
     with suppress(OSError):
         os.setpriority(os.PRIO_PROCESS, pid, _BACKGROUND_NICENESS)
+        Path(f"/proc/{pid}/autogroup").write_text(str(_BACKGROUND_NICENESS))  # that of its whole session

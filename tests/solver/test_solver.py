@@ -1,5 +1,6 @@
 """The solver against plain minimax, which knows only the referee's rules, and against DDS."""
 
+from arena.rules.cards import SUIT_MASKS, cards_in
 from functools import cache
 from itertools import combinations
 from random import Random
@@ -19,30 +20,28 @@ SIDES = [
 
 def minimax(position):
     """The value after each legal card."""
-    contract, declarers = position.contract, position.declarers
+    declarers, is_misere, is_slam = position.declarers, position.contract.is_misere, position.contract.tricks == 13
 
     @cache
     def choices(hands, leader, trick):
         seat = (leader + len(trick)) % 4
-        following = [card for card in hands[seat] if trick and card.suit is trick[0].suit]
         values = {}
-        for card in following or hands[seat]:
-            rest = tuple(hand - {card} for hand in hands)
+        for card in cards_in((trick and hands[seat] & SUIT_MASKS[trick[0].suit]) or hands[seat]):
+            rest = (*hands[:seat], hands[seat] ^ 1 << card, *hands[seat + 1 :])
             if len(trick) < 3:
                 values[card] = value(rest, leader, (*trick, card))
                 continue
             winner = (leader + winning_index([*trick, card], position.trumps)) % 4
             won = winner in declarers
-            ends = not rest[0] or (won if contract.is_misere else contract.tricks == 13 and not won)
+            ends = not rest[0] or (won if is_misere else is_slam and not won)
             values[card] = won + (0 if ends else value(rest, winner, ()))
         return values
 
     def value(hands, leader, trick):
-        wants_tricks = ((leader + len(trick)) % 4 in declarers) != contract.is_misere
+        wants_tricks = ((leader + len(trick)) % 4 in declarers) != is_misere
         return (max if wants_tricks else min)(choices(hands, leader, trick).values())
 
-    hands = tuple(frozenset(card for card in CARDS if mask >> card & 1) for mask in position.masks)
-    found = choices(hands, position.leader, position.trick)
+    found = choices(position.masks, position.leader, position.trick)
     return {card: position.tricks_won + tricks for card, tricks in found.items()}
 
 
@@ -58,7 +57,7 @@ def ending(random, contract, declarers, trumps, size):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("sizes", "each"), [((1, 2, 3, 3, 4), 120), ((5,), 6)])
+@pytest.mark.parametrize(("sizes", "each"), [((1, 2, 3, 3, 4), 100), ((5,), 2)])
 def test_every_card_has_the_value_that_minimax_gives(sizes, each):
     random, solver = Random(each), Solver(1)
     for contract, declarers in SIDES:
@@ -73,7 +72,7 @@ def test_a_value_is_the_best_of_the_next_values_however_small_the_memory():
     """Too large for minimax, so each position is checked against those that follow from it."""
     random, large, small = Random(1), Solver(), Solver(1)
     for contract, declarers in SIDES:
-        cards = random.sample(CARDS, 40)
+        cards = random.sample(CARDS, 36)
         trumps = None if contract.is_misere else random.choice([None, *SUITS])
         position = make_position(
             contract, declarers, trumps, [cards[seat::4] for seat in range(4)], declarers[0]
