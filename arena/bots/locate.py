@@ -5,17 +5,20 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
+from hashlib import sha256
+from importlib.metadata import version
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from shlex import quote
 
 from arena.bots.manifest import name_problem, read_manifest
 from arena.bots.package import MANIFEST_NAME, Package, content_hash, keep_files
 from arena.cache import cache_folder
-from arena.errors import ArenaError, suggest
+from arena.errors import ArenaError, missing_extra, suggest
 from arena.records.database import FILE_NAME, LOCK_NAME
 
-SAMPLE_BOTS = ("random", "novice", "steady", "bold")
+SAMPLE_BOTS = ("random", "novice", "steady", "bold", "champion")
 MAX_FILES = 50_000
 MAX_BYTES = 4 << 30
 
@@ -81,12 +84,7 @@ def _package(target: str, base: Path, shelf: Path | None = None) -> Package:
         path = path.parent
     contents: dict[str, Path | bytes]
     if target in SAMPLE_BOTS:
-        sources = Path(str(files("sample_bots")))
-        contents = {f"sample_bots/{source.name}": source for source in sources.glob("*.py")}
-        contents[MANIFEST_NAME] = _manifest(
-            build=["python", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."],
-            run=["python", "-m", f"sample_bots.{target}"],
-        )
+        contents = _sample_files(target)
         name = target
     elif not target or not os.path.exists(path):
         hint = "" if os.sep in target or "." in target else " " + suggest(target, SAMPLE_BOTS)
@@ -111,6 +109,27 @@ def _package(target: str, base: Path, shelf: Path | None = None) -> Package:
     folder = keep_files(contents, shelf or cache_folder() / "sources")
     origin = None if target in SAMPLE_BOTS else path.resolve()
     return Package(name, folder.name, folder, read_manifest(folder), origin)
+
+
+def _sample_files(name: str) -> dict[str, Path | bytes]:
+    sources = Path(str(files("sample_bots")))
+    contents: dict[str, Path | bytes] = {f"sample_bots/{path.name}": path for path in sources.glob("*.py")}
+    build = ["python", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."]
+    if name == "champion":
+        if find_spec("numba") is None:
+            raise missing_extra("The bot 'champion'", "solver")
+        own = [*sources.glob("champion/*.py"), *sources.glob("champion/*.json")]
+        contents |= {f"sample_bots/champion/{path.name}": path for path in own}
+        contents["compiled-with.txt"] = _compiler_stamp()
+        build = ["python", "-m", "sample_bots.champion.build"]
+    contents[MANIFEST_NAME] = _manifest(build=build, run=["python", "-m", f"sample_bots.{name}"])
+    return contents
+
+
+def _compiler_stamp() -> bytes:
+    """What the champion's compiled code depends on outside its package. A change there means a new build."""
+    helpers = files("arena").joinpath("solver", "compiling.py").read_bytes()
+    return f"numba {version('numba')}\narena.solver.compiling {sha256(helpers).hexdigest()}\n".encode()
 
 
 def _manifest(**commands: list[str]) -> bytes:

@@ -1,0 +1,4 @@
+from arena.sdk import run
+from sample_bots.champion import Champion
+
+run(Champion())
