@@ -1,5 +1,7 @@
 """From real cards to the search. Compiled code, such as a bot's, can call these directly."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,53 +22,10 @@ from arena.solver.layout import (
     frame_of,
     suit_of,
 )
-from arena.solver.ordering import W
 from arena.solver.search import search, takes_over
 from arena.solver.table import BLOCK_WORDS, forget
 
 Integers = NDArray[np.int64]
-WEIGHTS = [
-    6,
-    0,
-    8,
-    10,
-    60,
-    50,
-    10,
-    45,
-    0,
-    15,
-    -15,
-    35,
-    10,
-    15,
-    20,
-    -10,
-    20,
-    25,
-    10,
-    10,
-    -20,
-    5,
-    10,
-    8,
-    8,
-    4,
-    -20,
-    0,
-    5,
-    -5,
-    10,
-    -60,
-    4,
-    2,
-    15,
-    4,
-    0,
-    -10,
-    30,
-    20,
-]
 
 
 def new_memory(mib: int) -> Integers:
@@ -75,7 +34,6 @@ def new_memory(mib: int) -> Integers:
     slots = 1 << (len(memory) // (2 * BLOCK_WORDS)).bit_length() - 1
     memory[SLOT_MASK], memory[END] = slots - 1, len(memory)
     memory[FIRST_BLOCK] = memory[NEXT_BLOCK] = SLOTS + slots
-    memory[W : W + len(WEIGHTS)] = WEIGHTS
     return memory
 
 
@@ -110,10 +68,10 @@ def can_score(
     choices: int,
     need: int,
 ) -> bool:
-    """Whether the declarers score `need` more tricks, counting the one in progress. In a misère, a duck scores.
+    """Whether the declarers score `need` more tricks, this one included. In a misère, a duck scores.
 
-    `trumps` is a suit or -1, and `declarers` a mask of seats. `hands` are masks as the trick began, and `played`
-    the mask of its cards so far. The next seat plays the best of `choices`, which has a legal card.
+    `trumps` is a suit or -1, and `declarers` a mask of seats. `hands` are masks as the trick began, and
+    `played` is the mask of its cards so far. The next seat plays the best of `choices`, which has a legal card.
     What is learned is kept for as long as the first three stay the same, whatever the hands.
     """
     left, cards = count(hands[0]), hands[0] | hands[1] | hands[2] | hands[3]
@@ -136,4 +94,5 @@ def can_score(
     while choices:
         only |= 1 << _relative(highest(choices), cards, aim)
         choices ^= 1 << highest(choices)
-    return search(memory.ctypes, left, need, seat, count(played), trick, led, best, winner, only) & 1 == 1
+    words: Any = memory.ctypes
+    return search(words, left, need, seat, count(played), trick, led, best, winner, only) & 1 == 1

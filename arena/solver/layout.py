@@ -1,8 +1,8 @@
 """The search's one block of memory, and its way of writing cards.
 
-A set of cards is a mask with 13 bits for each suit, as in `arena.rules`. But ranks are relative: after each trick
-the cards close up towards the ace, so a suit's top bit is always its master card. In a misère the ranks are
-upside down, since there it is the low cards that matter.
+A set of cards is a mask with 13 bits for each suit, as in `arena.rules`. But ranks are relative: after each
+trick the cards close up towards the ace, so a suit's top bit is always its master card. In a misère the ranks
+are upside down, since there it is the low cards that matter.
 """
 
 from arena.solver.compiling import Words, compiled, count
@@ -16,13 +16,13 @@ PACK = (1 << 52) - 1
 MOST_TRICKS, EVERY_TRICK, NO_TRICK = range(3)
 
 # The first words. TRUMPS is a mask of cards, and DECLARERS a mask of seats.
-TRUMPS, DECLARERS, AIM, SLOT_MASK, FIRST_BLOCK, NEXT_BLOCK, END, NODES = range(8)
+TRUMPS, DECLARERS, AIM, SLOT_MASK, FIRST_BLOCK, NEXT_BLOCK, END = range(7)
 # Then a frame for each number of tricks left: the four hands as that trick begins, and these.
 FRAMES = 8
 SHAPE, LAST_GOOD_LEAD = 4, 5
 # Then room for the moves at each card of each trick, and then the transposition table.
 MOVES = FRAMES + 14 * 8
-SLOTS = MOVES + 14 * 4 * 16 + 128
+SLOTS = MOVES + 14 * 4 * 16
 
 
 @compiled

@@ -1,101 +1,78 @@
-"""Which card to try first. A poor guess costs only time."""
+"""Which card to try first. Each weight is the one that gave the smallest searches; none changes a result."""
 
 from arena.solver.bounds import ruffers, weak_spot
 from arena.solver.compiling import Words, compiled, count, highest
-from arena.solver.layout import ACES, DECLARERS, SLOTS, TRUMPS, cards_of, side_of, suit_of
+from arena.solver.layout import ACES, DECLARERS, TRUMPS, cards_of, side_of, suit_of
 
-W = SLOTS - 128
-
-
-@compiled
-def _holder(memory: Words, frame: int, card: int) -> int:
-    return (
-        (memory[frame + 1] >> card & 1)
-        + 2 * (memory[frame + 2] >> card & 1)
-        + 3 * (memory[frame + 3] >> card & 1)
-    )
+GOOD_IN_A_LIKE_POSITION = 70
+GOOD_LAST_TIME = 59
+_TRUMP_STRENGTH = 104
 
 
 @compiled
 def lead_promise(memory: Words, frame: int, seat: int, card: int) -> int:
-    suit, side, hand = suit_of(card), side_of(memory, seat), memory[frame + seat]
-    ours, theirs = cards_of(memory, frame, side) & suit, cards_of(memory, frame, side ^ 15) & suit
-    ace, is_trump = ACES & suit, suit == memory[TRUMPS]
-    ruffing = 0 if is_trump else ruffers(memory, frame, suit)
-    is_lowest = not hand & suit & (1 << card) - 1 & ~_sequence(hand, card)
-    is_highest = not (hand & suit) >> card + 1
-    ally_cards = ours & ~hand
-    promise = memory[W + 0] * is_lowest + memory[W + 1] * is_trump
-    # The fewer cards they have, the fewer replies there are to refute.
+    suit, side, hand, trumps = suit_of(card), side_of(memory, seat), memory[frame + seat], memory[TRUMPS]
+    is_lowest = _is_lowest(hand, card)
+    promise = _honours_promise(memory, frame, seat, card) + 5 * count(hand & suit) - 6 * is_lowest
     for other in range(4):
-        if not side >> other & 1:
+        if not side >> other & 1:  # the fewer his choices, the fewer replies there are to refute
             held = memory[frame + other] & suit
-            promise -= memory[W + 2] * count(held & ~(held >> 1)) if held else memory[W + 3]
+            promise -= 18 * count(held & ~(held >> 1)) if held else 130
+    if suit == trumps:
+        return promise if cards_of(memory, frame, side ^ 15) & suit else promise - 46
+    ruffing = ruffers(memory, frame, suit)
     if ruffing & ~side:
-        promise -= memory[W + 4]
+        promise -= 85
     if ruffing & side:
-        promise += memory[W + 5] + memory[W + 6] * is_lowest
-    if hand & ace:
-        promise += memory[W + 7] if 1 << card == ace else memory[W + 8]
-        if ours & ace >> 1:
-            promise += memory[W + 9]
-        elif theirs & ace >> 1 and hand & ace >> 2:
-            promise += memory[W + 10]
-    elif ours & ace:
-        promise += memory[W + 11] + memory[W + 12] * is_lowest
-        if ours & ace >> 1:
-            promise += memory[W + 13]
-        elif theirs & ace >> 1 and ours & ace >> 2:
-            through = (_holder(memory, frame, highest(ace) - 1) - seat & 3) < (
-                _holder(memory, frame, highest(ace)) - seat & 3
-            )
-            promise += memory[W + 14] if through else memory[W + 15]
-            if through and is_highest and _sequence(hand, card) & ace >> 2:
-                promise += memory[W + 16]
-    else:
-        if ours:
-            best = highest(ours)
-            top = _holder(memory, frame, highest(ace)) - seat & 3
-            behind = (_holder(memory, frame, best) - seat & 3) > top
-            second = ours & ace >> 1
-            if second and behind:
-                promise += memory[W + 17]
-            elif second and ours & ace >> 2:
-                promise += memory[W + 18] + memory[W + 19] * is_highest
-            elif second:
-                promise += memory[W + 20]
-            elif behind:
-                promise += memory[W + 21]
-    if is_highest and count(_sequence(hand, card)) > 1:
-        promise += memory[W + 22]
-    if not is_trump and memory[TRUMPS]:
-        if count(hand & suit) == 1 and hand & memory[TRUMPS]:
-            promise += memory[W + 23]
-        if count(ally_cards) == 1 and cards_of(memory, frame, side) & ~hand & memory[TRUMPS]:
-            promise += memory[W + 24]
-    if is_trump:
-        promise += memory[W + 25] * (count(ours) - count(theirs)) + memory[W + 26] * (not theirs)
-    return promise + memory[W + 27] * count(hand & suit)
+        promise += 85 - 20 * is_lowest
+    is_making_a_void = count(hand & suit) == 1 and hand & trumps != 0
+    return promise + 43 * is_making_a_void
 
 
 @compiled
-def _sequence(hand: int, card: int) -> int:
-    """A card, and those that touch it from below."""
-    gaps = suit_of(card) & ~hand & (1 << card) - 1
-    return hand & suit_of(card) & (2 << card) - 1 & -(1 << highest(gaps) + 1)
+def _honours_promise(memory: Words, frame: int, seat: int, card: int) -> int:
+    """How well the top of the suit lies for a lead from this seat."""
+    suit, hand = suit_of(card), memory[frame + seat]
+    ours, ace = cards_of(memory, frame, side_of(memory, seat)) & suit, highest(suit)
+    has_king, has_queen = ours >> ace - 1 & 1, ours >> ace - 2 & 1
+    if hand >> ace & 1:
+        return (134 if card == ace else 56) + 23 * has_king
+    ace_plays = _turn_of(memory, frame, seat, ace)
+    if ours >> ace:
+        is_finesse = has_queen and not has_king and _turn_of(memory, frame, seat, ace - 1) < ace_plays
+        return 76 + 58 * _is_lowest(hand, card) + (74 if is_finesse else 16 * (has_king | has_queen))
+    if _turn_of(memory, frame, seat, highest(ours)) > ace_plays:  # through the ace
+        return 92 if has_king else 35
+    if has_king and has_queen:
+        return 82 if card == highest(hand & suit) else 47
+    return 8 * has_king
+
+
+@compiled
+def _turn_of(memory: Words, frame: int, leader: int, card: int) -> int:
+    """How many seats after the leader a card lies."""
+    odd, late = memory[frame + 1] | memory[frame + 3], memory[frame + 2] | memory[frame + 3]
+    return (odd >> card & 1) + 2 * (late >> card & 1) - leader & 3
+
+
+@compiled
+def _is_lowest(hand: int, card: int) -> bool:
+    """Whether all of a hand's lower cards in the suit touch this one."""
+    lower = hand & suit_of(card) & (2 << card) - 1
+    return lower + (lower & -lower) == 2 << card
 
 
 @compiled
 def strength(card: int, led: int, trumps: int) -> int:
     """Of two cards in a trick, the stronger wins."""
-    return card + 104 if trumps >> card & 1 else card + 52 if led >> card & 1 else 0
+    return card + _TRUMP_STRENGTH if trumps >> card & 1 else card + 52 if led >> card & 1 else 0
 
 
 @compiled
 def prospects(
     memory: Words, frame: int, seat: int, place: int, led: int, best: int, winner: int
 ) -> tuple[int, int]:
-    """The strongest card that each side has played or can still play, without this seat. Its own comes first."""
+    """The strongest card that this seat's allies, and then its opponents, have played or can still play."""
     side, trumps = side_of(memory, seat), memory[TRUMPS]
     ours, theirs = (
         (strength(best, led, trumps), 0) if side >> winner & 1 else (0, strength(best, led, trumps))
@@ -111,58 +88,44 @@ def prospects(
 
 
 @compiled
-def follow_promise(
-    memory: Words, frame: int, seat: int, card: int, led: int, best: int, ours: int, theirs: int
-) -> int:
-    hand, suit, trumps = memory[frame + seat], suit_of(card), memory[TRUMPS]
-    power, rank = strength(card, led, trumps), card % 13
+def follow_promise(hand: int, trumps: int, card: int, led: int, best: int, ours: int, theirs: int) -> int:
+    """Win as cheaply as is safe. Failing that, force out a high card, or part with what is least missed."""
+    suit, power, rank = suit_of(card), strength(card, led, trumps), card % 13
     if power > theirs > ours:
         return 400 - rank
+    forces = theirs > ours and power > strength(best, led, trumps)
     if suit == led:
-        forces = theirs > ours and power > strength(best, led, trumps) and theirs < 104
-        if forces and count(_sequence(hand, card)) > 1:
-            return memory[W + 28] - rank
-        return (memory[W + 29] if forces else 0) - rank
+        is_sequence = rank > 0 and hand >> card - 1 & 1 == 1
+        return (23 if is_sequence else 7) * (forces and theirs < _TRUMP_STRENGTH) - rank
     if suit == trumps:
-        return (
-            memory[W + 30] if theirs > ours and power > strength(best, led, trumps) else memory[W + 31]
-        ) - rank
-    promise = memory[W + 32] * count(hand & suit) - memory[W + 33] * rank // 2
-    if hand & suit & (1 << card) - 1 & ~_sequence(hand, card):
-        promise -= memory[W + 34]
-    if hand & trumps:
-        promise -= memory[W + 35] * count(hand & suit)
-    if hand & suit & ACES:
-        promise += memory[W + 36]
-    elif count(hand & suit) > 1 and highest(suit) - highest(hand & suit) == count(hand & suit) - 1:
-        promise += memory[W + 37]
-    return promise
+        return (30 if forces else -84) - rank
+    length, above = count(hand & suit), highest(suit) - highest(hand & suit)
+    is_guard = hand & suit & ACES != 0 or above == length - 1
+    return (
+        (-3 if hand & trumps else 15) * length
+        - 3 * rank // 2
+        - 14 * is_guard
+        - 23 * (not _is_lowest(hand, card))
+    )
 
 
 @compiled
 def misere_promise(
     memory: Words, frame: int, seat: int, place: int, card: int, led: int, best: int, winner: int
 ) -> int:
+    """Everyone sheds high cards when it is safe to, and the defenders lead where the caller is weak."""
     suit, height = suit_of(card), 12 - card % 13
-    exposed = cards_of(memory, frame, memory[DECLARERS]) & suit
-    is_caller = memory[DECLARERS] >> seat & 1
+    caller = highest(memory[DECLARERS])
+    lowest_of_his = highest(memory[frame + caller] & suit)
     if place and suit != led:
-        return (
-            height
-            + 20 * weak_spot(memory, frame, suit)[0]
-            - (0 if is_caller else count(memory[frame + seat] & suit))
-        )
-    if is_caller:
+        length = 0 if seat == caller else count(memory[frame + seat] & suit)
+        return height + 20 * weak_spot(memory, frame, suit)[0] - length
+    if seat == caller:
         return 20 + height if place and card > best else -height
     if not place:
-        is_weak = weak_spot(memory, frame, suit)[0]
-        return (
-            (40 + (height if card > highest(exposed) else -height))
-            if is_weak
-            else (20 if exposed else 0) - height
-        )
-    caller = highest(memory[DECLARERS])
+        if weak_spot(memory, frame, suit)[0]:
+            return 40 + (height if card > lowest_of_his else -height)
+        return 20 * (lowest_of_his >= 0) - height
     if (caller - seat & 3) < 4 - place:  # he has yet to play
-        keeps_him_high = card > highest(exposed) and best > highest(exposed)
-        return 20 + height if keeps_him_high else -height
+        return 20 + height if min(card, best) > lowest_of_his else -height
     return 20 + height if winner == caller and card > best else height

@@ -74,7 +74,7 @@ def make_position(
     trick: Sequence[Card] = (),
     tricks_won: int = 0,
 ) -> Position:
-    """`hands` are what N, E, S and W still hold. An impossible position raises `Unsolvable`, with the cause."""
+    """`hands` are what N, E, S and W still hold. An impossible position raises `Unsolvable`."""
     declarers = tuple(sorted(set(declarers)))
     problem = _contract_problem(contract, declarers, trumps) or _cards_problem(hands, leader, trick)
     if problem:

@@ -14,7 +14,6 @@ from arena.solver.layout import (
     MOST_TRICKS,
     MOVES,
     NO_TRICK,
-    NODES,
     PACK,
     SHAPE,
     TRUMPS,
@@ -24,7 +23,15 @@ from arena.solver.layout import (
     with_gap,
     without_gap,
 )
-from arena.solver.ordering import W, follow_promise, lead_promise, misere_promise, prospects, strength
+from arena.solver.ordering import (
+    GOOD_IN_A_LIKE_POSITION,
+    GOOD_LAST_TIME,
+    follow_promise,
+    lead_promise,
+    misere_promise,
+    prospects,
+    strength,
+)
 from arena.solver.table import UNKNOWN, recall, remember
 
 
@@ -51,13 +58,12 @@ def _list_moves(
         if memory[AIM] == NO_TRICK:
             promise = misere_promise(memory, frame, seat, place, card, led, best, winner)
         elif place:
-            promise = follow_promise(memory, frame, seat, card, led, best, ours, theirs)
+            promise = follow_promise(memory[frame + seat], memory[TRUMPS], card, led, best, ours, theirs)
         else:
             promise = lead_promise(memory, frame, seat, card)
         if not place:
-            promise += memory[W + 38] * (card == hint) + memory[W + 39] * (
-                card == memory[frame + LAST_GOOD_LEAD]
-            )
+            promise += GOOD_IN_A_LIKE_POSITION * (card == hint)
+            promise += GOOD_LAST_TIME * (card == memory[frame + LAST_GOOD_LEAD])
         at = end
         while at > start and memory[at - 1] < promise << 6 | card:
             memory[at] = memory[at - 1]
@@ -82,7 +88,17 @@ def _gather(memory: Words, frame: int, trick: int) -> None:
 
 
 @compiled
+def _put_back(ranks: int, trick: int) -> int:
+    """Ranks in the next frame, as they are in this."""
+    while trick:
+        ranks = with_gap(ranks, highest(trick))
+        trick ^= 1 << highest(trick)
+    return ranks
+
+
+@compiled
 def _deciding_rank(memory: Words, trick: int, best: int) -> int:
+    """The card whose rank settled a trick, if it was not won by a ruff or for want of a rival."""
     rivals = trick & suit_of(best) ^ 1 << best
     if memory[AIM] == NO_TRICK:
         return rivals & -rivals
@@ -116,7 +132,6 @@ def search(
     frame, hint = frame_of(left), UNKNOWN
     is_whole_position = place == 0 and only == PACK
     if is_whole_position:
-        memory[NODES] += 1
         outcome = foregone(memory, frame, seat, left, need)
         if outcome == UNKNOWN and left > 1:
             outcome, hint = recall(memory, frame, seat, need)
@@ -133,36 +148,15 @@ def search(
             continue
         played, suit = trick | 1 << card, led if place else suit_of(card)
         top, taker = (card, seat) if place == 0 or takes_over(memory, card, best, led) else (best, winner)
+        scored = (memory[DECLARERS] >> taker & 1) ^ (memory[AIM] == NO_TRICK)
         if place < 3:
-            outcome = search(
-                memory, left, need, (seat + 1) & 3, place + 1, played, suit, top, taker, only | PACK
-            )
+            outcome = search(memory, left, need, (seat + 1) & 3, place + 1, played, suit, top, taker, PACK)
+        elif need == scored or (not scored and (need == left or memory[AIM] != MOST_TRICKS)):
+            outcome = _deciding_rank(memory, played, top) << 1 | scored
         else:
-            scored = (memory[DECLARERS] >> taker & 1) ^ (memory[AIM] == NO_TRICK)
-            if need == scored:
-                outcome = 1
-            elif not scored and (need == left or memory[AIM] != MOST_TRICKS):
-                outcome = 0
-            else:
-                _gather(memory, frame, played)
-                outcome = search(
-                    memory,
-                    left - 1,
-                    need - scored,
-                    taker,
-                    place - 3,
-                    trick & 0,
-                    led & 0,
-                    top,
-                    taker,
-                    only | PACK,
-                )
-                later, gaps = outcome >> 1, played
-                while gaps:
-                    later = with_gap(later, highest(gaps))
-                    gaps ^= 1 << highest(gaps)
-                outcome = later << 1 | outcome & 1
-            outcome |= _deciding_rank(memory, played, top) << 1
+            _gather(memory, frame, played)
+            later = search(memory, left - 1, need - scored, taker, 0, 0, 0, top, taker, PACK)
+            outcome = (_put_back(later >> 1, played) | _deciding_rank(memory, played, top)) << 1 | later & 1
         if outcome & 1 == wish:
             ranks, good = outcome >> 1, card
             break
@@ -171,10 +165,7 @@ def search(
         if small >> card & 1:  # any other small card of the suit would fail in the same way
             pointless |= small
 
-    if good == UNKNOWN:
-        outcome = _whole_sequences(ranks, legal) << 1 | wish ^ 1
-    else:
-        outcome = ranks << 1 | wish
+    outcome = _whole_sequences(ranks, legal) << 1 | wish ^ 1 if good == UNKNOWN else ranks << 1 | wish
     if is_whole_position and left > 1:
         remember(memory, frame, seat, need, outcome, good)
         if good != UNKNOWN:

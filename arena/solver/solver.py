@@ -15,7 +15,8 @@ MEMORY_MIB = 128
 class Solver:
     """Values are the declarers' tricks at the end of the game, those already won included.
 
-    A misère ends at the caller's first trick, so its value is 0 or 1. A declared abundance ends at his first loss.
+    A misère ends at the caller's first trick, so its value is 0 or 1, and a declared abundance at his first
+    loss.
     What is learned of one position speeds up the next with the same contract. Use a solver from one thread.
     """
 

@@ -1,8 +1,8 @@
 """The transposition table.
 
-An entry is a pattern: who holds each of the ranks that mattered to a result. It stands for every position with
-the same leader and suit lengths that agrees on those ranks, wherever the small cards lie. Entries sit four to a
-block, in chains that begin at a slot. When the blocks run out, the table is emptied.
+An entry is a pattern: who holds each of the ranks that mattered to a result. It stands for every position
+with the same leader and suit lengths that agrees on those ranks, wherever the small cards lie. Entries sit
+four to a block, in chains that begin at a slot. When the blocks run out, the table is emptied.
 """
 
 from arena.solver.compiling import Words, compiled
