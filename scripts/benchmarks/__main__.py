@@ -10,7 +10,7 @@ from arena.bots.usage import cores
 from arena.cli.console import say, show_table
 from benchmarks.measure import Bench, Row
 
-SECTIONS = ("batching", "scale", "sandbox", "analysis", "statistics", "web")
+SECTIONS = ("batching", "scale", "sandbox", "analysis", "statistics", "web", "solver")
 
 
 def main() -> int:
