@@ -3,7 +3,6 @@
 from arena.rules import AllPass, Call, Card, Contract, HouseRules, Move, Phase, Role, Seat, Suit, Trick, View
 from arena.rules.cards import ACE, JACK, KING, QUEEN, TEN
 from arena.sdk.bot import Bot
-from arena.sdk.client import run
 
 __all__ = [
     "ACE",
@@ -26,3 +25,10 @@ __all__ = [
     "View",
     "run",
 ]
+
+
+def run(bot: Bot) -> None:
+    """Plays until the referee has no more games for this process."""
+    from arena.sdk import client  # not at the top, so that practice needs no gRPC
+
+    client.run(bot)

@@ -10,8 +10,9 @@ from arena.analysis.sittings import Floats
 from arena.records.record import LEGS, GameRecord
 from arena.records.rows import BlockRows
 from arena.records.store import Kind, Store
-from arena.rules import Game, HouseRules, Move, deal_board, seat_seeds
+from arena.rules import Game, HouseRules, Move
 from arena.sdk import Bot
+from arena.sdk.practice import legs
 from arena.tournament.schedule import schedule_for
 from sample_bots.bold import Bold
 from sample_bots.novice import Novice
@@ -29,14 +30,11 @@ def play_boards(bots: Sequence[Bot], boards: int, secret: str, meddle: Meddler |
     rows, schedule = BlockRows(is_isolated=True), schedule_for(len(bots))
     for board in range(1, boards + 1):
         chairs = [place + 1 for place in schedule.chairs(board - 1)]
-        deal, seeds = deal_board(secret, board), seat_seeds(secret, board)
-        for leg in range(LEGS):
-            seated = [chairs[(seat - leg) % LEGS] for seat in range(4)]
-            game = Game(deal, RULES, seeds)
-            while not game.is_over:
-                move = bots[seated[game.turn] - 1].decide(game.view(game.turn))
-                game.apply(meddle(game, seated, move) if meddle else move)
-            rows.add_game(board, 0, leg, chairs, GameRecord(game.finished()))
+        for leg, (seated, table) in enumerate(legs(chairs, secret, board, RULES)):
+            while not table.is_over:
+                move = bots[seated[table.turn] - 1].decide(table.view())
+                table.step(meddle(table.game, seated, move) if meddle else move)
+            rows.add_game(board, 0, leg, chairs, GameRecord(table.game.finished()))
     return rows
 
 

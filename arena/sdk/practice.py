@@ -1,0 +1,146 @@
+"""Games in one process, by the referee's own rules, for unit tests and training."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import Final, NamedTuple, Self, TypeVar
+
+from arena.rules import (
+    SEATS,
+    Card,
+    Deal,
+    FinishedGame,
+    Game,
+    HouseRules,
+    IllegalMove,
+    Move,
+    Seat,
+    View,
+    deal_board,
+    make_deal,
+    parse_hand,
+    seat_seeds,
+)
+from arena.sdk.bot import Bot
+
+__all__ = ["IllegalMove", "Results", "Table", "legs", "play_boards"]
+
+_Player = TypeVar("_Player")
+_SEED: Final = "practice"
+_RULES: Final = HouseRules()
+# The six ways to sit round a table, in the order in which a tournament of four takes them.
+_ORDERS: Final = [(0, *rest) for rest in permutations((1, 2, 3))]
+
+
+class Table:
+    """One game. Make its moves with `step`, or let bots `play` it out from wherever it stands."""
+
+    def __init__(self, deal: Deal, rules: HouseRules = _RULES, seeds: tuple[int, ...] = (0, 1, 2, 3)) -> None:
+        self.game = Game(deal, rules, seeds)
+
+    @classmethod
+    def from_seed(cls, seed: str = _SEED, board: int = 1, rules: HouseRules = _RULES) -> Self:
+        """The cards, and the seats' randomness, that `arena run --seed` gives this board."""
+        return cls(deal_board(seed, board, rules.dealing), rules, seat_seeds(seed, board))
+
+    @classmethod
+    def from_hands(
+        cls, hands: Sequence[str | Sequence[Card]], turn_up: Card, rules: HouseRules = _RULES
+    ) -> Self:
+        """The hands of N, E, S and W, as cards or like `AJ87.6.T7653.K98`. The turn-up's holder deals."""
+        cards = [parse_hand(hand) if isinstance(hand, str) else hand for hand in hands]
+        dealer = next((seat for seat, hand in zip(SEATS, cards, strict=False) if turn_up in hand), Seat.NORTH)
+        return cls(make_deal(dealer, turn_up, cards), rules)
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.is_over
+
+    @property
+    def turn(self) -> Seat:
+        return self.game.turn
+
+    @property
+    def legal(self) -> Sequence[Move]:
+        return self.view().legal
+
+    @property
+    def payoffs(self) -> tuple[int, ...]:
+        """The pence of N, E, S and W, which are zero until the game is over."""
+        return self.view().scores
+
+    def view(self, seat: Seat | None = None) -> View:
+        """What a seat may see: by default, the one whose turn it is."""
+        return self.game.view(self.game.turn if seat is None else seat)
+
+    def step(self, *moves: Move) -> None:
+        """Makes each move for the seat whose turn it is. One that is not allowed raises `IllegalMove`."""
+        for move in moves:
+            self.game.apply(move)
+
+    def play(self, bots: Sequence[Bot]) -> FinishedGame:
+        """The bots at N, E, S and W finish the game. No stand-in hides an exception or an illegal move."""
+        _check_four(bots)
+        while not self.is_over:
+            bot, view = bots[self.turn], self.view()
+            move = _ask(bot, view)
+            try:
+                if move is None:
+                    raise IllegalMove(f"{self.turn} gives no move")
+                self.game.apply(move)
+            except IllegalMove as error:
+                raise IllegalMove(f"{type(bot).__name__}: {error}. It had {view!r}.") from None
+        for seat, bot in zip(SEATS, bots, strict=True):
+            bot.game_over(self.view(seat))
+        return self.game.finished()
+
+
+class Results(NamedTuple):
+    """`means` has each bot's pence a game, in the order given. `games` are in the order of board and leg."""
+
+    means: tuple[float, ...]
+    games: list[FinishedGame]
+
+
+def legs(
+    chairs: Sequence[_Player], seed: str, board: int, rules: HouseRules = _RULES
+) -> Iterator[tuple[list[_Player], Table]]:
+    """A board's four games, each with its players at N, E, S and W. Every leg moves them one seat left."""
+    deal, seeds = deal_board(seed, board, rules.dealing), seat_seeds(seed, board)
+    for leg in range(4):
+        yield [chairs[(seat - leg) % 4] for seat in range(4)], Table(deal, rules, seeds)
+
+
+def play_boards(bots: Sequence[Bot], boards: int, seed: str = _SEED, rules: HouseRules = _RULES) -> Results:
+    """The duplicate boards that `arena run --seed` plays between these four, named in this order."""
+    _check_four(bots)
+    if boards < 1:
+        raise ValueError(f"there must be at least 1 board, not {boards}")
+    totals, games = [0, 0, 0, 0], []
+    for board in range(1, boards + 1):
+        for places, table in legs(_ORDERS[(board - 1) % len(_ORDERS)], seed, board, rules):
+            try:
+                games.append(table.play([bots[place] for place in places]))
+            except Exception as error:
+                error.add_note(f"This was board {board}, leg {len(games) % 4}, of the seed {seed!r}.")
+                raise
+            for place, score in zip(places, games[-1].scores, strict=True):
+                totals[place] += score
+    return Results(tuple(total / len(games) for total in totals), games)
+
+
+def _ask(bot: Bot, view: View) -> Move | None:
+    # The usual `decide_batch` turns an exception into a fault, and a test wants the exception.
+    if type(bot).decide_batch is Bot.decide_batch:
+        return bot.decide(view)
+    moves = bot.decide_batch([view])
+    if len(moves) != 1:
+        raise ValueError(f"decide_batch returned {len(moves)} moves for 1 view")
+    return moves[0]
+
+
+def _check_four(bots: Sequence[Bot]) -> None:
+    if len(bots) != 4:
+        raise ValueError(f"a table needs 4 bots, not {len(bots)}. One object may take several seats")
+    for bot in bots:
+        if isinstance(bot, type):
+            raise TypeError(f"a table needs bot objects: write {bot.__name__}(), not {bot.__name__}")
