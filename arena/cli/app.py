@@ -5,7 +5,20 @@ from typing import Annotated
 import typer
 
 from arena import __version__
-from arena.cli import authors, casual, compare, data, games, machine, organisers, results, tournaments, web
+from arena.cli import (
+    authors,
+    casual,
+    compare,
+    data,
+    games,
+    machine,
+    organisers,
+    results,
+    review,
+    solve,
+    tournaments,
+    web,
+)
 
 app = typer.Typer(
     help="Duplicate Solo Whist tournaments between bots. Begin with: arena demo",
@@ -32,6 +45,8 @@ for command in (
     results.stats,
     games.show_games,
     games.replay,
+    review.review,
+    solve.solve,
     data.query,
     data.export,
     results.verify,

@@ -19,6 +19,7 @@ from arena.cli.game_text import (
 )
 from arena.inputs.text import printable
 from arena.records.record import LEGS, GameRecord
+from arena.records.review_wording import review_remarks
 from arena.records.wording import counted, move_words
 from arena.rules import SEATS, Seat, Trick
 
@@ -44,6 +45,8 @@ def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
             yield Text(f"! {title}: {seat_text(record, fault.seat)} faults ({printable(fault.kind)}).", "red")
         if record.notes:
             yield Text(f"{title} has {counted(len(record.notes), 'note')}.")
+        if found := len(review_remarks(record)):
+            yield Text(f"{title} has {counted(found, 'remark')} from its review.")
 
 
 def _title(record: GameRecord, has_arms: bool) -> str:

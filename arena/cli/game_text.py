@@ -8,6 +8,8 @@ from rich.text import Text
 from arena.cli.console import out, pence
 from arena.inputs.text import printable
 from arena.records.record import GameRecord
+from arena.records.review import Review
+from arena.records.review_wording import HINDSIGHT, review_remarks
 from arena.records.wording import (
     contract_words,
     counted,
@@ -18,6 +20,7 @@ from arena.records.wording import (
     words,
 )
 from arena.rules import SEATS, SUITS, Card, Contract, FinishedGame, Seat, Suit, Trick
+from arena.solver.position import GENERAL_MISERE
 
 _HAND_WIDTH = 24
 _CARD_WIDTH = 7
@@ -87,6 +90,28 @@ def trick_heading() -> Text:
 
 
 def game_lines(record: GameRecord) -> Iterator[Text]:
+    yield from _story(record)
+    if record.review is not None:
+        yield Text()
+        yield from (
+            Text(line, "cyan") for line in folded(f"Review: {_verdict(record.game, record.review)}", 2)
+        )
+        yield from (Text(line, "dim") for line in folded(HINDSIGHT, 0))
+
+
+def _verdict(game: FinishedGame, review: Review) -> str:
+    if game.contract is Contract.GENERAL_MISERE:
+        play = f"{GENERAL_MISERE}."
+    elif review.makes is None:
+        play = "there was no play."
+    else:
+        changes = counted(len(review.mistakes), "card") if review.mistakes else "No card"
+        fate = "makes" if review.makes else "fails"
+        play = f"under best play the {words(game.contract)} {fate}. {changes} changed the result."
+    return play if review.missed else f"{play} Nobody missed a better contract."
+
+
+def _story(record: GameRecord) -> Iterator[Text]:
     game = record.game
     yield from diagram(record)
     yield Text()
@@ -123,6 +148,7 @@ def _remarks(record: GameRecord, moves: range) -> Iterator[Text]:
         if (fault.move or 0) in moves:
             detail = f": {fault.detail}" if fault.detail else ""
             remarks.append((f"{fault.seat} faults ({fault.kind}){detail}. A stand-in goes on.", "red"))
+    remarks += [(f"Review: {text}", "cyan") for move, _, text in review_remarks(record) if move in moves]
     for remark, style in remarks:
         yield from (Text(line, style) for line in folded(" " * 8 + printable(remark), 10))
 

@@ -74,20 +74,24 @@ def show_games(
         show("No game fits.")
     elif full or (board is not None and len(games) == 1):
         for record in games:
-            show(f"{game_title(record)}\n", "bold")
-            _show_lines(game_lines(record))
-            show()
+            show_game(record)
     elif board is not None:
         for same_cards in boards_in(games):  # logs that were joined can use a number twice
             show(f"Board {board}\n", "bold")
             _show_lines(board_lines(same_cards))
         notable = max(games, key=lambda record: (bool(record.faults), bool(record.notes)))
-        show(f"See one in full: {_show_command(source, notable)}", "dim")
+        show(f"See one in full: {game_command('show', source, notable)}", "dim")
     else:
         _list_games(picks)
-        show(f"\nSee one: {_show_command(source, games[0])}", "dim")
+        show(f"\nSee one: {game_command('show', source, games[0])}", "dim")
     if has_more:
         show(f"More games fit. For them, add: --limit {limit * 5}", "dim")
+
+
+def show_game(record: GameRecord) -> None:
+    show(f"{game_title(record)}\n", "bold")
+    _show_lines(game_lines(record))
+    show()
 
 
 def _show_lines(lines: Iterable[Text]) -> None:
@@ -96,9 +100,9 @@ def _show_lines(lines: Iterable[Text]) -> None:
         show(line)
 
 
-def _show_command(source: Path, record: GameRecord) -> str:
+def game_command(command: str, source: Path, record: GameRecord) -> str:
     arm = f" --arm {record.arm}" if record.arm else ""
-    return f"arena show {quote(str(source))} --board {record.board} --leg {record.leg}{arm}"
+    return f"arena {command} {quote(str(source))} --board {record.board} --leg {record.leg}{arm}"
 
 
 def game_title(record: GameRecord) -> str:

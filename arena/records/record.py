@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from arena.records.review import Review
 from arena.rules import SEATS, FinishedGame, Game, Move, Seat, View
 
 LEGS = 4
@@ -51,10 +52,16 @@ class GameRecord(NamedTuple):
     penalties: tuple[int, ...] = (0, 0, 0, 0)
     faults: tuple[Fault, ...] = ()
     notes: tuple[Note, ...] = ()
+    review: Review | None = None
 
     def total(self, seat: Seat) -> int:
         """A seat's score and penalty together."""
         return self.game.scores[seat] + self.penalties[seat]
+
+    def is_stand_in(self, seat: Seat, move: int) -> bool:
+        """Whether the stand-in had the seat at this move. A fault with no move counts from the start."""
+        first = min((fault.move or 0 for fault in self.faults if fault.seat is seat), default=None)
+        return bool(self.penalties[seat]) if first is None else move >= first
 
     def decisions(self) -> Iterator[tuple[View, Move]]:
         """Each move, after what its maker could see."""

@@ -123,6 +123,42 @@ CREATE TABLE effort (
     PRIMARY KEY (entrant, block)
 ) WITHOUT ROWID;
 
+-- A game that has been reviewed, and below it what was found. `best` and `price` are the seat's pence.
+CREATE TABLE review (
+    board INTEGER NOT NULL,
+    arm INTEGER NOT NULL,
+    leg INTEGER NOT NULL,
+    makes INTEGER,                -- under best play from the first lead; null if all passed
+    only_ways BLOB NOT NULL,      -- a byte for each move that was the only way to make or beat the contract
+    PRIMARY KEY (board, arm, leg)
+) WITHOUT ROWID;
+
+CREATE TABLE mistake (
+    board INTEGER NOT NULL,
+    arm INTEGER NOT NULL,
+    leg INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    move INTEGER NOT NULL,
+    card INTEGER NOT NULL,
+    better TEXT NOT NULL,         -- such as 'S2 HT'
+    best INTEGER NOT NULL,
+    price INTEGER NOT NULL,
+    PRIMARY KEY (board, arm, leg, move)
+) WITHOUT ROWID;
+
+CREATE TABLE missed_contract (
+    board INTEGER NOT NULL,
+    arm INTEGER NOT NULL,
+    leg INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    move INTEGER NOT NULL,
+    contract INTEGER NOT NULL,
+    trumps INTEGER,
+    best INTEGER NOT NULL,
+    price INTEGER NOT NULL,
+    PRIMARY KEY (board, arm, leg, seat)
+) WITHOUT ROWID;
+
 -- The rest is for competitions. Times are seconds since 1970.
 
 CREATE TABLE team (

@@ -1,8 +1,8 @@
 """Games from wherever a user points: a tournament, or a log in JSON Lines."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -14,13 +14,16 @@ from arena.records.record import GameRecord
 from arena.records.store import Store
 from arena.records.stored_games import stored_games
 
+_BOARDS_IN_A_PAGE = 200
+
 
 class Source:
     """In a log, a game that has no board number takes the number of its line."""
 
-    def __init__(self, path: Path, store: Store | None) -> None:
+    def __init__(self, path: Path, store: Store | None, refusal: str | None = None) -> None:
         self.path = path
         self.store = store
+        self.refusal = refusal
 
     def games(self, board: int | None = None) -> Iterator[GameRecord]:
         if self.store is None:
@@ -32,6 +35,19 @@ class Source:
             yield from stored_games(self.store)
         elif abs(board) < 2**62:
             yield from stored_games(self.store, "board = ?", (board,))
+
+    def games_so_far(self) -> Callable[[], Iterator[GameRecord]]:
+        """A way to read the present games again and again, which leaves the store free to be written."""
+        if (store := self.store) is None:
+            return self.games
+        boards = [board for (board,) in store.db.execute("SELECT DISTINCT board FROM sitting ORDER BY 1")]
+
+        def read() -> Iterator[GameRecord]:
+            for start in range(0, len(boards), _BOARDS_IN_A_PAGE):
+                page = boards[start : start + _BOARDS_IN_A_PAGE]
+                yield from list(stored_games(store, f"board IN ({', '.join('?' * len(page))})", page))
+
+        return read
 
     def board(self, board: int, leg: int | None = None, arm: int | None = None) -> list[GameRecord]:
         """The games of a board, or some of them. There is at least one."""
@@ -59,10 +75,17 @@ class Source:
 
 
 @contextmanager
-def open_source(path: Path) -> Iterator[Source]:
+def open_source(path: Path, write: bool = False) -> Iterator[Source]:
+    """A store that cannot be written is still opened for reading, and `refusal` then says why."""
     if is_store(path):
-        with Store.open(path) as store:
-            yield Source(path, store)
+        with ExitStack() as opened:
+            try:
+                source = Source(path, opened.enter_context(Store.open(path, write)))
+            except ArenaError as refusal:
+                if not write:
+                    raise
+                source = Source(path, opened.enter_context(Store.open(path)), str(refusal))
+            yield source
     elif path.is_fifo():  # a log is read more than once, and a pipe cannot be
         with path.open("rb") as pipe, NamedTemporaryFile(prefix="piped-", suffix=".jsonl") as copy:
             shutil.copyfileobj(pipe, copy)

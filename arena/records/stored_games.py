@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from arena.records.record import Fault, GameRecord, Note
 from arena.records.store import Store
+from arena.records.stored_reviews import stored_review
 from arena.rules import CARDS, SEATS, SUITS, Deal, FinishedGame, seat_seeds
 from arena.rules.calls import CONTRACTS
 
@@ -18,7 +19,8 @@ def stored_games(store: Store, where: str = "1", parameters: Sequence[object] = 
     rounds = store.rounds()
     rows = store.db.execute(
         f"SELECT game.*, dealer, turn_up, hand_n, hand_e, hand_s, hand_w,"
-        f" EXISTS (SELECT 1 FROM fault WHERE {_THIS_GAME}), EXISTS (SELECT 1 FROM note WHERE {_THIS_GAME})"
+        f" EXISTS (SELECT 1 FROM fault WHERE {_THIS_GAME}), EXISTS (SELECT 1 FROM note WHERE {_THIS_GAME}),"
+        f" EXISTS (SELECT 1 FROM review WHERE {_THIS_GAME})"
         f" FROM game JOIN deal USING (board) WHERE {where} ORDER BY board, arm, leg",
         parameters,
     )
@@ -49,6 +51,8 @@ def stored_games(store: Store, where: str = "1", parameters: Sequence[object] = 
         if row[27]:
             notes = store.db.execute(f"SELECT seat, move, text FROM note {_BY_KEY}", key)
             record = record._replace(notes=tuple(Note(SEATS[seat], move, text) for seat, move, text in notes))
+        if row[28]:
+            record = record._replace(review=stored_review(store, key))
         yield record
 
 

@@ -87,3 +87,30 @@ CREATE VIEW thinking AS
 SELECT block, bot, starts, startup_seconds, requests, decisions, cpu_seconds, wall_seconds,
     slowest_request_seconds, slowest_request_decisions, peak_memory
 FROM effort JOIN bots ON id = entrant;
+
+CREATE VIEW reviews AS
+SELECT board, arm, leg, makes FROM review;
+
+CREATE VIEW mistakes AS
+SELECT board, arm, leg, substr('NESW', seat + 1, 1) AS seat,
+    (SELECT bot FROM bots WHERE id = CASE mistake.seat
+        WHEN 0 THEN entrant_n WHEN 1 THEN entrant_e WHEN 2 THEN entrant_s ELSE entrant_w END
+        AND NOT EXISTS (SELECT 1 FROM fault WHERE fault.move <= mistake.move
+            AND (fault.board, fault.arm, fault.leg, fault.seat) = (game.board, game.arm, game.leg, mistake.seat))
+    ) AS bot,
+    move,
+    (move - length(call_log) - (SELECT name IN ('abundance', 'declared_abundance')
+        FROM contract_name WHERE contract_name.contract = game.contract)) / 4 + 1 AS trick,
+    (SELECT name FROM card_name WHERE card_name.card = mistake.card) AS card,
+    better, best, price
+FROM mistake JOIN game USING (board, arm, leg);
+
+CREATE VIEW missed_contracts AS
+SELECT board, arm, leg, substr('NESW', seat + 1, 1) AS seat,
+    (SELECT bot FROM bots WHERE id = CASE seat
+        WHEN 0 THEN entrant_n WHEN 1 THEN entrant_e WHEN 2 THEN entrant_s ELSE entrant_w END) AS bot,
+    move,
+    (SELECT name FROM contract_name WHERE contract_name.contract = missed.contract) AS contract,
+    substr('SHDC', missed.trumps + 1, 1) AS trumps,
+    best, price
+FROM missed_contract AS missed JOIN game USING (board, arm, leg);

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from arena.records.record import GameRecord
+from arena.records.review_wording import review_remarks
 from arena.records.wording import contract_words, result_words
 from arena.rules import CARDS, SEATS, Call, Game
 
@@ -41,6 +42,9 @@ def _game_data(record: GameRecord) -> dict[str, Any]:
     game = record.game
     remarks = [(note.move, note.seat, "note", note.text) for note in record.notes]
     remarks += [(f.move or 0, f.seat, "fault", f"{f.kind}: {f.detail}".strip(": ")) for f in record.faults]
+    remarks += [
+        (move, seat, "review", f"With all cards seen: {text}") for move, seat, text in review_remarks(record)
+    ]
     return {
         "leg": record.leg,
         "arm": record.arm,
