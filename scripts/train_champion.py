@@ -54,6 +54,8 @@ def measure(boards: int) -> dict[str, float]:
     missed: Counter[str] = Counter()
     for seat, game, plain in trials(boards):
         declares = seat in game.declarers
+        if declares and game.contract.is_misere:
+            continue  # it ends at the first trick taken, so a near miss cannot be told from a hopeless call
         part = part_name(game.contract, declares)
         tricks = sum(plain.tricks_won[declarer] for declarer in plain.declarers)
         payoffs = payoff_table(RULES, int(seat))[game.contract, int(declares)]

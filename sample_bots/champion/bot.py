@@ -74,7 +74,7 @@ class Champion(Bot):
             return pence
 
         best, expected = race(len(plans), self.rounds_for_a_call, trial)
-        view.note = f"expects {expected:+.1f}d"
+        view.note = f"expects {expected:+z.1f}d"
         return plans[best]
 
 

@@ -20,6 +20,7 @@ from sample_bots.champion.table import (
 from sample_bots.champion.winning import follow_to_win, lead_to_win
 
 _TWOS = 1 | 1 << 13 | 1 << 26 | 1 << 39
+_MULTIPLIER = 6364136223846793005  # of a 64-bit congruential generator
 
 # A world is a row: the four hands as they were dealt, and then the habit of each seat.
 HABIT = 4
@@ -74,3 +75,27 @@ def play_out(table: Table, world: Integers) -> int:
             card = careful_card(table, hand, exposed_cards(table, world))
         table = after(table, card)
     return outcome(table)
+
+
+@compiled
+def can_be_caught(start: Table, world: Integers, tries: int) -> bool:
+    """Whether a misère falls to any of several defences, which vary the suits led and discarded.
+
+    Good defenders look for the weak suit, and the maxims alone would flatter the caller.
+    """
+    whim = world[0] ^ world[1] << 7
+    for _ in range(tries):
+        table = start
+        while not is_over(table):
+            hand = world[table.turn] & table.unplayed
+            others = table.unplayed & ~hand
+            if table.declarers >> table.turn & 1:
+                card = avoid_trick(table, hand, others)
+            else:
+                whim = whim * _MULTIPLIER + 1
+                fancied = legal_cards(table, hand) & suit_mask(whim >> 60 & 3) if whim >> 62 & 1 else 0
+                card = force_trick(table, fancied if fancied else hand, others, exposed_cards(table, world))
+            table = after(table, card)
+        if outcome(table):
+            return True
+    return False

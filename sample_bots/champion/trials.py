@@ -16,8 +16,17 @@ from sample_bots.champion.calling import (
     usual_call,
     worth_of,
 )
-from sample_bots.champion.playing import HABIT, careful_card, play_out
-from sample_bots.champion.table import Integers, Reals, after, exposed_cards, opening, table_in
+from sample_bots.champion.playing import HABIT, can_be_caught, careful_card, play_out
+from sample_bots.champion.table import (
+    NO_TRICK,
+    NO_TRICK_OPENLY,
+    Integers,
+    Reals,
+    after,
+    exposed_cards,
+    opening,
+    table_in,
+)
 
 # The columns of a contract's terms. Its trumps are a suit, NO_TRUMPS, or the caller's choice.
 AIM, TRUMPS = range(2)
@@ -26,6 +35,9 @@ UNPLAYED = -1  # the aim of a game that is passed out
 
 # The columns of a plan: the call to make now, the one for a later turn if it is legal, and the suit to name.
 NOW, LATER, SUIT = range(3)
+
+# The champion's own misère must survive so many defences besides the usual one.
+_DEFENCES_TO_MISERE, _DEFENCES_TO_OPEN_MISERE = 1, 4
 
 
 @kept("void(int64, int64, int64, int64, int64[:, ::1])", CACHE)
@@ -98,6 +110,10 @@ def try_plans(
                 trumps = plans[plan, SUIT] if declares else best_suit(world[highest(declarers)])
             contract = call, declarers, trumps + 1
             if played_in[contract] != drawn:
-                result = 0 if aim == UNPLAYED else play_out(opening(aim, trumps, declarers, dealer), world)
+                table = opening(aim, trumps, declarers, dealer)
+                result = 0 if aim == UNPLAYED else play_out(table, world)
+                if declares and result == 0 and aim in (NO_TRICK, NO_TRICK_OPENLY):
+                    tries = _DEFENCES_TO_MISERE if aim == NO_TRICK else _DEFENCES_TO_OPEN_MISERE
+                    result = int(can_be_caught(table, world, tries))
                 played_in[contract], earned[contract] = drawn, payoffs[call, declares, result]
             pence[plan, drawn] = earned[contract]
