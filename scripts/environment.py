@@ -9,16 +9,21 @@ import fcntl
 import hashlib
 import os
 import sys
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 
 
 def fingerprint() -> str:
     """Changes whenever the installation would. An environment cannot be moved, so its place counts."""
-    return hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    digest = hashlib.sha256(os.fsencode(ROOT) + os.environb.get(b"ARENA_COMPILE", b""))
+    for name in ("pyproject.toml", "setup.py", *PROJECT["tool"]["solo-arena"]["compiled"]):
+        digest.update((ROOT / name).read_bytes())
+    return digest.hexdigest()
 
 
 def is_current(stamp: Path) -> bool:
@@ -27,7 +32,6 @@ def is_current(stamp: Path) -> bool:
 
 def install(dev: bool) -> None:
     import subprocess
-    import tomllib
 
     def run(*command: str | Path) -> None:
         if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
@@ -35,17 +39,18 @@ def install(dev: bool) -> None:
             sys.exit(2)
 
     print(f"Setting up {VENV}. This happens once, and takes a minute or two.", file=sys.stderr)
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    extras = ",".join(project["project"].get("optional-dependencies", {}))
+    extras = ",".join(PROJECT["project"].get("optional-dependencies", {}))
     if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
         run(sys.executable, "-m", "venv", VENV)
+    for library in (ROOT / "arena").rglob("*.so"):  # or a failed compilation would leave the old code in use
+        library.unlink()
     run(
         PYTHON,
         *("-m", "pip", "install", "--quiet", "--disable-pip-version-check"),
         # A plain path entry: the default import hook would slow every bot's start.
         "--config-settings=editable_mode=compat",
         *("--editable", f".[{extras}]" if extras else "."),
-        *(project["dependency-groups"]["dev"] if dev else []),
+        *(PROJECT["dependency-groups"]["dev"] if dev else []),
     )
     # A sandboxed bot cannot write bytecode, and would compile the SDK at every start.
     run(PYTHON, "-m", "compileall", "-q", "arena", "sample_bots")

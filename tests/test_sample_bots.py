@@ -6,7 +6,7 @@ from statistics import mean, stdev
 import pytest
 
 from arena.rules import FinishedGame, Game, deal_board, parse_cards, parse_hand, seat_seeds
-from arena.rules.cards import SUIT_MASKS, mask_of
+from arena.rules.masks import SUIT_MASKS, mask_of
 from arena.sdk import AllPass, Bot, Call, Card, Contract, HouseRules, Phase, Seat, Suit, View
 from sample_bots.bold import Bold
 from sample_bots.novice import Novice

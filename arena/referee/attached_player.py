@@ -6,7 +6,7 @@ import trio
 
 from arena.errors import ArenaError
 from arena.protocol import arena_pb2 as pb
-from arena.protocol.referee_side import Answer
+from arena.protocol.answers import Answer
 from arena.referee.line import Line
 from arena.referee.player import MAX_BATCH, Turn
 from arena.rules import HouseRules

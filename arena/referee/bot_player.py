@@ -15,7 +15,7 @@ from arena.bots.process import Process
 from arena.bots.usage import core_share
 from arena.bots.workspace import SOCKET, make_workspace, remove_tree
 from arena.protocol import arena_pb2 as pb
-from arena.protocol.referee_side import Answer
+from arena.protocol.answers import Answer
 from arena.records.record import FaultKind
 from arena.records.rows import Effort
 from arena.referee.clock import Clock

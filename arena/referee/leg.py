@@ -1,24 +1,31 @@
 """Plays a leg: many games at once, each player asked for a batch of decisions whenever it is free."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import trio
 
 from arena.records.record import GameRecord
+from arena.referee.floor import Floor, turn_at
 from arena.referee.pace import Pace
 from arena.referee.player import Player, PlayerFailure, Turn
 from arena.referee.table import Table
-from arena.rules import SEATS
 
 
-class _Queue:
-    """What is waiting for one player."""
+class _Turns(Sequence[Turn]):
+    """Makes each view as it is wanted, so that it is used and freed while its game is in the CPU's cache."""
 
-    def __init__(self) -> None:
-        self.tables: list[Table] = []
-        self.endings: list[Turn] = []
-        self.has_work = trio.Event()
-        self.is_listening = True
+    def __init__(self, tables: list[Table]) -> None:
+        self._tables = tables
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    def __iter__(self) -> Iterator[Turn]:
+        return map(turn_at, self._tables)
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index]
 
 
 class Leg:
@@ -38,13 +45,11 @@ class Leg:
         self._players = players
         self._offered = offered
         self._deal = deal
-        self._finish = finish
         self._pace = pace
         self._restarts = restarts
-        self._queues = [_Queue() for _ in players]
+        self._floor = Floor(len(players), finish)
+        self._has_work = [trio.Event() for _ in players]
         self._starting = len(players)
-        self._in_flight = 0
-        self._moves_finished = 0
         self._is_over = False
         self._since = 0.0
 
@@ -56,7 +61,7 @@ class Leg:
 
     async def _attend(self, number: int, nursery: trio.Nursery) -> None:
         """Sees one player through the leg, restarting it as often as the limit allows."""
-        player, queue = self._players[number], self._queues[number]
+        player, queue = self._players[number], self._floor.queues[number]
         for attempt in range(1 + self._restarts):
             asked: list[Table] = []
             try:
@@ -77,7 +82,7 @@ class Leg:
             asked = asked or await self._next_batch(number)
             self.incidents[number] += bool(asked)
             self._spoil(asked, failure, failure.detail)
-            await queue.has_work.wait()
+            await self._has_work[number].wait()
             if self._is_over:
                 return
         queue.is_listening = False
@@ -94,53 +99,32 @@ class Leg:
 
     async def _next_batch(self, number: int) -> list[Table]:
         """Waits for games in which it is a player's turn. There are none once the leg is over."""
-        queue, size = self._queues[number], self._players[number].max_batch
-        await queue.has_work.wait()
-        batch, queue.tables = queue.tables[:size], queue.tables[size:]
+        queue = self._floor.queues[number]
+        await self._has_work[number].wait()
+        batch = queue.take_tables(self._players[number].max_batch)
         if batch and not queue.tables:
-            queue.has_work = trio.Event()
+            self._has_work[number] = trio.Event()
         return batch
 
     async def _ask(self, number: int, tables: list[Table]) -> None:
-        queue = self._queues[number]
-        endings, queue.endings = queue.endings, []
-        decisions = [(table.game_id, table.game.view(table.game.turn)) for table in tables]
-        answers = await self._players[number].ask(decisions, endings)
-        for table, answer in zip(tables, answers, strict=True):
-            if not table.take(answer):
-                self.incidents[number] += 1
-            self._pass_on(table)
+        endings = self._floor.queues[number].take_endings()
+        answers = await self._players[number].ask(_Turns(tables), endings)
+        self.incidents[number] += self._floor.answer(tables, answers)
         self._top_up()
 
     def _spoil(self, tables: list[Table], failure: PlayerFailure, detail: str) -> None:
-        for table in tables:
-            table.fault(failure.kind, detail)
-            self._pass_on(table)
+        self._floor.spoil(tables, failure.kind, detail)
         self._top_up()
-
-    def _pass_on(self, table: Table) -> None:
-        if not table.game.is_over:
-            self._queues[table.players[table.game.turn]].tables.append(table)
-            return
-        record = table.record()
-        for seat in SEATS:
-            queue = self._queues[table.players[seat]]
-            if queue.is_listening:
-                queue.endings.append((table.game_id, table.ending(seat, record)))
-        self._in_flight -= 1
-        self._moves_finished += table.game.moves_made
-        self._finish(table.game_id, record)
 
     def _top_up(self) -> None:
         """Begins as many new games as the pace allows, and wakes whoever has something to do."""
-        seconds = trio.current_time() - self._since
+        floor, seconds = self._floor, trio.current_time() - self._since
         while self.begun < self._offered and not self._is_over:
-            if self._in_flight >= self._pace.window(seconds, self._moves_finished, self.begun, self._offered):
+            if floor.in_flight >= self._pace.window(seconds, floor.moves_finished, self.begun, self._offered):
                 break
-            self._in_flight += 1
-            self._pass_on(self._deal(self.begun))
+            floor.begin(self._deal(self.begun))
             self.begun += 1
-        self._is_over = not self._in_flight
-        for queue in self._queues:
+        self._is_over = not floor.in_flight
+        for queue, has_work in zip(floor.queues, self._has_work, strict=True):
             if queue.tables or self._is_over:
-                queue.has_work.set()
+                has_work.set()

@@ -8,7 +8,8 @@ import trio
 
 from arena.protocol import MAX_REPLY_BYTES
 from arena.protocol import arena_pb2 as pb
-from arena.protocol.referee_side import Answer, Conversation, ProtocolViolation, read_hello, write_welcome
+from arena.protocol.answers import Answer
+from arena.protocol.referee_side import Conversation, ProtocolViolation, read_hello, write_welcome
 from arena.records.record import FaultKind
 from arena.referee.bridge import Bridge
 from arena.referee.player import MAX_BATCH, PlayerFailure, Turn

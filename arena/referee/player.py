@@ -5,7 +5,7 @@ from typing import Protocol, TypeAlias
 
 import trio
 
-from arena.protocol.referee_side import Answer
+from arena.protocol.answers import Answer
 from arena.records.record import FaultKind
 from arena.rules import View
 

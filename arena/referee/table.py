@@ -1,9 +1,10 @@
 """One game in progress: who holds each seat, who has faulted, and what was noted."""
 
-from collections.abc import Sequence
 from typing import Final
 
-from arena.protocol.referee_side import Answer
+from mypy_extensions import mypyc_attr
+
+from arena.protocol.answers import Answer
 from arena.records.record import Fault, FaultKind, GameRecord, Note
 from arena.rules import SEATS, Game, IllegalMove, Seat, View
 from arena.rules.stand_in import stand_in_move
@@ -11,10 +12,11 @@ from arena.rules.stand_in import stand_in_move
 _NO_PENALTIES: Final = (0, 0, 0, 0)
 
 
+@mypyc_attr(acyclic=True)
 class Table:
     """`players` has the number of the player at N, E, S and W."""
 
-    def __init__(self, game_id: int, game: Game, players: Sequence[int]) -> None:
+    def __init__(self, game_id: int, game: Game, players: list[int]) -> None:
         self.game_id = game_id
         self.game = game
         self.players = players

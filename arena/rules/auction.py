@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from arena.rules.calls import Call
 
 NOBODY: Final = -1
@@ -16,6 +18,7 @@ _ELDEST_MAY_ACCEPT: Final = 1
 _PROPOSER_MAY_AMEND: Final = 2
 
 
+@mypyc_attr(serializable=True, acyclic=True)
 class Auction:
     """Once `turn` is `NOBODY`, the seats in `holders` have won it with `standing`, unless all passed."""
 

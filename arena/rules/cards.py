@@ -1,4 +1,4 @@
-"""Seats, suits and cards, and sets of cards as bit masks."""
+"""Seats, suits and cards."""
 
 from __future__ import annotations
 
@@ -68,6 +68,7 @@ JACK: Final = 11
 QUEEN: Final = 12
 KING: Final = 13
 ACE: Final = 14
+_RANK_LETTERS: Final = "  23456789TJQKA"
 
 
 class Card(Named):
@@ -91,40 +92,6 @@ class Card(Named):
 
 CARDS: Final = tuple(Card)
 
-# In a mask, bit n stands for the card numbered n.
-PACK: Final = (1 << 52) - 1
-SUIT_MASKS: Final = tuple(0x1FFF << 13 * suit for suit in range(4))
-
-
-def mask_of(cards: Iterable[int]) -> int:
-    mask = 0
-    for card in cards:
-        mask |= 1 << card
-    return mask
-
-
-class _Holdings(dict[int, tuple[Card, ...]]):
-    """The cards in a mask of one suit, worked out when first asked for."""
-
-    def __missing__(self, mask: int) -> tuple[Card, ...]:
-        lowest = mask & -mask
-        cards = self[mask] = (CARDS[lowest.bit_length() - 1], *self[mask ^ lowest])
-        return cards
-
-
-HOLDINGS: Final = _Holdings({0: ()})
-
-
-def cards_in(mask: int) -> list[Card]:
-    """The cards of a mask: spades, hearts, diamonds, clubs, each from low to high."""
-    spades, hearts, diamonds, clubs = SUIT_MASKS
-    return [
-        *HOLDINGS[mask & spades],
-        *HOLDINGS[mask & hearts],
-        *HOLDINGS[mask & diamonds],
-        *HOLDINGS[mask & clubs],
-    ]
-
 
 def parse_cards(text: str) -> list[Card]:
     """Cards written like `SA HT D2`."""
@@ -133,8 +100,10 @@ def parse_cards(text: str) -> list[Card]:
 
 def hand_text(cards: Iterable[Card]) -> str:
     """A hand as in PBN, like `AJ87.6.T7653.K98`: spades, hearts, diamonds, clubs."""
-    mask = mask_of(cards)
-    return ".".join("".join([card.name[1] for card in HOLDINGS[mask & suit][::-1]]) for suit in SUIT_MASKS)
+    holdings = ["", "", "", ""]
+    for card in sorted(cards, reverse=True):
+        holdings[card.suit] += _RANK_LETTERS[card.rank]
+    return ".".join(holdings)
 
 
 def parse_hand(text: str) -> list[Card]:

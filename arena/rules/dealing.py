@@ -5,8 +5,9 @@ import hmac
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from arena.rules.cards import CARDS, SEATS, Card, Seat, cards_in, mask_of
+from arena.rules.cards import CARDS, SEATS, Card, Seat
 from arena.rules.house import Dealing
+from arena.rules.masks import cards_in, mask_of
 
 # For each card off the pack, how many seats after eldest it goes. The last is the dealer's either way.
 _PLACES: Final = {

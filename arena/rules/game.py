@@ -2,48 +2,72 @@
 
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from arena.rules.auction import NOBODY, Auction
-from arena.rules.calls import CALLS, CONTRACTS, TERMS, Call, Contract, IllegalMove, Move, Phase, Trumps
-from arena.rules.cards import CARDS, SEATS, SUIT_MASKS, SUITS, Card, Seat, Suit, cards_in
+from arena.rules.calls import (
+    CALLING,
+    CALLS,
+    CONTRACTS,
+    NAMING_TRUMPS,
+    OVER,
+    PLAYING,
+    TERMS,
+    Call,
+    Contract,
+    IllegalMove,
+    Phase,
+    Trumps,
+)
+from arena.rules.cards import CARDS, SEATS, SUITS, Card, Seat, Suit
 from arena.rules.dealing import Deal
 from arena.rules.finished import FinishedGame
 from arena.rules.house import AllPass, HouseRules
+from arena.rules.logs import with_call, with_card
+from arena.rules.masks import PACK, SUIT_MASKS, cards_in, lowest, seats_in
 from arena.rules.settlement import settle
 from arena.rules.tricks import NO_TRUMPS, beats
 from arena.rules.view import View
 
-_BYTES: Final = [bytes([value]) for value in range(256)]
 _ALL_SUITS: Final = 0b1111
-_ASKS_FOR: Final = {Phase.CALL: Call, Phase.TRUMPS: Suit, Phase.PLAY: Card}
+_ASKS_FOR: Final = {CALLING: Call, NAMING_TRUMPS: Suit, PLAYING: Card}
 
 
+@mypyc_attr(serializable=True, acyclic=True)
 class Game:
     """Ask whose `turn` it is, give that seat its `view`, `apply` the answer, and repeat until `is_over`."""
 
     def __init__(self, deal: Deal, rules: HouseRules, seeds: tuple[int, ...] = (0, 0, 0, 0)) -> None:
         self.deal = deal
         self.rules = rules
-        self.phase: Phase = Phase.CALL
-        self._seeds = seeds
-        self._hands = list(deal.masks)
+        self.phase: Phase = CALLING
+        self._dealer = deal.dealer
+        self._turn_up = deal.turn_up
+        # With thousands of games in flight, each list that a game points to is a wait for memory.
+        self._seeds = (seeds[0], seeds[1], seeds[2], seeds[3])
+        self._unplayed = PACK
+        self._east_or_west = deal.masks[1] | deal.masks[3]
+        self._south_or_west = deal.masks[2] | deal.masks[3]
         self._auction = Auction(deal.dealer)
         self._turn = self._auction.turn
         self._legal = self._auction.legal()
         self._call_log = b""
         self._play_log = b""
         self._contract: Contract | None = None
-        self._declarers: tuple[Seat, ...] = ()
+        self._declarers = 0
         self._trumps = NO_TRUMPS
+        self._is_misere = False
+        self._names_trumps = False
         self._fatal_winners = 0  # the seats that end the game by winning a trick
-        self._tricks_won: tuple[int, ...] = (0, 0, 0, 0)
-        self._scores: tuple[int, ...] = (0, 0, 0, 0)
+        self._trick_counts = 0  # four bits for each seat
+        self._scores: tuple[int, ...] = ()
         self._suit_led = 0
         self._best_card = 0
         self._best_seat = 0
 
     @property
     def is_over(self) -> bool:
-        return self.phase is Phase.OVER
+        return self.phase is OVER
 
     @property
     def turn(self) -> Seat:
@@ -52,70 +76,76 @@ class Game:
     @property
     def moves_made(self) -> int:
         """The index that the next move will have in `FinishedGame.moves`."""
-        named = self._trumps != NO_TRUMPS and self._names_trumps()
+        named = self._names_trumps and self._trumps != NO_TRUMPS
         return len(self._call_log) + int(named) + len(self._play_log)
 
     def view(self, seat: Seat) -> View:
         """All that a seat may see or remember, and nothing else. Bots hear of the game through this alone."""
         index: int = seat
-        deal = self.deal
-        view = View(self.rules, seat, self._seeds[index], deal.dealer, deal.turn_up)
+        north, east, south, west = self._seeds
+        seed = (west if index & 1 else south) if index & 2 else (east if index & 1 else north)
+        view = View(self.rules, seat, seed, self._dealer, self._turn_up)
         view.phase = self.phase
         view.contract = self._contract
-        view.declarers = self._declarers
+        view.declarers_mask = self._declarers
         view.trumps = None if self._trumps == NO_TRUMPS else SUITS[self._trumps]
-        view.tricks_won = self._tricks_won
-        view.scores = self._scores
-        view.hand_mask = self._hands[index]
+        view.trick_counts = self._trick_counts
+        if self.phase is OVER:
+            view.scores = self._scores
+        view.hand_mask = self._hand(index)
         view.legal_mask = self._legal if index == self._turn else 0
         view.call_log = self._call_log
         view.play_log = self._play_log
-        if self._contract is Contract.MISERE or self._contract is Contract.OPEN_MISERE:
-            caller = self._declarers[0]
-            if seat is caller and self._tricks_won[caller]:
-                view.shown_masks = tuple([0 if other is seat else self._hands[other] for other in SEATS])
+        if self._is_misere:
+            caller = SEATS[lowest(self._declarers)]
+            if seat is caller and view.tricks_of(caller):
+                view.shown_masks = tuple([0 if other is seat else self._hand(other) for other in SEATS])
             elif seat is not caller and self._contract is Contract.OPEN_MISERE and len(self._play_log) >= 4:
-                view.shown_masks = tuple([self._hands[other] if other is caller else 0 for other in SEATS])
+                view.shown_masks = tuple([self._hand(other) if other is caller else 0 for other in SEATS])
         return view
 
-    def apply(self, move: Move) -> None:
+    def apply(self, move: object) -> None:
         """Makes a move for the seat whose turn it is, or raises `IllegalMove` and changes nothing."""
-        if self.phase is Phase.PLAY and type(move) is Card:
+        if self.phase is PLAYING and type(move) is Card:
             self._check(move)
             self._play(move)
-        elif self.phase is Phase.CALL and type(move) is Call:
+        elif self.phase is CALLING and type(move) is Call:
             self._check(move)
             self._call(move)
-        elif self.phase is Phase.TRUMPS and type(move) is Suit:
+        elif self.phase is NAMING_TRUMPS and type(move) is Suit:
             self._begin_play(move)
-        elif self.phase is Phase.OVER:
+        elif self.phase is OVER:
             raise IllegalMove(f"{move} comes after the game is over")
         else:
             wanted = _ASKS_FOR[self.phase].__name__.lower()
             raise IllegalMove(f"{self.turn} must choose a {wanted}, not {move!r}")
 
     def finished(self) -> FinishedGame:
-        if self.phase is not Phase.OVER or self._contract is None:
+        if self.phase is not OVER or self._contract is None:
             raise ValueError("the game is not over")
         return FinishedGame(
             self.rules,
             self.deal,
             self._call_log,
             self._contract,
-            self._declarers,
+            seats_in(self._declarers),
             None if self._trumps == NO_TRUMPS else SUITS[self._trumps],
             self._play_log,
-            self._tricks_won,
+            self._tricks_won(),
             self._scores,
         )
+
+    def _hand(self, seat: int) -> int:
+        cards = self._unplayed & (self._east_or_west if seat & 1 else ~self._east_or_west)
+        return cards & (self._south_or_west if seat & 2 else ~self._south_or_west)
 
     def _check(self, move: int) -> None:
         if self._legal >> move & 1:
             return
-        if self.phase is Phase.CALL:
+        if self.phase is CALLING:
             legal = ", ".join([str(call) for call in self.view(self.turn).legal_calls])
             raise IllegalMove(f"{self.turn} cannot call {CALLS[move]}; the legal calls are {legal}")
-        if not self._hands[self._turn] >> move & 1:
+        if not self._hand(self._turn) >> move & 1:
             raise IllegalMove(f"{self.turn} does not hold {CARDS[move]}")
         held = " ".join([str(card) for card in cards_in(self._legal)])
         led = SUITS[self._suit_led].name.lower()
@@ -125,13 +155,13 @@ class Game:
 
     def _call(self, call: int) -> None:
         auction = self._auction
-        self._call_log += _BYTES[self._turn << 6 | call]
+        self._call_log = with_call(self._call_log, self._turn, call)
         auction.call(call)
         if auction.turn != NOBODY:
             self._turn = auction.turn
             self._legal = auction.legal()
             return
-        self._declarers = tuple([SEATS[seat] for seat in range(4) if auction.holders >> seat & 1])
+        self._declarers = auction.holders
         if auction.holders:
             self._contract = CONTRACTS[auction.standing]
         elif self.rules.all_pass is AllPass.REDEAL:
@@ -140,36 +170,35 @@ class Game:
             return
         else:
             self._contract = Contract.GENERAL_MISERE
-        if self._names_trumps():
-            self.phase = Phase.TRUMPS
-            self._turn = self._declarers[0]
+        self._is_misere = self._contract.is_misere
+        self._names_trumps = TERMS[self._contract].trumps is Trumps.NAMED
+        if self._names_trumps:
+            self.phase = NAMING_TRUMPS
+            self._turn = lowest(self._declarers)
             self._legal = _ALL_SUITS
         elif TERMS[self._contract].trumps is Trumps.TURN_UP:
             self._begin_play(self.deal.turn_up.suit)
         else:
             self._begin_play(NO_TRUMPS)
 
-    def _names_trumps(self) -> bool:
-        return self._contract is not None and TERMS[self._contract].trumps is Trumps.NAMED
-
     def _begin_play(self, trumps: int) -> None:
         assert self._contract is not None
-        self.phase = Phase.PLAY
+        self.phase = PLAYING
         self._trumps = trumps
         self._turn = (self.deal.dealer + 1) % 4
         undertaken = TERMS[self._contract].tricks
         if undertaken == 13:
-            self._turn = self._declarers[0]
-            self._fatal_winners = 0b1111 & ~self._auction.holders
+            self._turn = lowest(self._declarers)
+            self._fatal_winners = 0b1111 & ~self._declarers
         elif undertaken == 0:
-            self._fatal_winners = self._auction.holders
-        self._legal = self._hands[self._turn]
+            self._fatal_winners = self._declarers
+        self._legal = self._hand(self._turn)
 
     def _play(self, card: int) -> None:
         seat = self._turn
         position = len(self._play_log) % 4
-        self._hands[seat] ^= 1 << card
-        self._play_log += _BYTES[seat << 6 | card]
+        self._unplayed ^= 1 << card
+        self._play_log = with_card(self._play_log, seat, card)
         if position == 0:
             self._suit_led = card // 13
         if position == 0 or beats(card, self._best_card, self._trumps):
@@ -179,21 +208,24 @@ class Game:
             self._turn_trick()
         else:
             self._turn = (seat + 1) % 4
-            hand = self._hands[self._turn]
+            hand = self._hand(self._turn)
             self._legal = hand & SUIT_MASKS[self._suit_led] or hand
 
     def _turn_trick(self) -> None:
         assert self._contract is not None
         winner = self._best_seat
-        won = list(self._tricks_won)
-        won[winner] += 1
-        self._tricks_won = tuple(won)
+        self._trick_counts += 1 << 4 * winner
         self._turn = winner
-        self._legal = self._hands[winner]
+        self._legal = self._hand(winner)
         if not self._legal or self._fatal_winners >> winner & 1:
             self._end(self._contract)
 
+    def _tricks_won(self) -> tuple[int, ...]:
+        return tuple([self._trick_counts >> 4 * seat & 15 for seat in range(4)])
+
     def _end(self, contract: Contract) -> None:
-        self.phase = Phase.OVER
+        self.phase = OVER
         self._legal = 0
-        self._scores = settle(contract, self._declarers, self._tricks_won, self._best_seat, self.rules)
+        self._scores = settle(
+            contract, seats_in(self._declarers), self._tricks_won(), self._best_seat, self.rules
+        )

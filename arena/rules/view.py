@@ -4,16 +4,22 @@ from collections.abc import Sequence
 from random import Random
 from typing import Final, TypeVar
 
-from arena.rules.calls import CALLS, Call, Contract, Move, Phase, Role
-from arena.rules.cards import CARDS, PACK, SEATS, SUIT_MASKS, SUITS, Card, Seat, Suit, cards_in, hand_text
+from mypy_extensions import i64, mypyc_attr
+
+from arena.rules.calls import CALLING, CALLS, NAMING_TRUMPS, PLAYING, Call, Contract, Move, Phase, Role
+from arena.rules.cards import CARDS, SEATS, SUITS, Card, Seat, Suit, hand_text
 from arena.rules.house import HouseRules
+from arena.rules.masks import PACK, SUIT_MASKS, cards_in, seats_in
 from arena.rules.settlement import role_of
 from arena.rules.tricks import Trick, complete_tricks, winning_index
 
 _T = TypeVar("_T")
+_CALL_COUNT: Final = len(CALLS)
 _WORD: Final = 0xFFFFFFFF
+_NONE_EACH: Final[tuple[int, ...]] = tuple([0] * 4)
 
 
+@mypyc_attr(serializable=True, acyclic=True)
 class View:
     """A seat's own cards and all that it has seen, at one moment of a game.
 
@@ -27,17 +33,17 @@ class View:
         self.seed = seed
         self.dealer = dealer
         self.turn_up = turn_up
-        self.phase: Phase = Phase.CALL
+        self.phase: Phase = CALLING
         self.contract: Contract | None = None
-        self.declarers: tuple[Seat, ...] = ()
         self.trumps: Suit | None = None
-        self.tricks_won: tuple[int, ...] = (0, 0, 0, 0)
-        self.scores: tuple[int, ...] = (0, 0, 0, 0)
+        self.scores = _NONE_EACH
         self.penalty = 0
-        self.note = ""  # a bot may set this, and it is stored with the decision
+        self.note: object = ""  # a bot may set this, and it is stored with the decision
         self.hand_mask = 0
         self.legal_mask = 0
-        self.shown_masks: tuple[int, ...] = (0, 0, 0, 0)
+        self.declarers_mask = 0
+        self.trick_counts = 0  # four bits for each seat
+        self.shown_masks = _NONE_EACH
         self.call_log = b""
         self.play_log = b""
         self._draws = 0
@@ -66,20 +72,20 @@ class View:
     @property
     def legal_calls(self) -> list[Call]:
         """Lowest first, beginning with a pass."""
-        if self.phase is not Phase.CALL:
+        if self.phase is not CALLING:
             return []
-        return [CALLS[call] for call in range(len(CALLS)) if self.legal_mask >> call & 1]
+        return [CALLS[call] for call in range(_CALL_COUNT) if self.legal_mask >> call & 1]
 
     @property
     def legal_cards(self) -> list[Card]:
-        return cards_in(self.legal_mask) if self.phase is Phase.PLAY else []
+        return cards_in(self.legal_mask) if self.phase is PLAYING else []
 
     @property
     def legal(self) -> Sequence[Move]:
         """The legal calls, suits or cards, whichever are asked for."""
-        if self.phase is Phase.TRUMPS:
+        if self.phase is NAMING_TRUMPS:
             return SUITS if self.legal_mask else ()
-        return self.legal_calls if self.phase is Phase.CALL else self.legal_cards
+        return self.legal_calls if self.phase is CALLING else self.legal_cards
 
     @property
     def calls(self) -> list[tuple[Seat, Call]]:
@@ -114,6 +120,18 @@ class View:
     def tricks(self) -> list[Trick]:
         """The complete tricks."""
         return complete_tricks(self.play_log, self.trumps)
+
+    @property
+    def tricks_won(self) -> tuple[int, ...]:
+        """By N, E, S and W."""
+        return tuple([self.tricks_of(seat) for seat in range(4)])
+
+    def tricks_of(self, seat: int) -> int:
+        return self.trick_counts >> 4 * seat & 15
+
+    @property
+    def declarers(self) -> tuple[Seat, ...]:
+        return seats_in(self.declarers_mask)
 
     @property
     def role(self) -> Role:
@@ -164,7 +182,7 @@ class View:
         """A number from 0 up to 1. The same seat of the same game draws the same ones at the same move."""
         self._draws += 1
         state = _scramble(self.seed & _WORD ^ _scramble(self._draws << 7 | self._moment()))
-        return _scramble(state ^ self.seed >> 32) / (_WORD + 1)
+        return float(_scramble(state ^ self.seed >> 32)) / (_WORD + 1.0)
 
     def choice(self, options: Sequence[_T]) -> _T:
         """One of the options, drawn by `random`."""
@@ -179,10 +197,10 @@ class View:
 
     def _moment(self) -> int:
         """Differs for every decision of a game. The naming of trumps and the first lead share a number."""
-        return self.move_number + (1 if self.phase is Phase.PLAY else 0)
+        return self.move_number + (1 if self.phase is PLAYING else 0)
 
 
-def _scramble(word: int) -> int:
+def _scramble(word: i64) -> i64:
     """A 32-bit integer hash: two rounds of shift, xor and multiply."""
     word &= _WORD
     word = (word ^ word >> 16) * 0x45D9F3B & _WORD

@@ -3,7 +3,8 @@
 import traceback
 from collections.abc import Sequence
 
-from arena.rules import Call, Card, Move, Phase, Suit, View
+from arena.rules import Call, Card, Move, Suit, View
+from arena.rules.calls import CALLING, PLAYING
 
 
 class Bot:
@@ -26,9 +27,9 @@ class Bot:
 
     def decide(self, view: View) -> Move:
         """Whichever of the three kinds of move the view asks for."""
-        if view.phase is Phase.PLAY:
+        if view.phase is PLAYING:
             return self.play(view)
-        return self.call(view) if view.phase is Phase.CALL else self.name_trumps(view)
+        return self.call(view) if view.phase is CALLING else self.name_trumps(view)
 
     def decide_batch(self, views: Sequence[View]) -> Sequence[Move | None]:
         """A move for each view, in order. Override this to take a whole batch at once.

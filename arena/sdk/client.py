@@ -1,5 +1,6 @@
 """Dials the referee and keeps the stream going."""
 
+import gc
 import os
 import sys
 import traceback
@@ -36,6 +37,7 @@ def dial() -> Iterator[tuple[Iterator[bytes], Callable[[bytes], None]]]:
 
 def run(bot: Bot) -> None:
     """Plays until the referee has no more games for this process."""
+    gc.freeze()  # the libraries and the bot are here to stay, so the collector need not search them
     with dial() as (stream, send):
         send(write_hello(os.environ.get(TOKEN_VARIABLE, "")))
         if (welcome := next(stream, None)) is not None:

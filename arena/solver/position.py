@@ -6,7 +6,7 @@ from typing import Self
 
 from arena.errors import ArenaError
 from arena.rules import SEATS, Card, Contract, FinishedGame, Seat, Suit
-from arena.rules.cards import SUIT_MASKS, cards_in, mask_of
+from arena.rules.masks import SUIT_MASKS, cards_in, mask_of
 from arena.rules.tricks import winning_index
 
 GENERAL_MISERE = "a general misère has no two sides, so it is not solved"

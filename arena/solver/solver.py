@@ -3,7 +3,7 @@
 import numpy as np
 
 from arena.rules import Card
-from arena.rules.cards import PACK, mask_of
+from arena.rules.masks import PACK, mask_of
 from arena.rules.tricks import NO_TRUMPS
 from arena.solver.entry import can_score, new_memory
 from arena.solver.layout import EVERY_TRICK, MOST_TRICKS, NO_TRICK

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
-from arena.protocol.referee_side import Answer
+from arena.protocol.answers import Answer
 from arena.records.wording import counted, move_words, position_lines
 from arena.referee.player import Player, PlayerFailure, Turn
 from arena.rules import IllegalMove, Move, View

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import trio
 
-from arena.protocol.referee_side import Answer
+from arena.protocol.answers import Answer
 from arena.records.record import GameRecord
 from arena.referee.player import Player, PlayerFailure
 from arena.rules import Move, Seat, View

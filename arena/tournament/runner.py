@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # it would bring NumPy and SciPy into every run's start
     from arena.analysis.sequential import Estimate
 
 # Bounds the memory of a block's results, however long the tournament.
-MAX_BLOCK = 5_000
+MAX_BLOCK = 10_000
 MAX_LOSSES_IN_A_ROW = 3
 _POLL_SECONDS = 0.25
 

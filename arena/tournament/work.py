@@ -14,7 +14,6 @@ from arena.referee.player import PlayerFailure
 from arena.tournament.block import BlockPlay
 from arena.tournament.conformance import Conformance
 from arena.tournament.jobs import Block, Checked, Examination, Examined, Job, Lost, Outcome, Progress, Refused
-from arena.tournament.libraries import provide_for
 
 
 async def do_job(job: Job, progress: Progress) -> Outcome:
@@ -24,6 +23,8 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
             built = {entrant: await build(package, terms.host) for entrant, package in job.packages.items()}
             return await BlockPlay(job, built, terms, progress).play()
         if isinstance(job, Examination):
+            from arena.tournament.libraries import provide_for  # slow to load
+
             await provide_for(job.package, job.conditions)
             return Examined(await Conformance(job.package, terms, lambda step: None).run())
         return Checked(await opening_problem(job.package, terms, job.start))

@@ -1,5 +1,6 @@
 """A worker process: does the jobs that arrive on a socket, until the organiser closes it or dies."""
 
+import gc
 import math
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from arena.tournament.jobs import Job, Outcome
 from arena.tournament.work import do_job
 
 _REPORT_SECONDS = 0.2
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class _Worker:
@@ -50,6 +52,9 @@ class _Worker:
 def main(socket: int, folder: Path) -> None:
     """Workspaces go in `folder`, which is removed by whichever of worker and organiser outlives the other."""
     tempfile.tempdir = str(folder)
+    # Games make no cycles, so the collector would search them, and the libraries, again and again in vain.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         trio.run(_Worker(Connection(socket)).serve)
     finally:

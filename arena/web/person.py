@@ -6,7 +6,7 @@ from typing import Any
 import trio
 
 from arena.errors import ArenaError
-from arena.protocol.referee_side import Answer
+from arena.protocol.answers import Answer
 from arena.records.record import GameRecord
 from arena.records.wording import contract_words
 from arena.referee.player import Turn

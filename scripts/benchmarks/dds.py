@@ -6,7 +6,7 @@ from typing import Any
 from endplay import dds, types
 
 from arena.rules import SEATS, SUITS, Card, Contract, Seat, deal_board, hand_text
-from arena.rules.cards import cards_in
+from arena.rules.masks import cards_in
 from arena.solver.position import Position, make_position
 
 

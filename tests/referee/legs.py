@@ -7,7 +7,7 @@ import trio
 from arena.bots.build import build
 from arena.bots.limits import Limits
 from arena.bots.locate import locate
-from arena.protocol.referee_side import Answer
+from arena.protocol.answers import Answer
 from arena.records.jsonl import as_json
 from arena.records.record import FaultKind
 from arena.records.referee_again import referee_again

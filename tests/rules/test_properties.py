@@ -1,5 +1,7 @@
 """Random games, checked against a naive referee that knows only words."""
 
+import pickle
+
 import pytest
 
 from arena.rules import CARDS, SUITS, Call, Contract, Game, IllegalMove, Phase, Seat
@@ -62,7 +64,7 @@ def naive_turn(deal, all_pass, moves):
 
 
 def state(game):
-    return game.turn, game.moves_made, [vars(game.view(seat)) for seat in Seat]
+    return game.turn, game.moves_made, [pickle.dumps(game.view(seat)) for seat in Seat]
 
 
 def test_every_possible_auction_agrees_with_the_naive_referee():

@@ -1,6 +1,5 @@
 """The solver against plain minimax, which knows only the referee's rules, and against DDS."""
 
-from arena.rules.cards import SUIT_MASKS, cards_in
 from functools import cache
 from itertools import combinations
 from random import Random
@@ -8,6 +7,7 @@ from random import Random
 import pytest
 
 from arena.rules import CARDS, SEATS, SUITS, Card, Contract, Seat, Suit, parse_hand
+from arena.rules.masks import SUIT_MASKS, cards_in
 from arena.rules.tricks import winning_index
 from arena.solver.position import Unsolvable, make_position
 from arena.solver.solver import Solver
@@ -20,7 +20,11 @@ SIDES = [
 
 def minimax(position):
     """The value after each legal card."""
-    declarers, is_misere, is_slam = position.declarers, position.contract.is_misere, position.contract.tricks == 13
+    declarers, is_misere, is_slam = (
+        position.declarers,
+        position.contract.is_misere,
+        position.contract.tricks == 13,
+    )
 
     @cache
     def choices(hands, leader, trick):

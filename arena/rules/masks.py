@@ -1,0 +1,38 @@
+"""Sets of cards or seats as bit masks, in which bit n stands for the one numbered n."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from mypy_extensions import i64
+
+from arena.rules.cards import CARDS, SEATS, Card, Seat
+
+PACK: Final = (1 << 52) - 1
+SUIT_MASKS: Final = tuple([0x1FFF << 13 * suit for suit in range(4)])
+
+_SEATS: Final = [tuple([seat for seat in SEATS if mask >> seat & 1]) for mask in range(16)]
+
+
+def mask_of(cards: Iterable[int]) -> int:
+    mask = 0
+    for card in cards:
+        mask |= 1 << card
+    return mask
+
+
+def lowest(mask: i64) -> i64:
+    """The number of the lowest bit that is set."""
+    return int(mask & -mask).bit_length() - 1
+
+
+def cards_in(mask: int) -> list[Card]:
+    """The cards of a mask: spades, hearts, diamonds, clubs, each from low to high."""
+    cards = []
+    while mask:
+        cards.append(CARDS[(mask & -mask).bit_length() - 1])
+        mask &= mask - 1
+    return cards
+
+
+def seats_in(mask: int) -> tuple[Seat, ...]:
+    return _SEATS[mask]
