@@ -8,3 +8,12 @@ def cache_folder() -> Path:
     if chosen := os.environ.get("ARENA_CACHE"):
         return Path(chosen).resolve()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "solo-arena"
+
+
+def sources_shelf() -> Path:
+    """Bots' files, each in a folder that is named for their hash."""
+    return cache_folder() / "sources"
+
+
+def shelved_hashes() -> list[str]:
+    return [folder.name for folder in sources_shelf().glob("*")]

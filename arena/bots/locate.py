@@ -14,7 +14,7 @@ from shlex import quote
 
 from arena.bots.manifest import name_problem, read_manifest
 from arena.bots.package import MANIFEST_NAME, Package, content_hash, keep_files
-from arena.cache import cache_folder
+from arena.cache import cache_folder, sources_shelf
 from arena.errors import ArenaError, missing_extra, suggest
 from arena.records.database import FILE_NAME, LOCK_NAME
 
@@ -106,7 +106,7 @@ def _package(target: str, base: Path, shelf: Path | None = None) -> Package:
         name = path.stem
     else:
         raise ArenaError(f"{path} is not a bot. A bot is a .py file, or a folder with a {MANIFEST_NAME}.")
-    folder = keep_files(contents, shelf or cache_folder() / "sources")
+    folder = keep_files(contents, shelf or sources_shelf())
     origin = None if target in SAMPLE_BOTS else path.resolve()
     return Package(name, folder.name, folder, read_manifest(folder), origin)
 

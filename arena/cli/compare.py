@@ -14,6 +14,7 @@ from arena.cli.options import (
     Out,
     Rules,
     SandboxChoice,
+    Scheduler,
     Seed,
     Workers,
     free_folder,
@@ -49,6 +50,7 @@ def compare(
     limit: LimitSettings = None,
     sandbox: SandboxChoice = None,
     build_network: BuildNetwork = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Find out whether NEW is stronger than OLD, in as few boards as will do."""
     from arena.cli.watch import watching
@@ -63,6 +65,7 @@ def compare(
         boards=max_boards,
         seed=seed,
         workers=workers,
+        scheduler=scheduler,
         rules=settings(rule, "--rule"),
         limits=settings(limit, "--limit"),
         sandbox=sandbox,

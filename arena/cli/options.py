@@ -46,6 +46,9 @@ Seed = Annotated[
 Workers = Annotated[
     int | None, typer.Option(metavar="K", help="Worker processes. One for each core by default.")
 ]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster that has this scheduler.")
+]
 Rules = Annotated[
     list[str] | None,
     typer.Option(

@@ -15,6 +15,7 @@ from arena.cli.options import (
     Out,
     Rules,
     SandboxChoice,
+    Scheduler,
     Seed,
     Workers,
     free_folder,
@@ -58,6 +59,7 @@ def run(
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="A title for the results.")] = None,
     sandbox: SandboxChoice = None,
     build_network: BuildNetwork = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Play a duplicate tournament, and print the standings."""
     from arena.cli.watch import watching
@@ -72,6 +74,7 @@ def run(
         deals=deals,
         seed=seed,
         workers=workers,
+        scheduler=scheduler,
         in_flight=in_flight,
         sandbox=sandbox,
         build_network=build_network,
@@ -86,7 +89,9 @@ def run(
     say(f"The results are in {out}", style="dim")
 
 
-def resume(folder: Folder, workers: Workers = None, sandbox: SandboxChoice = None) -> None:
+def resume(
+    folder: Folder, workers: Workers = None, sandbox: SandboxChoice = None, scheduler: Scheduler = None
+) -> None:
     """Finish a tournament that was interrupted."""
     from arena.cli.watch import watching
     from arena.tournament.lifecycle import resume_tournament
@@ -95,7 +100,7 @@ def resume(folder: Folder, workers: Workers = None, sandbox: SandboxChoice = Non
 
     check_count("workers", workers)
     with watching(folder) as watcher:
-        has_played = resume_tournament(folder, Machines(workers), watcher, sandbox)
+        has_played = resume_tournament(folder, Machines(workers, scheduler), watcher, sandbox)
     if has_played:
         standings(folder)
     else:
@@ -109,6 +114,7 @@ def extend(
     seed: Seed = None,
     workers: Workers = None,
     sandbox: SandboxChoice = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Play more boards of a finished tournament, from a new secret."""
     from arena.cli.watch import watching
@@ -116,6 +122,8 @@ def extend(
     from arena.tournament.plan import Request
 
     with watching(folder) as watcher:
-        request = Request(boards=boards, deals=deals, seed=seed, workers=workers, sandbox=sandbox)
+        request = Request(
+            boards=boards, deals=deals, seed=seed, workers=workers, sandbox=sandbox, scheduler=scheduler
+        )
         extend_tournament(folder, request, watcher)
     standings(folder)

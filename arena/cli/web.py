@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.console import say, show, warn
-from arena.cli.options import Folder, LimitSettings, Rules, SandboxChoice, Workers, settings
+from arena.cli.options import Folder, LimitSettings, Rules, SandboxChoice, Scheduler, Workers, settings
 
 WebPort = Annotated[
     int, typer.Option(metavar="N", min=0, max=65_535, help="The port; 0 for any that is free.")
@@ -41,6 +41,7 @@ def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = _LOOPBACK,
     port: WebPort = 8000,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     sandbox: SandboxChoice = None,
     trust_entrants: Annotated[
         bool, typer.Option("--trust-entrants", help="Take and run uploads even without a sandbox.")
@@ -74,7 +75,13 @@ def serve(
         sys.stdout.flush()
         say(f"Serving {store.name} at {address}", style="bold")
         trio.run(
-            serve_competition, store.folder, listener, settled, runs_entries, Machines(workers), Announcer()
+            serve_competition,
+            store.folder,
+            listener,
+            settled,
+            runs_entries,
+            Machines(workers, scheduler),
+            Announcer(),
         )
 
 

@@ -120,7 +120,7 @@ class Steward:
             conditions, rounds = self._conditions(store), store.rounds()
             unfinished = rounds[-1] if rounds and not rounds[-1].is_revealed else None
             if unfinished or self._is_due(store, rounds):
-                with open_pool(self._machines, is_background=True) as pool:
+                with open_pool(self._machines, self._observer.notice, is_background=True) as pool:
                     if round_ := unfinished or self._open_round(store, conditions, pool):
                         self._play(store, round_, conditions, pool)
 

@@ -42,6 +42,7 @@ class Block:
 
 class Checked(NamedTuple):
     problem: str | None
+    lacks_tool: bool = False  # the machine does, and another might not
 
 
 class Examined(NamedTuple):

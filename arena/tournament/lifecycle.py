@@ -26,8 +26,8 @@ def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
     def fill(store: Store) -> None:
         _add_round(store, plan.boards, [enter(store, bot) for bot in plan.packages])
 
-    with claim_new(folder), open_pool(plan.machines) as pool:
-        conditions = plan.conditions.hiding([folder]).settled(observer.notice)
+    with claim_new(folder), open_pool(plan.machines, observer.notice) as pool:
+        conditions = plan.machines.settle(plan.conditions.hiding([folder]), observer.notice)
         require_ready(plan.packages, conditions, pool)
         settings = conditions.as_settings() | plan.settings
         Store.create(folder, plan.name, plan.kind, conditions.rules, settings, fill)
@@ -70,10 +70,12 @@ def _reopened(
     with (
         run_lock(store_path(folder).parent),
         Store.open(folder, write=True) as store,
-        open_pool(machines) as pool,
+        open_pool(machines, observer.notice) as pool,
     ):
         conditions = Conditions.of(store)
-        conditions = replace(conditions, sandbox=sandbox or conditions.sandbox).settled(observer.notice)
+        conditions = machines.settle(
+            replace(conditions, sandbox=sandbox or conditions.sandbox), observer.notice
+        )
         playing = [package_of(store, bot) for bot in store.entrants().values() if not bot.disqualified]
         # They have passed the opening check, so from here on a failed start is a fault.
         require_ready(playing, conditions, pool, start=False)

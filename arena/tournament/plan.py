@@ -37,6 +37,7 @@ class Request(Strict):
     deals: str | None = Field(default=None, description="the path of a PBN file")
     seed: str | int | None = Field(default=None, description="a string")
     workers: int | None = Field(default=None, description="a whole number")
+    scheduler: str | None = Field(default=None, description="the address of a Dask scheduler")
     in_flight: int | None = Field(default=None, description="a whole number")
     sandbox: Literal["auto", "on", "off"] | None = Field(default=None, description='"auto", "on" or "off"')
     build_network: bool | None = Field(default=None, description="true or false")
@@ -51,7 +52,7 @@ class Request(Strict):
         return super().advice_on(unknown_key)
 
     def machines(self) -> Machines:
-        return Machines(self.workers)
+        return Machines(self.workers, self.scheduler)
 
     def overridden_by(self, other: "Request") -> "Request":
         given = other.model_dump(exclude_defaults=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import trio
 
-from arena.bots.build import BuildFailed, build
+from arena.bots.build import BuildFailed, MissingTool, build
 from arena.bots.package import Package
 from arena.errors import ArenaError, describe, first_leaf
 from arena.referee.bot_player import BotPlayer, Terms
@@ -27,7 +27,7 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
 
             await provide_for(job.package, job.conditions)
             return Examined(await Conformance(job.package, terms, lambda step: None).run())
-        return Checked(await opening_problem(job.package, terms, job.start))
+        return await opening_check(job.package, terms, job.start)
     except Exception as group:
         error = first_leaf(group)
         if isinstance(error, ArenaError):
@@ -37,14 +37,14 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
         return Lost(traceback.format_exc())
 
 
-async def opening_problem(package: Package, terms: Terms, start: bool = True) -> str | None:
-    """Why a bot cannot play, in words for its author."""
+async def opening_check(package: Package, terms: Terms, start: bool = True) -> Checked:
+    """Any problem is in words for the bot's author."""
     try:
         player = BotPlayer(package, await build(package, terms.host), terms)
     except BuildFailed as error:
-        return str(error)
+        return Checked(str(error), isinstance(error, MissingTool))
     if not start:
-        return None
+        return Checked(None)
     reason = None
     async with trio.open_nursery() as nursery:
         try:
@@ -54,15 +54,14 @@ async def opening_problem(package: Package, terms: Terms, start: bool = True) ->
         finally:
             await player.stop()
     if reason is None:
-        return None
+        return Checked(None)
     output = player.log.last_lines()
-    return f"'{package.name}' cannot start: {reason}. " + (
-        f"It printed:\n{output}" if output else "It printed nothing."
-    )
+    printed = f"It printed:\n{output}" if output else "It printed nothing."
+    return Checked(f"'{package.name}' cannot start: {reason}. {printed}")
 
 
 async def ready_player(package: Package, terms: Terms, keep_log: Callable[[str], None]) -> BotPlayer:
     """A player for a game outside a tournament, once its bot has passed the opening check."""
-    if problem := await opening_problem(package, terms):
+    if problem := (await opening_check(package, terms)).problem:
         raise ArenaError(problem)
     return BotPlayer(package, await build(package, terms.host), terms, keep_log=keep_log)

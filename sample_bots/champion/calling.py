@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.rules.auction import NOBODY, Auction
-from arena.rules.cards import cards_in
+from arena.rules.masks import cards_in
 from arena.sdk import Call, Card, Suit
 from arena.solver.compiling import compiled, count, highest
 from sample_bots.champion.habits import GRABS, OPTIMISM
