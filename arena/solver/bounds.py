@@ -6,10 +6,8 @@ from arena.solver.layout import (
     AIM,
     DECLARERS,
     EVERY_TRICK,
-    NO_TRICK,
     SUIT,
     TRUMPS,
-    all_cards,
     cards_of,
     longest,
     side_of,
@@ -22,8 +20,6 @@ from arena.solver.table import UNKNOWN
 def foregone(memory: Words, frame: int, leader: int, left: int, need: int) -> int:
     """The outcome at the start of a trick, as `search` gives it, or `UNKNOWN`."""
     declares = memory[DECLARERS] >> leader & 1
-    if memory[AIM] == NO_TRICK:
-        return UNKNOWN if declares else _safe_misere(memory, frame)
     if memory[AIM] == EVERY_TRICK:  # tricks count only in an unbroken run
         ranks = _quick_tricks(memory, frame, leader, need) if declares else UNKNOWN
         if ranks != UNKNOWN:
@@ -145,31 +141,3 @@ def _cash(memory: Words, frame: int, seat: int, wanted: int) -> int:
             if drawn >= wanted:
                 return ranks
     return UNKNOWN
-
-
-@compiled
-def weak_spot(memory: Words, frame: int, suit: int) -> tuple[bool, int]:
-    """Whether a misère's caller might be caught in a suit. If not, the ranks that keep him safe.
-
-    He is safe if, for as many rounds as can be led, his nth lowest card has under n of theirs below it.
-    """
-    held = cards_of(memory, frame, memory[DECLARERS]) & suit
-    theirs, ranks = all_cards(memory, frame) & suit & ~held, 0
-    for rounds in range(min(count(held), longest(memory, frame, memory[DECLARERS] ^ 15, suit))):
-        card = highest(held)
-        if count(theirs >> card) > rounds:
-            return True, 0
-        ranks = 1 << card
-        held ^= ranks
-    return False, ranks
-
-
-@compiled
-def _safe_misere(memory: Words, frame: int) -> int:
-    ranks = 0
-    for shift in (0, 13, 26, 39):
-        is_weak, guards = weak_spot(memory, frame, SUIT << shift)
-        if is_weak:
-            return UNKNOWN
-        ranks |= guards
-    return ranks << 1 | 1

@@ -1,4 +1,4 @@
-"""Numba, as the solver uses it, and the two bit operations that Python lacks."""
+"""Numba, as the solver uses it, and the few operations that it needs of the processor."""
 
 import hashlib
 import os
@@ -67,6 +67,8 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
     return cast(Callable[[int], int], intrinsic(typed))
 
 
+# For a constant that a function passes to itself. Numba would compile a copy for it, and not cache the copy.
+variable = _instruction(lambda builder, value: value)
 count = _instruction(lambda builder, mask: builder.ctpop(mask))
 # The number of the highest bit that is set, or -1.
 highest = _instruction(

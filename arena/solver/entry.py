@@ -71,7 +71,7 @@ def can_score(
     """Whether the declarers score `need` more tricks, this one included. In a misère, a duck scores.
 
     `trumps` is a suit or -1, and `declarers` a mask of seats. `hands` are masks as the trick began, and
-    `played` is the mask of its cards so far. The next seat plays the best of `choices`, which has a legal card.
+    `played` is the mask of its cards so far. The next seat plays the best legal card among `choices`.
     What is learned is kept for as long as the first three stay the same, whatever the hands.
     """
     left, cards = count(hands[0]), hands[0] | hands[1] | hands[2] | hands[3]

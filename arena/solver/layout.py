@@ -5,7 +5,7 @@ trick the cards close up towards the ace, so a suit's top bit is always its mast
 are upside down, since there it is the low cards that matter.
 """
 
-from arena.solver.compiling import Words, compiled, count
+from arena.solver.compiling import Words, compiled, count, highest
 
 SUIT = 0x1FFF
 TWOS = 1 | 1 << 13 | 1 << 26 | 1 << 39
@@ -90,3 +90,18 @@ def with_gap(cards: int, gone: int) -> int:
     """Undoes `without_gap`."""
     moved = suit_of(gone) & (2 << gone) - 1
     return cards & ~moved | (cards & moved) >> 1
+
+
+@compiled
+def gather(memory: Words, frame: int, trick: int) -> None:
+    """Fills the next frame with the hands that a trick leaves."""
+    after, shape = frame - 8, memory[frame + SHAPE]
+    for seat in range(4):
+        memory[after + seat] = memory[frame + seat]
+        shape -= 1 << 16 * seat + 4 * (highest(trick & memory[frame + seat]) // 13)
+    memory[after + SHAPE] = shape
+    while trick:  # from the lowest up, so that closing one gap does not move the next
+        gone = highest(trick & -trick)
+        trick &= trick - 1
+        for seat in range(4):
+            memory[after + seat] = without_gap(memory[after + seat], gone)

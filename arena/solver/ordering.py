@@ -1,8 +1,9 @@
 """Which card to try first. Each weight is the one that gave the smallest searches; none changes a result."""
 
-from arena.solver.bounds import ruffers, weak_spot
+from arena.solver.bounds import ruffers
 from arena.solver.compiling import Words, compiled, count, highest
 from arena.solver.layout import ACES, DECLARERS, TRUMPS, cards_of, side_of, suit_of
+from arena.solver.misere import weak_spot
 
 GOOD_IN_A_LIKE_POSITION = 70
 GOOD_LAST_TIME = 59

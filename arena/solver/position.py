@@ -82,7 +82,8 @@ def make_position(
     position = Position(
         contract, declarers, trumps, tuple(map(mask_of, hands)), leader, tuple(trick), tricks_won
     )
-    if not 0 <= tricks_won <= (played := 13 - position.tricks_left):
+    played = 13 - position.tricks_left
+    if not 0 <= tricks_won <= played:
         raise Unsolvable(
             f"the declarers cannot have won {tricks_won} tricks, when {played} have been played."
         )

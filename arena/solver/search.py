@@ -5,7 +5,7 @@ below them are shared out, so long as each hand keeps its length in each suit.
 """
 
 from arena.solver.bounds import foregone
-from arena.solver.compiling import Words, compiled, count, highest, kept
+from arena.solver.compiling import Words, compiled, count, highest, kept, variable
 from arena.solver.layout import (
     ACES,
     AIM,
@@ -15,14 +15,14 @@ from arena.solver.layout import (
     MOVES,
     NO_TRICK,
     PACK,
-    SHAPE,
     TRUMPS,
     and_above,
     frame_of,
+    gather,
     suit_of,
     with_gap,
-    without_gap,
 )
+from arena.solver.misere import cover, discards, duck, surely_safe
 from arena.solver.ordering import (
     GOOD_IN_A_LIKE_POSITION,
     GOOD_LAST_TIME,
@@ -48,7 +48,7 @@ def _list_moves(
 ) -> int:
     """Lists the cards, most promising first. Returns where the list begins."""
     frame, start = frame_of(left), MOVES + 16 * (4 * left + place)
-    if not cards & cards - 1:
+    if count(cards) < 2:
         memory[start] = highest(cards)
         return start
     ours, theirs = prospects(memory, frame, seat, place, led, best, winner) if place else (0, 0)
@@ -70,21 +70,6 @@ def _list_moves(
             at -= 1
         memory[at] = promise << 6 | card
     return start
-
-
-@compiled
-def _gather(memory: Words, frame: int, trick: int) -> None:
-    """Fills the next frame with the hands that a trick leaves."""
-    after, shape = frame - 8, memory[frame + SHAPE]
-    for seat in range(4):
-        memory[after + seat] = memory[frame + seat]
-        shape -= 1 << 16 * seat + 4 * (highest(trick & memory[frame + seat]) // 13)
-    memory[after + SHAPE] = shape
-    while trick:  # from the lowest up, so that closing one gap does not move the next
-        gone = highest(trick & -trick)
-        trick &= trick - 1
-        for seat in range(4):
-            memory[after + seat] = without_gap(memory[after + seat], gone)
 
 
 @compiled
@@ -129,10 +114,10 @@ def search(
     only: int,
 ) -> int:
     """`seat` plays one of `only`, at this `place` in a trick that `winner` is winning with `best`."""
-    frame, hint = frame_of(left), UNKNOWN
-    is_whole_position = place == 0 and only == PACK
+    frame, hint, none, every_card = frame_of(left), UNKNOWN, variable(0), variable(PACK)
+    is_whole_position, is_misere = place == 0 and only == PACK, memory[AIM] == NO_TRICK
     if is_whole_position:
-        outcome = foregone(memory, frame, seat, left, need)
+        outcome = surely_safe(memory, left, seat) if is_misere else foregone(memory, frame, seat, left, need)
         if outcome == UNKNOWN and left > 1:
             outcome, hint = recall(memory, frame, seat, need)
         if outcome != UNKNOWN:
@@ -140,22 +125,26 @@ def search(
 
     legal = (memory[frame + seat] & led or memory[frame + seat]) & only
     cards = legal & ~(legal >> 1 & ~ACES)  # touching cards are as good as each other
-    start = _list_moves(memory, left, seat, place, cards, led, best, winner, hint)
     wish, ranks, pointless, good = memory[DECLARERS] >> seat & 1, 0, 0, UNKNOWN
+    if is_misere and wish and place and only == PACK:  # the caller has no use for a high card
+        covering = cover(memory, frame, seat, place, best)
+        cards, ranks = (duck(legal, covering), 1 << covering) if legal & led else (discards(legal), 0)
+        legal = cards
+    start = _list_moves(memory, left, seat, place, cards, led, best, winner, hint)
     for at in range(start, start + count(cards)):
         card = memory[at] & 63
         if pointless >> card & 1:
             continue
         played, suit = trick | 1 << card, led if place else suit_of(card)
         top, taker = (card, seat) if place == 0 or takes_over(memory, card, best, led) else (best, winner)
-        scored = (memory[DECLARERS] >> taker & 1) ^ (memory[AIM] == NO_TRICK)
+        scored = (memory[DECLARERS] >> taker & 1) ^ is_misere
         if place < 3:
-            outcome = search(memory, left, need, (seat + 1) & 3, place + 1, played, suit, top, taker, PACK)
+            outcome = search(memory, left, need, (seat + 1) & 3, place + 1, played, suit, top, taker, every_card)
         elif need == scored or (not scored and (need == left or memory[AIM] != MOST_TRICKS)):
             outcome = _deciding_rank(memory, played, top) << 1 | scored
         else:
-            _gather(memory, frame, played)
-            later = search(memory, left - 1, need - scored, taker, 0, 0, 0, top, taker, PACK)
+            gather(memory, frame, played)
+            later = search(memory, left - 1, need - scored, taker, none, none, none, top, taker, every_card)
             outcome = (_put_back(later >> 1, played) | _deciding_rank(memory, played, top)) << 1 | later & 1
         if outcome & 1 == wish:
             ranks, good = outcome >> 1, card

@@ -13,12 +13,13 @@ BLOCK_WORDS = 16
 # The two words that say who holds each rank have room above the cards: for the result, and for the best lead.
 _SPARE = 52
 UNKNOWN = -1
+ANY_LEADER = 4
 
 
 @compiled
 def _key(memory: Words, frame: int, leader: int) -> int:
-    """The last suit length follows from the others, so the leader takes its place."""
-    return (memory[frame + SHAPE] & (1 << 60) - 1) << 2 | leader
+    """The last suit length follows from the others, which leaves room for the leader."""
+    return (memory[frame + SHAPE] & (1 << 60) - 1) << 3 | leader
 
 
 @compiled

@@ -13,6 +13,7 @@ from typing import Any
 
 import dask.config
 from distributed import Client, Future
+from distributed.comm import resolve_address
 
 from arena.errors import ArenaError
 from arena.tournament import cluster_tasks
@@ -37,6 +38,7 @@ def open_cluster(address: str, most: int | None, notice: Callable[[str], None]) 
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters is reported in plain words
     with dask.config.set(_SETTINGS):
         try:
+            resolve_address(address)  # a client that is given a bad one is slow to close
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise ArenaError(

@@ -89,6 +89,29 @@ def test_a_value_is_the_best_of_the_next_values_however_small_the_memory():
 
 
 @pytest.mark.slow
+def test_a_misere_has_the_result_that_a_search_with_no_short_cuts_gives():
+    """Low hands, which are often safe, and longer than minimax can manage."""
+
+    @cache
+    def is_caught(position):
+        if position.is_over:
+            return bool(position.tricks_won)
+        later = (is_caught(position.after(card)) for card in position.legal_cards)
+        return all(later) if position.turn in position.declarers else any(later)
+
+    random, solver, results = Random(2), Solver(), []
+    for _ in range(60):
+        cards = sorted(random.sample(CARDS[:39], 20), key=lambda card: card.rank + 15 * random.random())
+        others = random.sample(cards[5:], 15)
+        hands = [cards[:5], others[:5], others[5:10], others[10:]]
+        position = make_position(Contract.MISERE, [Seat.NORTH], None, hands, random.choice(SEATS))
+        results.append(is_caught(position))
+        is_caught.cache_clear()
+        assert solver.tricks(position) == results[-1], position
+    assert 10 < sum(results) < 50
+
+
+@pytest.mark.slow
 def test_full_deals_have_the_values_that_dds_gives():
     from scripts.benchmarks.dds import dds_card_values, full_deals
 
