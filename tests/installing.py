@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.commands import ROOT
 
 # The sandbox shows a bot only the arena's own environment, so what the SDK imports cannot be borrowed.
-_SDK_LIBRARIES = ("grpc", "google.protobuf", "google._upb", "typing_extensions")
+_SDK_LIBRARIES = ("grpc", "google.protobuf", "google._upb", "mypy_extensions", "typing_extensions")
 
 
 def run(*command, **options):
@@ -76,11 +76,21 @@ def installed_wheel(shared):
     return once(shared / "an environment", lambda folder: install(wheel(shared), folder)) / "bin" / "arena"
 
 
-def install(requirement, folder):
+def install(requirement, folder, **variables):
     """Installs into a new environment that borrows this one's libraries, but not its link to the checkout."""
     venv.create(folder, symlinks=True)
     python = folder / "bin" / "python"
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", requirement)
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "--no-deps",
+        requirement,
+        env=os.environ | variables,
+    )
     (libraries,) = folder.glob("lib/python*/site-packages")
     (libraries / "borrowed.pth").write_text(os.linesep.join(site.getsitepackages()))
     for name in _SDK_LIBRARIES:

@@ -7,7 +7,7 @@ import pytest
 
 from arena.bots.locate import locate
 from arena.rules import Deal, Game, deal_board, parse_hand, seat_seeds
-from arena.rules.cards import SUIT_MASKS, cards_in, mask_of
+from arena.rules.masks import SUIT_MASKS, cards_in, mask_of
 from arena.sdk import AllPass, Call, Card, Contract, HouseRules, Phase, Seat, Suit
 from sample_bots.bold import Bold
 from sample_bots.novice import Novice

@@ -30,8 +30,18 @@ def test_a_wheel_plays_a_tournament(shared, tmp_path):
     arena = installed_wheel(shared)
     assert "12 boards, 48 games" in run(arena, "run", "steady", "bold", "--boards", 12, cwd=tmp_path)
     assert run(arena, "verify", "runs/run-1", cwd=tmp_path).startswith("OK: 48 games")
+    run(arena, "publish", "runs/run-1", cwd=tmp_path)
+    assert (tmp_path / "runs/run-1/site/static/table/cards.js").exists()
 
 
-def test_a_git_url_plays_a_tournament(shared, tmp_path):
-    arena = install(f"git+{repository(shared).as_uri()}", tmp_path / "environment")
-    assert "12 boards, 48 games" in run(arena, "run", "steady", "bold", "--boards", 12, cwd=tmp_path)
+def test_a_git_url_installs_without_a_compiler_and_plays_the_same_games(shared, tmp_path):
+    plain = install(f"git+{repository(shared).as_uri()}", tmp_path / "environment", CC="no-such-compiler")
+    assert not list((tmp_path / "environment").glob("lib/*/site-packages/arena/**/*.so"))
+    with ZipFile(wheel(shared)) as archive:
+        assert any(name.endswith(".so") for name in archive.namelist())
+    logs = []
+    for number, arena in enumerate([plain, installed_wheel(shared)]):
+        options = ("--boards", 30, "--seed", "alike", "--rule", "all_pass=last_trick", "--out", number)
+        assert "30 boards, 120 games" in run(arena, "run", "steady", "bold", "random", *options, cwd=tmp_path)
+        logs.append(run(arena, "export", number, cwd=tmp_path))
+    assert logs[0] == logs[1]

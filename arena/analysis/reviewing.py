@@ -22,7 +22,7 @@ from arena.rules import (
     View,
 )
 from arena.rules.calls import CONTRACTS, TERMS, Trumps
-from arena.rules.cards import PACK, cards_in, mask_of
+from arena.rules.masks import PACK, cards_in, mask_of
 from arena.rules.settlement import amount, declarer_score, is_made
 from arena.solver.position import Position, make_position, opening_position
 

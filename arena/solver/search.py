@@ -139,7 +139,9 @@ def search(
         top, taker = (card, seat) if place == 0 or takes_over(memory, card, best, led) else (best, winner)
         scored = (memory[DECLARERS] >> taker & 1) ^ is_misere
         if place < 3:
-            outcome = search(memory, left, need, (seat + 1) & 3, place + 1, played, suit, top, taker, every_card)
+            outcome = search(
+                memory, left, need, (seat + 1) & 3, place + 1, played, suit, top, taker, every_card
+            )
         elif need == scored or (not scored and (need == left or memory[AIM] != MOST_TRICKS)):
             outcome = _deciding_rank(memory, played, top) << 1 | scored
         else:

@@ -10,18 +10,19 @@ from arena.bots.usage import cores
 from arena.cli.console import say, show_table
 from benchmarks.measure import Bench, Row
 
-SECTIONS = ("batching", "scale", "sandbox", "analysis", "statistics", "web", "solver")
+SECTIONS = ("speed", "batching", "scale", "sandbox", "analysis", "statistics", "web", "solver")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(SECTIONS)}")
+    parser.add_argument("--dealer", type=Path, metavar="DIR", help="the folder of a built ACPC dealer")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"there is no section {unknown.pop()}")
     results: list[tuple[str, Row]] = []
     with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
-        bench = Bench(Path(scratch))
+        bench = Bench(Path(scratch), options.dealer and options.dealer.resolve())
         bench.tournament(1)  # builds the bot, and warms the file cache
         for section in options.sections or SECTIONS:
             for row in import_module(f"benchmarks.{section}").rows(bench):

@@ -30,6 +30,7 @@ class Row(NamedTuple):
 class Cost(NamedTuple):
     seconds: float
     peak_memory: int  # of all its processes together
+    own_cpu_seconds: float = 0.0  # of the organiser and the workers, without the bots
 
 
 class Run(NamedTuple):
@@ -37,7 +38,6 @@ class Run(NamedTuple):
     cost: Cost
     games: int
     decisions: int
-    faults: int
 
     @property
     def rate(self) -> float:
@@ -46,29 +46,31 @@ class Run(NamedTuple):
 
 def measure(command: Sequence[object], watch_memory: bool = False) -> Cost:
     """Times a command to its exit. Watching memory takes some CPU, so a run is timed or watched."""
-    peak = 0
+    peak, own_cpu = 0, dict[int, float]()
     with tempfile.TemporaryFile("w+") as errors:
         began = time.perf_counter()
         process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=errors)
         while watch_memory and process.poll() is None:
-            peak = max(peak, _tree_memory(process.pid))
+            peak = max(peak, _look_at_tree(process.pid, own_cpu))
             time.sleep(0.1)
         status = process.wait()
         seconds = time.perf_counter() - began
         if status:
             errors.seek(0)
             raise SystemExit(f"{' '.join(map(str, command[:8]))} failed:\n{errors.read()}")
-    return Cost(seconds, peak)
+    return Cost(seconds, peak, sum(own_cpu.values()))
 
 
-def _tree_memory(pid: int) -> int:
-    """The sum of resident sizes, which counts shared pages once for each process and so errs high."""
+def _look_at_tree(pid: int, own_cpu: dict[int, float]) -> int:
+    """Returns the sum of resident sizes, which counts shared pages once for each process and so errs high."""
     total = 0
     with suppress(psutil.Error):
         root = psutil.Process(pid)
         for process in [root, *root.children(recursive=True)]:
             with suppress(psutil.Error):
                 total += process.memory_info().rss
+                if pid in (process.pid, process.ppid()):
+                    own_cpu[process.pid] = sum(process.cpu_times()[:2])
     return total
 
 
@@ -77,6 +79,7 @@ class Bench:
     """What the sections share: a scratch folder, and the options given."""
 
     scratch: Path
+    dealer: Path | None = None
 
     def __post_init__(self) -> None:
         self._numbers = count(1)
@@ -97,4 +100,4 @@ class Bench:
             (faults,) = db.execute("SELECT count(*) FROM fault").fetchone()
         if faults:
             raise SystemExit(f"the workload had {faults} faults, so its speed would mean nothing")
-        return Run(folder, cost, games, decisions, faults)
+        return Run(folder, cost, games, decisions)

@@ -12,7 +12,7 @@ from arena.referee.bot_player import BotPlayer
 from arena.tournament.conditions import Conditions
 from benchmarks.measure import Bench, Row
 
-BOARDS = 3_000
+BOARDS = 10_000
 PAIRS_OF_RUNS = 5
 PAIRS_OF_STARTS = 40
 

@@ -1,0 +1,57 @@
+"""The arena's own reading and writing of the wire format, against the protobuf library's."""
+
+import re
+from random import Random
+
+import pytest
+
+from arena.protocol import arena_pb2 as pb
+from arena.protocol import fields
+from arena.protocol.answers import CHOICES, plain_answers
+from arena.protocol.wire import Writer, read
+
+
+def test_every_field_has_the_number_in_the_proto():
+    declared = {
+        "_".join([*re.findall("[A-Z][a-z]*", name), field.name]).upper(): field.number
+        for name, message in pb.DESCRIPTOR.message_types_by_name.items()
+        for field in message.fields
+    }
+    ours = {name: number for name, number in vars(fields).items() if name.isupper()}
+    assert len(ours) > 50
+    assert ours.items() <= declared.items()
+
+
+@pytest.mark.parametrize("length", [0, 1, 120, 125, 127, 128, 1019, 1024, 16_380, 16_384, 3_000_000])
+def test_a_message_of_any_length_is_written_as_the_library_writes_it(length):
+    out = Writer()
+    start = out.begin(fields.PLAY_REQUEST_HELLO)
+    out.number(fields.HELLO_PROTOCOL_VERSION, 2**32 - 1)
+    out.text(fields.HELLO_TOKEN, "x" * length + "è")
+    out.end(start)
+    hello = pb.Hello(protocol_version=2**32 - 1, token="x" * length + "è")
+    assert out.take() == pb.PlayRequest(hello=hello).SerializeToString()
+    assert out.take() == b""
+
+
+def test_fields_of_a_fixed_size_are_stepped_over():
+    reader = read(pb.Limits(bank_seconds=1.5, memory_mib=300).SerializeToString())
+    assert (reader.field(), reader.field(), reader.value, reader.has_more) == (0, 4, 300, False)
+
+
+def test_whatever_the_quick_way_accepts_the_library_reads_alike():
+    asked, random, accepted = [0, 7, 300], Random(0), 0
+    given = [{"card": pb.CARD_SA}, {"call": pb.CALL_SOLO}, {"trumps": pb.SUIT_CLUBS}]
+    answers = [pb.Answer(game_id=game_id, **choice) for game_id, choice in zip(asked, given, strict=True)]
+    good = pb.PlayRequest(answers=pb.Answers(batch_id=2, answers=answers)).SerializeToString()
+    assert plain_answers(good, 2, asked)
+    for _ in range(30_000):
+        data, at = bytearray(good), random.randrange(len(good))
+        data[at : at + random.choice([0, 1, 1, 1, 2])] = random.randbytes(random.choice([0, 1, 1, 1, 9]))
+        if (quick := plain_answers(bytes(data), 2, asked)) is not None:
+            accepted += data != good
+            reply = pb.PlayRequest.FromString(bytes(data)).answers
+            assert (reply.batch_id, [answer.game_id for answer in reply.answers]) == (2, asked)
+            choices = [answer.ListFields()[-1] for answer in reply.answers]
+            assert quick == [CHOICES[field.number][code] for field, code in choices]
+    assert accepted > 50
