@@ -65,7 +65,8 @@ def test_an_organisers_pages(tmp_path):
 @pytest.mark.slow
 def test_an_analysts_pages(tmp_path):
     shell(
-        "arena new python my-bot; arena run my-bot steady bold novice --boards 12 --seed docs --out runs/first",
+        "arena new python my-bot;"
+        "arena run my-bot steady bold novice --boards 12 --seed docs --out runs/first",
         tmp_path,
     )
     assert "chooses differently in 0 of" in shell(blocks("analysis.md", "sh")[0], tmp_path)

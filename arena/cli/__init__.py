@@ -13,6 +13,8 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    # The matrices are small, and NumPy's idle threads would spin on the bots' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from arena.cli.app import app
     from arena.cli.console import say
 

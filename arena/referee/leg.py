@@ -102,7 +102,7 @@ class Leg:
         queue = self._floor.queues[number]
         await self._has_work[number].wait()
         batch = queue.take_tables(self._players[number].max_batch)
-        if batch and not queue.tables:
+        if batch:
             self._has_work[number] = trio.Event()
         return batch
 
@@ -125,6 +125,9 @@ class Leg:
             floor.begin(self._deal(self.begun))
             self.begun += 1
         self._is_over = not floor.in_flight
+        # A request costs as much as hundreds of decisions, so a short queue is left to grow. Unless someone
+        # is being asked already, one queue always has this many.
+        enough = max(1, floor.in_flight // len(self._players))
         for queue, has_work in zip(floor.queues, self._has_work, strict=True):
-            if queue.tables or self._is_over:
+            if len(queue.tables) >= enough or self._is_over:
                 has_work.set()

@@ -1,7 +1,7 @@
 """How many games a leg keeps in flight, and when it stops taking on more."""
 
-# Enough to fill the largest batch of each of four bots.
-DEFAULT_IN_FLIGHT = 8192
+# With fewer, requests cost more. With more, the games no longer fit the CPU's cache.
+DEFAULT_IN_FLIGHT = 4096
 
 # Until some games have finished nothing is known of the bots' speed, and a slow one would be swamped.
 FIRST_GAMES = 32

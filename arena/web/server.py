@@ -4,6 +4,7 @@ import socket
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import trio
@@ -33,6 +34,7 @@ def _house_bots() -> dict[str, Callable[[], Package]]:
     return {
         name: partial(locate, name)
         for name in sorted(SAMPLE_BOTS, key=lambda name: name in ("random", "champion"))
+        if name != "champion" or find_spec("numba")
     }
 
 
