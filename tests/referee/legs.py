@@ -75,7 +75,7 @@ async def play_leg(players, games, pace=None, restarts=3):
     def deal(index):
         rules = HouseRules()
         cards = deal_board("legs", index + 1, rules.dealing)
-        return Table(index, Game(cards, rules, seat_seeds("legs", index + 1)), range(4))
+        return Table(index, Game(cards, rules, seat_seeds("legs", index + 1)), [0, 1, 2, 3])
 
     def finish(index, record):
         assert index not in records
