@@ -100,7 +100,7 @@ def submit(
     if not token:
         raise ArenaError("give your team's token with --token, or in ARENA_TEAM_TOKEN. The organiser has it.")
     package = locate(bot)
-    submission = Server(to, token).submit(package, lambda: say("Uploaded. The server is checking it."))
+    submission = Server(to, token).submit(package, say)
     if as_json:
         show_json(submission)
     else:

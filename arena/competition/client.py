@@ -16,6 +16,13 @@ from arena.tournament.plan import Request
 
 _TIMEOUT_SECONDS = 120
 _POLL_SECONDS = 0.5
+_RESTART_SECONDS = 120
+# What a proxy answers when the server behind it is down.
+_GATEWAY_STATUSES = (502, 503, 504)
+
+
+class Unreachable(ArenaError):
+    """No answer came from the server."""
 
 
 class Server:
@@ -36,17 +43,31 @@ class Server:
         _packed(package, facts)
         return Request(rules=facts["rules"], limits=facts["limits"], build_network=facts["build_network"])
 
-    def submit(self, package: Package, waiting: Callable[[], None]) -> dict[str, Any]:
+    def submit(self, package: Package, tell: Callable[[str], None]) -> dict[str, Any]:
         """Uploads a bot, and returns the submission once it has been checked."""
         archive = _packed(package, self.competition())
         # Asked first, because a refusal in the middle of a large upload can look like a broken connection.
         if refusal := self._json("api/team")["refusal"]:
             raise ArenaError(f"the server refused: {refusal}")
         submission = self._json("api/submissions", archive)
-        waiting()
+        tell("Uploaded.")
+        return self._follow(submission, tell)
+
+    def _follow(self, submission: dict[str, Any], tell: Callable[[str], None]) -> dict[str, Any]:
+        told, last_heard = None, time.monotonic()
         while submission["status"] == "waiting":
             time.sleep(_POLL_SECONDS)
-            submission = self._json(f"api/submissions/{submission['id']}")
+            try:
+                submission, last_heard = self._json(f"api/submissions/{submission['id']}"), time.monotonic()
+                news = _place_words(submission.get("place"))
+            except Unreachable as error:
+                if time.monotonic() - last_heard > _RESTART_SECONDS:
+                    raise ArenaError(
+                        f"{error} It has your upload, and the report will be at {self.url}/team.html"
+                    ) from None
+                news = "The server is not answering, but it has your upload. Waiting for it to come back."
+            if news and news != told:
+                tell(told := news)
         return submission
 
     def _json(self, path: str, body: bytes | None = None) -> dict[str, Any]:
@@ -58,11 +79,13 @@ class Server:
                 return self._read(response.read())
         except urllib.error.HTTPError as error:
             with error:
+                if error.code in _GATEWAY_STATUSES:
+                    raise Unreachable(f"cannot reach {self.url}: HTTP status {error.code}.") from None
                 raise ArenaError(
                     f"the server refused: {self._read(error.read(), error.code)['error']}"
                 ) from None
         except (OSError, HTTPException, ValueError) as error:
-            raise ArenaError(f"cannot reach {self.url}: {getattr(error, 'reason', error)}.") from None
+            raise Unreachable(f"cannot reach {self.url}: {getattr(error, 'reason', error)}.") from None
 
     def _read(self, body: bytes, status: int = 200) -> dict[str, Any]:
         try:
@@ -74,6 +97,12 @@ class Server:
                 f"{self.url} does not answer as a Solo Arena server does (HTTP status {status})."
             )
         return answer
+
+
+def _place_words(place: int | None) -> str | None:
+    if place == 0:
+        return "The server is checking it. A build can take some minutes."
+    return f"It is number {place} in the queue to be checked." if place else None
 
 
 def _packed(package: Package, facts: dict[str, Any]) -> bytes:
