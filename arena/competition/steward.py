@@ -7,19 +7,18 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from math import ceil
 from pathlib import Path
 
-from arena.bots.locate import open_kept
+from arena.competition.checks import CHECKS_AT_ONCE, Checks
 from arena.competition.regulations import Regulations
 from arena.errors import ArenaError, describe
 from arena.records.store import Round, Store
-from arena.records.teams import Submission, Teams
+from arena.records.teams import Teams
 from arena.tournament.conditions import Conditions
-from arena.tournament.conformance import Mark, Step, has_passed
-from arena.tournament.folder import bots_shelf, package_of
-from arena.tournament.jobs import Examination, Examined, Job, Pool
+from arena.tournament.folder import package_of
+from arena.tournament.jobs import Pool
 from arena.tournament.lifecycle import new_secret
 from arena.tournament.local_pool import LocalPool
 from arena.tournament.opening import opening_problems
@@ -28,8 +27,6 @@ from arena.tournament.runner import Observer, RoundRunner
 
 _POLL_SECONDS = 0.25
 _RETRY_SECONDS = 15
-_CHECKS_AT_ONCE = 2
-_CHECK_ATTEMPTS = 3
 
 
 def closing_time(store: Store) -> float | None:
@@ -37,6 +34,11 @@ def closing_time(store: Store) -> float | None:
     regulations = Regulations.of(store)
     own = [team.deadline or 0 for team in Teams(store).all() if not team.is_withdrawn]
     return regulations.deadline and max([regulations.deadline, *own])
+
+
+def has_closed(store: Store) -> bool:
+    closes = closing_time(store)
+    return closes is not None and time.time() > closes
 
 
 def latest_versions(store: Store) -> list[int]:
@@ -47,11 +49,15 @@ def latest_versions(store: Store) -> list[int]:
 
 
 def is_final(store: Store) -> bool:
-    """Whether entries have closed, and a whole round has been played since with the last versions."""
+    """Whether entries have closed, and a whole round has been played since with the last versions, if any."""
     closes, rounds = closing_time(store), store.rounds()
-    if closes is None or not rounds or Teams(store).waiting():
+    if closes is None or time.time() <= closes or Teams(store).waiting():
         return False
-    return rounds[-1].is_revealed and rounds[-1].began > closes and not _has_newcomer(store, rounds[-1])
+    if not rounds:
+        return not latest_versions(store)
+    last = rounds[-1]
+    is_enough = not latest_versions(store) or (last.began > closes and not _has_newcomer(store, last))
+    return last.is_revealed and is_enough
 
 
 def _has_newcomer(store: Store, last: Round) -> bool:
@@ -69,6 +75,11 @@ class Steward:
         self._machines = machines
         self._observer = observer
         self._rested_until = 0.0
+        self._places: dict[int, int] = {}
+
+    def place_of(self, submission: int) -> int | None:
+        """Its place in the queue, or 0 while it is being checked."""
+        return self._places.get(submission)
 
     def check_submissions(self) -> None:
         self._keep_at(self._check_submissions)
@@ -91,29 +102,11 @@ class Steward:
         return replace(Conditions.of(store), sandbox=self._sandbox)
 
     def _check_submissions(self, store: Store) -> None:
-        teams = Teams(store)
-        in_hand: dict[Job, Submission] = {}
-        attempts: dict[int, int] = {}
-        with LocalPool(_CHECKS_AT_ONCE, is_background=True) as pool:
-            while not self.stopping.wait(0 if in_hand else _POLL_SECONDS):
-                for submission in teams.waiting():
-                    # One at a time for each team, so that its versions are numbered in the order sent.
-                    if len(in_hand) < pool.size and all(submission.team != s.team for s in in_hand.values()):
-                        package = open_kept(bots_shelf(store), "your bot", submission.content_hash or "")
-                        job: Job = Examination(package, self._conditions(store))
-                        in_hand[job] = submission
-                        pool.submit(job)
-                for job, outcome in pool.collect(_POLL_SECONDS if in_hand else 0):
-                    submission = in_hand.pop(job)
-                    attempts[submission.id] = attempts.get(submission.id, 0) + 1
-                    if isinstance(outcome, Examined):
-                        teams.decide(submission, list(map(asdict, outcome.steps)), has_passed(outcome.steps))
-                    elif attempts[submission.id] >= _CHECK_ATTEMPTS:
-                        self._observer.notice(
-                            f"Submission {submission.id} could not be checked: {outcome[0]}"
-                        )
-                        sorry = Step("Check", Mark.FAILED, "the arena could not check it. Tell the organiser")
-                        teams.decide(submission, [asdict(sorry)], is_accepted=False)
+        with LocalPool(CHECKS_AT_ONCE, is_background=True) as pool:
+            checks = Checks(store, pool, self._observer.notice)
+            while not self.stopping.wait(_POLL_SECONDS):
+                checks.take_back()
+                self._places = checks.hand_out(lambda: self._conditions(store))
 
     def _play_rounds(self, store: Store) -> None:
         while not self.stopping.wait(_POLL_SECONDS):
@@ -127,16 +120,15 @@ class Steward:
     def _is_due(self, store: Store, rounds: list[Round]) -> bool:
         if not latest_versions(store) or is_final(store):
             return False
-        now, closes = time.time(), closing_time(store)
-        has_closed = closes is not None and now > closes
-        if has_closed and Teams(store).waiting():
+        now, is_closed = time.time(), has_closed(store)
+        if is_closed and Teams(store).waiting():
             return False
         last = rounds[-1] if rounds else Round(0, range(0), (), "", True, None, "", 0.0)
         if _has_newcomer(store, last):
             return True
         if now < self._rested_until:
             return False
-        return has_closed or now > store.last_stored() + 60 * Regulations.of(store).pause_minutes
+        return is_closed or now > store.last_stored() + 60 * Regulations.of(store).pause_minutes
 
     def _open_round(self, store: Store, conditions: Conditions, pool: Pool) -> Round | None:
         teams, entrants = Teams(store), store.entrants()

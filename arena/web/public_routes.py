@@ -20,7 +20,7 @@ from starlette.routing import Route
 from arena import __version__
 from arena.analysis.stats import Stats, stats_of
 from arena.competition.regulations import Regulations, time_code, time_words
-from arena.competition.steward import is_final
+from arena.competition.steward import has_closed, is_final
 from arena.errors import ArenaError
 from arena.records.jsonl import as_json
 from arena.records.record import GameRecord
@@ -50,6 +50,7 @@ def competition_facts(store: Store, takes_uploads: bool) -> dict[str, Any]:
         "regulations": regulations.model_dump(exclude={"deadline"}),
         "deadline": time_code(deadline),
         "deadline_words": deadline and time_words(deadline),
+        "has_closed": has_closed(store),
         "takes_uploads": takes_uploads,
         "teams": [team.name for team in Teams(store).all() if not team.is_withdrawn],
         "rounds_finished": sum(round_.is_revealed for round_ in rounds),

@@ -63,7 +63,7 @@ async def serve_competition(
                 nursery.start_soon(trio.to_thread.run_sync, duty)
             routes = [
                 *public.routes,
-                *TeamRoutes(folder, runs_entries).routes,
+                *TeamRoutes(folder, runs_entries, steward.place_of).routes,
                 *CardRoom(offer, nursery).routes,
             ]
             await serve_routes(routes, listener)

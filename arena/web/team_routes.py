@@ -22,7 +22,7 @@ from arena.errors import ArenaError
 from arena.records.jsonl import write_jsonl
 from arena.records.store import Store
 from arena.records.stored_games import stored_games
-from arena.records.teams import Submission, Team, Teams
+from arena.records.teams import Status, Submission, Team, Teams
 from arena.tournament.folder import log_folder
 from arena.web.http import body_within
 from arena.web.replay_data import as_seen_by
@@ -33,9 +33,10 @@ _NO_SANDBOX = "this server has no working sandbox, so it takes no uploads. Tell 
 
 
 class TeamRoutes:
-    def __init__(self, folder: Path, takes_uploads: bool) -> None:
+    def __init__(self, folder: Path, takes_uploads: bool, place_of: Callable[[int], int | None]) -> None:
         self._folder = folder
         self._takes_uploads = takes_uploads
+        self._place_of = place_of
         self._incoming = folder.resolve() / "incoming"
         self._uploading: set[int] = set()
         self._downloads = trio.CapacityLimiter(1)
@@ -88,7 +89,7 @@ class TeamRoutes:
                         file.write(chunk)
             queued = await self._as_team(
                 request,
-                lambda store, team: _submission_facts(store, receive(store, team, upload)),
+                lambda store, team: self._submission_facts(store, receive(store, team, upload)),
                 write=True,
             )
             return JSONResponse(queued, 202)
@@ -100,7 +101,7 @@ class TeamRoutes:
         def find(store: Store, team: Team) -> dict[str, Any]:
             for submission in Teams(store).submissions(team):
                 if submission.id == request.path_params["id"]:
-                    return _submission_facts(store, submission)
+                    return self._submission_facts(store, submission)
             raise HTTPException(404, "your team has no such submission.")
 
         return JSONResponse(await self._as_team(request, find))
@@ -125,7 +126,7 @@ class TeamRoutes:
             "version": entrants[versions[-1]].version if versions else None,
             "disqualified": entrants[versions[-1]].disqualified if versions else None,
             "submissions": [
-                _submission_facts(store, entry) for entry in teams.submissions(team)[::-1][:_RECENT]
+                self._submission_facts(store, entry) for entry in teams.submissions(team)[::-1][:_RECENT]
             ],
             "absences": [{"round": round_id, "reason": reason} for round_id, reason in absences[-_RECENT:]],
         }
@@ -148,16 +149,16 @@ class TeamRoutes:
         async with self._downloads:
             return StreamingResponse(await self._as_team(request, prepare), media_type=media_type)
 
-
-def _submission_facts(store: Store, submission: Submission) -> dict[str, Any]:
-    return {
-        "id": submission.id,
-        "received": time_code(submission.received),
-        "status": submission.status,
-        "content_hash": submission.content_hash,
-        "version": submission.entrant and store.entrants()[submission.entrant].version,
-        "report": submission.report,
-    }
+    def _submission_facts(self, store: Store, submission: Submission) -> dict[str, Any]:
+        return {
+            "id": submission.id,
+            "received": time_code(submission.received),
+            "status": submission.status,
+            "place": self._place_of(submission.id) if submission.status is Status.WAITING else None,
+            "content_hash": submission.content_hash,
+            "version": submission.entrant and store.entrants()[submission.entrant].version,
+            "report": submission.report,
+        }
 
 
 def _write_logs(store: Store, versions: list[int], out: IO[bytes]) -> None:

@@ -5,15 +5,17 @@ import gzip
 import io
 import json
 import socket
+import subprocess
 import zipfile
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 
 from arena.records.store import Store
-from tests.commands import arena, games_of, wait_until
+from tests.commands import ARENA, arena, games_of, wait_until
 from tests.competition.uploads import LOWEST, MANIFEST, checked, leaderboard, zipped
-from tests.villains import needs_sandbox
+from tests.villains import needs_sandbox, write_manifest
 from tests.web.serving import enrol, serving
 
 pytestmark = pytest.mark.slow
@@ -182,6 +184,46 @@ def test_each_bad_upload_is_refused_and_the_version_stays(tmp_path):
         assert refusal(tokens["two"]).startswith("401")
         renewed = arena("competition", "token", tmp_path, "two").stdout.strip()
         assert server.ask("api/team", renewed).json["name"] == "two"
+
+
+def test_long_builds_hold_up_only_other_builds_and_an_author_waits_out_a_restart(tmp_path):
+    folder, gate, told = tmp_path / "cup", tmp_path / "gate", tmp_path / "told"
+    tokens = enrol(folder, "first", "second", "third", "plain")
+    settle(folder, boards_each=1)
+    slow = tmp_path / "slow"
+    slow.mkdir()
+    write_manifest(slow, build=f"until [ -e {gate} ]; do sleep 0.1; done; exit 1", run="true")
+    arguments = ("serve", folder, *TRUSTING, "--sandbox", "off")
+    with told.open("w") as output, ExitStack() as authors:
+        with serving(*arguments) as server:
+            for team in ("first", "second"):
+                server.ask(
+                    "api/submissions", tokens[team], zipped({"bot.toml": (slow / "bot.toml").read_bytes()})
+                )
+            command = [*ARENA, "submit", slow, "--to", server.url, "--token", tokens["third"]]
+            author = authors.enter_context(subprocess.Popen(command, stdout=output, stderr=output))
+            authors.callback(author.kill)
+            wait_until(lambda: "number 1 in the queue" in told.read_text())
+            server.ask("api/submissions", tokens["plain"], b"raise SystemExit(1)")
+            assert [entry["status"] for entry in checked(server, tokens["plain"])] == ["refused"]
+            assert server.ask("api/submissions/1", tokens["first"]).json["place"] == 0
+        wait_until(lambda: "not answering" in told.read_text())
+        gate.touch()
+        with serving(*arguments, port=urlsplit(server.url).port):
+            assert author.wait(120) == 1
+    assert "did not build" in told.read_text()
+
+
+def test_the_front_page_stops_inviting_at_the_last_deadline_even_if_nobody_entered(tmp_path):
+    enrol(tmp_path, "late")
+    arena("competition", "set", tmp_path, "--deadline", "2001-01-01")
+    arena("competition", "extend", tmp_path, "late", "2999-01-01")
+    with serving("serve", tmp_path, *TRUSTING) as server:
+        assert b"Submit a bot" in server.ask("").body
+        arena("competition", "extend", tmp_path, "late", "none")
+        wait_until(lambda: b"Entries have closed" in server.ask("").body)
+        assert b"Submit a bot" not in server.ask("").body
+        assert facts(server)["is_final"]
 
 
 def test_without_a_sandbox_it_takes_no_uploads(tmp_path):

@@ -48,10 +48,10 @@ def enrol(folder, *teams):
 
 
 @contextmanager
-def serving(*arguments):
-    """Runs `arena serve ...` or `arena sit ...` on a free port. It must not print a traceback."""
+def serving(*arguments, port=0):
+    """Runs `arena serve ...` or `arena sit ...` on a free port by default. It must not print a traceback."""
     with NamedTemporaryFile("r") as log, open(log.name, "a") as errors:
-        process = subprocess.Popen([*ARENA, *map(str, arguments), "--port", "0"], stderr=errors)
+        process = subprocess.Popen([*ARENA, *map(str, arguments), "--port", str(port)], stderr=errors)
 
         def said():
             log.seek(0)

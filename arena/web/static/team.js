@@ -3,6 +3,7 @@
 (() => {
   const POLL_MILLISECONDS = 1000;
   const MIB = 1 << 20;
+  const GATEWAY_STATUSES = [502, 503, 504];
   const MARKS = { ok: "✓", warning: "!", failed: "✗" };
   const byId = (id) => document.getElementById(id);
   const address = new URL(".", location.href).href;
@@ -24,11 +25,16 @@
     byId(id).hidden = !text;
   }
 
+  class Unreachable extends Error {
+    message = "the server is not answering. Try again in a moment.";
+  }
+
   async function ask(path, options = {}) {
     const headers = { Authorization: `Bearer ${token}` };
     const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => {
-      throw new Error("the server is not answering. Try again in a moment.");
+      throw new Unreachable();
     });
+    if (GATEWAY_STATUSES.includes(response.status)) throw new Unreachable();
     if (response.ok) return response;
     // A proxy's refusal is not in JSON.
     const answer = await response.json().catch(() => ({}));
@@ -97,10 +103,17 @@
   }
 
   async function follow(submission) {
-    say("outcome", "Received. The server is building and checking it, which can take some minutes.");
     while (submission.status === "waiting") {
+      const news = submission.place
+        ? `Received. It is number ${submission.place} in the queue to be checked.`
+        : "Received. The server is building and checking it, which can take some minutes.";
+      if (byId("outcome").textContent !== news) say("outcome", news);
       await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS));
-      submission = await askJson(`submissions/${submission.id}`);
+      submission = await askJson(`submissions/${submission.id}`).catch((error) => {
+        // A server that is restarting still has the upload.
+        if (error instanceof Unreachable) return submission;
+        throw error;
+      });
     }
     await showTeam();
     const failure = submission.report.find((step) => step.mark === "failed");

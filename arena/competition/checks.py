@@ -1,0 +1,73 @@
+"""The queue of submissions that are waiting to be checked."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict
+
+from arena.bots.locate import open_kept
+from arena.bots.package import Package
+from arena.records.store import Store
+from arena.records.teams import Submission, Teams
+from arena.tournament.conditions import Conditions
+from arena.tournament.conformance import Mark, Step, has_passed
+from arena.tournament.folder import bots_shelf
+from arena.tournament.jobs import Examination, Examined, Job, Pool
+
+# A build can take minutes, so the bots that have none are checked in a lane of their own.
+_CHECKS_IN_A_LANE = 2
+CHECKS_AT_ONCE = 2 * _CHECKS_IN_A_LANE
+_ATTEMPTS = 3
+
+
+class Checks:
+    def __init__(self, store: Store, pool: Pool, notice: Callable[[str], None]) -> None:
+        self._store = store
+        self._teams = Teams(store)
+        self._pool = pool
+        self._notice = notice
+        self._in_hand: dict[Job, Submission] = {}
+        self._packages: dict[int, Package] = {}
+        self._attempts: Counter[int] = Counter()
+
+    def hand_out(self, conditions: Callable[[], Conditions]) -> dict[int, int]:
+        """Begins all that it can. Returns each submission's place in its lane, or 0 if it has begun."""
+        places = {submission.id: 0 for submission in self._in_hand.values()}
+        busy = Counter(self._has_build(submission) for submission in self._in_hand.values())
+        queued: Counter[bool] = Counter()
+        # One at a time for each team, so that its versions are numbered in the order sent.
+        teams_ahead = {submission.team for submission in self._in_hand.values()}
+        for submission in self._teams.waiting():
+            if submission.id in places:
+                continue
+            lane = self._has_build(submission)
+            if busy[lane] < _CHECKS_IN_A_LANE and submission.team not in teams_ahead:
+                job = Examination(self._package(submission), conditions())
+                self._in_hand[job], places[submission.id] = submission, 0
+                self._pool.submit(job)
+                busy[lane] += 1
+            else:
+                queued[lane] += 1
+                places[submission.id] = queued[lane]
+            teams_ahead.add(submission.team)
+        return places
+
+    def take_back(self) -> None:
+        for job, outcome in self._pool.collect(0):
+            submission = self._in_hand.pop(job)
+            del self._packages[submission.id]
+            self._attempts[submission.id] += 1
+            if isinstance(outcome, Examined):
+                self._teams.decide(submission, list(map(asdict, outcome.steps)), has_passed(outcome.steps))
+            elif self._attempts[submission.id] >= _ATTEMPTS:
+                self._notice(f"Submission {submission.id} could not be checked: {outcome[0]}")
+                sorry = Step("Check", Mark.FAILED, "the arena could not check it. Tell the organiser")
+                self._teams.decide(submission, [asdict(sorry)], is_accepted=False)
+
+    def _has_build(self, submission: Submission) -> bool:
+        return bool(self._package(submission).manifest.build)
+
+    def _package(self, submission: Submission) -> Package:
+        if submission.id not in self._packages:
+            shelf = bots_shelf(self._store)
+            self._packages[submission.id] = open_kept(shelf, "your bot", submission.content_hash or "")
+        return self._packages[submission.id]
