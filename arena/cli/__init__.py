@@ -19,7 +19,8 @@ def main() -> None:
     from arena.cli.console import say
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # By way of Ctrl-C's handler, which trio replaces with one that lets its tasks stop their bots.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         try:
             app(prog_name="arena")

@@ -57,4 +57,7 @@ def _answer(bot: Bot, memory: Memory, batch: bytes, send: Callable[[bytes], None
         moves = bot.decide_batch(decisions)
         if len(moves) != len(decisions):
             raise ValueError(f"decide_batch returned {len(moves)} moves for {len(decisions)} views")
+        for view in decisions:
+            if type(view.note) is not str and view.note is not None:
+                view.note = str(view.note)  # the writer asks whether it is true, which an array will not say
         send(memory.write_answers(decisions, moves))

@@ -69,6 +69,10 @@ class Conformance:
             if self._player is not None:
                 printed = self._player.log.last_lines().splitlines()
                 evidence += ["It printed:", *printed] if printed else ["It printed nothing."]
+                if not self._effort.starts and problem.endswith("status 0"):
+                    evidence.append(
+                        "It never said hello. In Python, a bot's file must end with run(MyBot())."
+                    )
             self._end_step(problem, Mark.FAILED, evidence)
         return self._steps
 

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from arena.rules import AllPass
-from tests.commands import ARENA, arena, games_of, start_arena
-from tests.villains import STDIO_BOT, logs_of, villain
+from tests.commands import ARENA, arena, games_of, start_arena, wait_until
+from tests.villains import STDIO_BOT, logs_of, marked, new_marker, villain
 
 
 def report(bot, status=0):
@@ -55,6 +55,39 @@ def test_a_failure_shows_what_the_bot_printed(tmp_path):
     assert not found["passed"]
     assert [step["mark"] for step in found["steps"]] == ["ok", "ok", "failed"]
     assert "  | RuntimeError: a villain's exception" in found["steps"][-1]["evidence"]
+
+
+def test_a_bot_that_is_never_run_is_told_so(tmp_path):
+    (tmp_path / "idle.py").write_text("from arena.sdk import Bot")
+    assert "must end with run(" in arena("check", tmp_path / "idle.py", status=1).stdout
+
+
+def test_a_note_may_be_any_object(tmp_path):
+    (tmp_path / "noter.py").write_text(
+        "import numpy\n"
+        "from arena.sdk import Bot, run\n"
+        "class Noter(Bot):\n"
+        "    def decide(self, view):\n"
+        "        view.note = numpy.arange(3)\n"
+        "        return view.legal[0]\n"
+        "run(Noter())\n"
+    )
+    assert "[0 1 2]" in arena("play", tmp_path / "noter.py").stdout
+
+
+@pytest.mark.slow
+def test_a_check_that_is_terminated_takes_its_spinning_bot_with_it(tmp_path):
+    marker = new_marker()
+    check = start_arena("check", villain(tmp_path, "--spin=all", marker=marker), "--limit=bank_seconds=100")
+    try:
+        assert any("Start and handshake" in line for line in check.stdout)
+        wait_until(lambda: any(process.cpu_times().user > 1 for process in marked(marker)))
+        check.terminate()
+        errors = check.communicate(timeout=30)[1]
+    finally:
+        check.kill()
+    assert (check.returncode, "Traceback" in errors) == (130, False)
+    wait_until(lambda: not marked(marker))
 
 
 def test_another_version_of_the_protocol_is_named_with_its_remedy(tmp_path):
