@@ -1,12 +1,15 @@
+import copy
+import pickle
 import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from arena.data import games
 from arena.rules import SEATS, Call, Card, Contract, HouseRules, Seat
-from arena.sdk import Bot
+from arena.sdk import Bot, run
 from arena.sdk.practice import IllegalMove, Table, play_boards
 from sample_bots.bold import Bold
 from sample_bots.novice import Novice
@@ -99,3 +102,41 @@ def test_the_manuals_example_runs_without_grpc(tmp_path):
     script = practice + "import sys; print('grpc' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout.endswith("False\n"), done.stderr
+
+
+def test_moves_are_made_all_or_not_at_all():
+    table = fosters_solo()
+    with pytest.raises(IllegalMove):
+        table.step(Card.DT, Card.CA)
+    assert table.view().plays == []
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_is_a_table_of_its_own(copied):
+    table = fosters_solo()
+    game = copied(table).play([Steady()] * 4)
+    assert copied(table.view()).hand == game.deal.hand(Seat.NORTH)
+    assert table.play([Steady()] * 4) == game
+
+
+def test_rules_given_as_text_mean_what_they_say():
+    table = Table.from_seed(rules=HouseRules(all_pass="redeal"))
+    assert table.play([Bot()] * 4).contract is Contract.PASSED_OUT
+    with pytest.raises(ValueError, match="Did you mean 'last_trick'"):
+        Table.from_seed(rules=HouseRules(all_pass="last trick"))
+    with pytest.raises(TypeError, match="must be a HouseRules"):
+        Table.from_seed(rules={"unit": 3})
+
+
+def test_plain_values_do_for_seeds_boards_seats_and_the_turn_up():
+    assert Table.from_seed(42, np.int64(3)).game.deal == Table.from_seed("42", 3).game.deal
+    assert play_boards([Steady()] * 4, 1, seed=42) == play_boards([Steady()] * 4, 1, seed="42")
+    assert Table.from_hands(HANDS, "H3").game.deal == fosters_solo().game.deal
+    assert fosters_solo().view(0).allies == [Seat.EAST, Seat.WEST]
+
+
+def test_what_is_not_a_bot_is_refused_before_it_dials():
+    with pytest.raises(TypeError, match=r"write Steady\(\)"):
+        run(Steady)
+    with pytest.raises(TypeError, match="must extend"):
+        run(object())

@@ -2,7 +2,7 @@
 
 from arena.rules import AllPass, Call, Card, Contract, HouseRules, Move, Phase, Role, Seat, Suit, Trick, View
 from arena.rules.cards import ACE, JACK, KING, QUEEN, TEN
-from arena.sdk.bot import Bot
+from arena.sdk.bot import Bot, check_bot
 
 __all__ = [
     "ACE",
@@ -31,4 +31,5 @@ def run(bot: Bot) -> None:
     """Plays until the referee has no more games for this process."""
     from arena.sdk import client  # not at the top, so that practice needs no gRPC
 
+    check_bot(bot)
     client.run(bot)

@@ -45,3 +45,10 @@ class Bot:
                 view.note = f"{type(error).__name__}: {error}"
                 moves.append(None)
         return moves
+
+
+def check_bot(bot: object) -> None:
+    if isinstance(bot, type):
+        raise TypeError(f"a bot is an object, not a class: write {bot.__name__}(), not {bot.__name__}")
+    if not hasattr(bot, "decide_batch"):
+        raise TypeError(f"{bot!r} is not a bot: its class must extend arena.sdk.Bot")

@@ -1,7 +1,9 @@
 """Games in one process, by the referee's own rules, for unit tests and training."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from itertools import permutations
+from operator import index
 from typing import Final, NamedTuple, Self, TypeVar
 
 from arena.rules import (
@@ -20,7 +22,8 @@ from arena.rules import (
     parse_hand,
     seat_seeds,
 )
-from arena.sdk.bot import Bot
+from arena.rules.house import parse_rules
+from arena.sdk.bot import Bot, check_bot
 
 __all__ = ["IllegalMove", "Results", "Table", "legs", "play_boards"]
 
@@ -35,19 +38,25 @@ class Table:
     """One game. Make its moves with `step`, or let bots `play` it out from wherever it stands."""
 
     def __init__(self, deal: Deal, rules: HouseRules = _RULES, seeds: tuple[int, ...] = (0, 1, 2, 3)) -> None:
-        self.game = Game(deal, rules, seeds)
+        self.game = Game(deal, _checked(rules), seeds)
+
+    def __copy__(self) -> Self:
+        """A copy that shared the game would move with it."""
+        return deepcopy(self)
 
     @classmethod
-    def from_seed(cls, seed: str = _SEED, board: int = 1, rules: HouseRules = _RULES) -> Self:
+    def from_seed(cls, seed: str | int = _SEED, board: int = 1, rules: HouseRules = _RULES) -> Self:
         """The cards, and the seats' randomness, that `arena run --seed` gives this board."""
-        return cls(deal_board(seed, board, rules.dealing), rules, seat_seeds(seed, board))
+        deal, seeds = _board(seed, board, rules)
+        return cls(deal, rules, seeds)
 
     @classmethod
     def from_hands(
-        cls, hands: Sequence[str | Sequence[Card]], turn_up: Card, rules: HouseRules = _RULES
+        cls, hands: Sequence[str | Sequence[Card]], turn_up: Card | str, rules: HouseRules = _RULES
     ) -> Self:
         """The hands of N, E, S and W, as cards or like `AJ87.6.T7653.K98`. The turn-up's holder deals."""
-        cards = [parse_hand(hand) if isinstance(hand, str) else hand for hand in hands]
+        cards = [parse_hand(hand) if isinstance(hand, str) else list(map(_card, hand)) for hand in hands]
+        turn_up = _card(turn_up)
         dealer = next((seat for seat, hand in zip(SEATS, cards, strict=False) if turn_up in hand), Seat.NORTH)
         return cls(make_deal(dealer, turn_up, cards), rules)
 
@@ -70,10 +79,14 @@ class Table:
 
     def view(self, seat: Seat | None = None) -> View:
         """What a seat may see: by default, the one whose turn it is."""
-        return self.game.view(self.game.turn if seat is None else seat)
+        return self.game.view(self.game.turn if seat is None else Seat(seat))
 
     def step(self, *moves: Move) -> None:
-        """Makes each move for the seat whose turn it is. One that is not allowed raises `IllegalMove`."""
+        """Makes each move for the seat whose turn it is. If any raises `IllegalMove`, none is made."""
+        if len(moves) > 1:
+            trial = deepcopy(self.game)
+            for move in moves:
+                trial.apply(move)
         for move in moves:
             self.game.apply(move)
 
@@ -102,15 +115,17 @@ class Results(NamedTuple):
 
 
 def legs(
-    chairs: Sequence[_Player], seed: str, board: int, rules: HouseRules = _RULES
+    chairs: Sequence[_Player], seed: str | int, board: int, rules: HouseRules = _RULES
 ) -> Iterator[tuple[list[_Player], Table]]:
     """A board's four games, each with its players at N, E, S and W. Every leg moves them one seat left."""
-    deal, seeds = deal_board(seed, board, rules.dealing), seat_seeds(seed, board)
+    deal, seeds = _board(seed, board, rules)
     for leg in range(4):
         yield [chairs[(seat - leg) % 4] for seat in range(4)], Table(deal, rules, seeds)
 
 
-def play_boards(bots: Sequence[Bot], boards: int, seed: str = _SEED, rules: HouseRules = _RULES) -> Results:
+def play_boards(
+    bots: Sequence[Bot], boards: int, seed: str | int = _SEED, rules: HouseRules = _RULES
+) -> Results:
     """The duplicate boards that `arena run --seed` plays between these four, named in this order."""
     _check_four(bots)
     if boards < 1:
@@ -128,6 +143,23 @@ def play_boards(bots: Sequence[Bot], boards: int, seed: str = _SEED, rules: Hous
     return Results(tuple(total / len(games) for total in totals), games)
 
 
+def _board(seed: str | int, board: int, rules: HouseRules) -> tuple[Deal, tuple[int, ...]]:
+    # The compiled dealer takes only a real `str` and `int`, which NumPy's integers are not.
+    secret, number = str(seed), index(board)
+    return deal_board(secret, number, _checked(rules).dealing), seat_seeds(secret, number)
+
+
+def _checked(rules: HouseRules) -> HouseRules:
+    """`HouseRules` holds whatever it is given, and a game would take `all_pass="redeal"` for another rule."""
+    if not isinstance(rules, HouseRules):
+        raise TypeError(f"the rules must be a HouseRules, such as HouseRules(unit=3), not {rules!r}")
+    return rules if rules is _RULES else parse_rules(rules._asdict())
+
+
+def _card(card: Card | str) -> Card:
+    return Card.parse(card) if isinstance(card, str) else Card(card)
+
+
 def _ask(bot: Bot, view: View) -> Move | None:
     # The usual `decide_batch` turns an exception into a fault, and a test wants the exception.
     if type(bot).decide_batch is Bot.decide_batch:
@@ -142,5 +174,4 @@ def _check_four(bots: Sequence[Bot]) -> None:
     if len(bots) != 4:
         raise ValueError(f"a table needs 4 bots, not {len(bots)}. One object may take several seats")
     for bot in bots:
-        if isinstance(bot, type):
-            raise TypeError(f"a table needs bot objects: write {bot.__name__}(), not {bot.__name__}")
+        check_bot(bot)
