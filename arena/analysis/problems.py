@@ -6,13 +6,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arena.analysis import handwriting
 from arena.errors import ArenaError
 from arena.records.database import is_store
-from arena.records.fields import by_seat, field, list_of, whole_number
-from arena.records.jsonl import read_objects
+from arena.records.fields import by_seat, field, whole_number
 from arena.records.record import GameRecord
 from arena.records.source import open_source
-from arena.rules import Card, Contract, Seat, Suit, make_deal, parse_hand
+from arena.rules import Card, Contract, Seat, Suit, make_deal
 from arena.rules.calls import TERMS, Trumps
 from arena.rules.dealing import check_hands
 from arena.solver.position import Position, Unsolvable, make_position, opening_position
@@ -56,13 +56,14 @@ def _of_record(record: GameRecord) -> Problem:
 
 
 def _written(path: Path, board: int | None) -> Iterator[Problem]:
-    for line, fields in read_objects(path):
+    for line, fields in handwriting.objects(path):
         key = _label(fields, "board", line), _label(fields, "leg", 0), _label(fields, "arm", 0)
         if board in (None, key[0]):
             try:
                 yield _read_problem(fields, key)
             except (ValueError, Unsolvable) as error:
-                raise ArenaError(f"{path}, line {line}: {str(error).rstrip('.')}.") from None
+                stop = "" if str(error).endswith((".", "?")) else "."
+                raise ArenaError(f"{path}, line {line}: {error}{stop}") from None
 
 
 def _label(fields: Mapping[str, Any], key: str, default: int) -> int:
@@ -73,14 +74,15 @@ def _label(fields: Mapping[str, Any], key: str, default: int) -> int:
 
 
 def _read_problem(fields: Mapping[str, Any], key: tuple[int, int, int]) -> Problem:
-    contract = field(fields, "contract", Contract.parse)
-    hands = field(fields, "hands", by_seat(_read_hand))
+    handwriting.check_keys(fields)
+    contract = field(fields, "contract", handwriting.contract)
+    hands = field(fields, "hands", by_seat(handwriting.hand))
     is_ending = all(len(hand) < 13 for hand in hands)
     if not is_ending:
         _check_deal(fields, hands)
     if contract in (Contract.PASSED_OUT, Contract.GENERAL_MISERE):
         return Problem(*key, contract)
-    declarers = field(fields, "declarers", list_of(Seat.parse))
+    declarers = field(fields, "declarers", handwriting.seats)
     leader = _leader(fields, contract, declarers, is_ending)
     # A declared abundance that is still being played has won every trick so far.
     unbeaten = max(13 - len(hands[leader]), 0) if contract.tricks == 13 else 0
@@ -91,7 +93,7 @@ def _read_problem(fields: Mapping[str, Any], key: tuple[int, int, int]) -> Probl
         raise ValueError("in a declared abundance the caller leads to every trick, or else it is over")
     if contract.is_misere and is_ending and leader in declarers:
         raise ValueError("the caller of a misère cannot be on lead after the first trick, or else it is over")
-    plays: list[Card] = field(fields, "plays", list_of(Card.parse), [])
+    plays: list[Card] = field(fields, "plays", handwriting.cards, [])
     for index, card in enumerate(plays):
         if cause := _illegality(positions[-1], card):
             raise ValueError(f"play {index + 1} (trick {index // 4 + 1}): {cause}")
@@ -100,13 +102,9 @@ def _read_problem(fields: Mapping[str, Any], key: tuple[int, int, int]) -> Probl
     return Problem(*key, contract, positions, is_counted)
 
 
-def _read_hand(value: object) -> list[Card]:
-    return parse_hand(value) if isinstance(value, str) else list_of(Card.parse)(value)
-
-
 def _check_deal(fields: Mapping[str, Any], hands: Sequence[Sequence[Card]]) -> None:
-    dealer: Seat | None = field(fields, "dealer", Seat.parse, None)
-    turn_up: Card | None = field(fields, "turn_up", Card.parse, None)
+    dealer: Seat | None = field(fields, "dealer", handwriting.seat, None)
+    turn_up: Card | None = field(fields, "turn_up", handwriting.card, None)
     try:
         check_hands(hands)
         if dealer is not None and turn_up is not None:
@@ -117,17 +115,17 @@ def _check_deal(fields: Mapping[str, Any], hands: Sequence[Sequence[Card]]) -> N
 
 def _leader(fields: Mapping[str, Any], contract: Contract, declarers: list[Seat], is_ending: bool) -> Seat:
     if fields.get("leader") is not None:
-        return field(fields, "leader", Seat.parse)
+        return field(fields, "leader", handwriting.seat)
     if contract.tricks == 13 and declarers:
         return declarers[0]
     if is_ending:
         raise ValueError("an ending, with fewer than 13 cards in each hand, needs a 'leader'")
-    return field(fields, "dealer", Seat.parse).left
+    return field(fields, "dealer", handwriting.seat).left
 
 
 def _trumps(fields: Mapping[str, Any], contract: Contract) -> Suit | None:
-    trumps: Suit | None = field(fields, "trumps", Suit.parse, None)
-    turn_up: Card | None = field(fields, "turn_up", Card.parse, None)
+    trumps: Suit | None = field(fields, "trumps", handwriting.suit, None)
+    turn_up: Card | None = field(fields, "turn_up", handwriting.card, None)
     if turn_up is not None and TERMS[contract].trumps is Trumps.TURN_UP:
         if trumps not in (None, turn_up.suit):
             raise ValueError(

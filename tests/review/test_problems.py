@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from arena.analysis.problems import problems
@@ -22,6 +24,10 @@ ENDING = {"contract": "solo", "declarers": ["N"], "trumps": "H", "leader": "N", 
         (fosters_solo(plays=["D8"]), "N does not hold D8"),
         (fosters_solo(hands=fosters_solo()["hands"] | {"N": "A..."}), "N has 1 cards"),
         (ENDING | {"leader": None}, "needs a 'leader'"),
+        (ENDING | {"trick_won": 4}, r"Did you mean .tricks_won.\?$"),
+        (fosters_solo(Leader="E"), "Did you mean .leader."),
+        (ENDING | {"contract": "abondance"}, "Did you mean .abundance."),
+        (ENDING | {"plays": ["AS"]}, "The suit comes first"),
         (ENDING | {"hands": HANDS | {"W": "A.3.."}}, "SA cannot be in two places"),
         (ENDING | {"hands": HANDS | {"W": "J..."}}, "the same number of cards"),
         (ENDING | {"hands": HANDS | {"W": "J3"}}, "needs four suits"),
@@ -40,3 +46,50 @@ def test_an_impossible_position_is_refused_with_its_line_and_cause(tmp_path, rec
 def test_the_command_refuses_it_before_compiling_anything(tmp_path):
     done = arena("solve", write_log(tmp_path, ENDING | {"tricks_won": -1}), status=2)
     assert done.stderr.startswith("error: ")
+
+
+def read(path):
+    return [problem.positions for problem in problems(path, None, None, None)]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"contract": "Prop and Cop"},
+        {"declarers": ["north", "S"], "leader": "North"},
+        {"trumps": "hearts"},
+        {"trumps": "♥"},
+        {"hands": HANDS | {"N": "a 10.-.-.-"}},
+        {"hands": HANDS | {"N": ["♠A", "s10"]}},
+        {"plays": "S10 sk"},
+        {"source": "a book", "players": {"N": "steady"}},
+    ],
+)
+def test_a_position_may_be_spelled_as_in_a_book(tmp_path, typed):
+    exact = ENDING | {
+        "contract": "prop_and_cop",
+        "declarers": ["N", "S"],
+        "hands": HANDS | {"N": "AT..."},
+        "plays": ["ST", "SK"],
+    }
+    wanted, found = read(write_log(tmp_path, exact, exact | typed))
+    assert found == wanted
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        json.dumps(ENDING, indent=2) + "\n" + json.dumps(ENDING, indent=2),
+        json.dumps([ENDING, ENDING], indent=2),
+        json.dumps([ENDING, ENDING]),
+    ],
+)
+def test_positions_may_be_in_a_list_or_run_over_several_lines(tmp_path, written):
+    (tmp_path / "typed.json").write_text(written)
+    assert read(tmp_path / "typed.json") == read(write_log(tmp_path, ENDING, ENDING))
+
+
+def test_a_slip_in_an_object_of_several_lines_is_refused_with_its_line(tmp_path):
+    (tmp_path / "typed.json").write_text(json.dumps(ENDING, indent=2).replace('"solo"', "solo"))
+    with pytest.raises(ArenaError, match="line 2: not JSON"):
+        read(tmp_path / "typed.json")

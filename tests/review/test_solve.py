@@ -8,7 +8,8 @@ from tests.records.books import fosters_solo, write_log
 
 pytestmark = pytest.mark.slow
 MANUAL = (ROOT / "docs" / "review.md").read_text(encoding="utf-8")
-ENDING = json.loads(re.search(r"```json\n(.*?)```", MANUAL, re.DOTALL)[1])
+TYPED = re.search(r"```json\n(.*?)```", MANUAL, re.DOTALL)[1]
+ENDING = json.loads(TYPED)
 
 
 def solved(source, *options):
@@ -52,7 +53,8 @@ def test_each_line_is_answered_however_little_it_has(tmp_path):
 
 
 def test_the_manuals_ending_is_solved_as_it_says(tmp_path):
-    printed = arena("solve", write_log(tmp_path, ENDING), "--cards").stdout
+    (tmp_path / "ending.json").write_text(TYPED)
+    printed = arena("solve", tmp_path / "ending.json", "--cards").stdout
     assert printed.count("\n") == 4
     assert printed in MANUAL
 
@@ -76,3 +78,7 @@ def test_a_store_and_its_log_agree(finished, tmp_path):
     assert [line["leg"] for line in lines] == [0, 1, 2, 3]
     assert solved(tmp_path / "games.jsonl", "--board", board, "--leg", 2) == lines[2:3]
     assert "there is no board 61" in arena("solve", finished, "--board", 61, status=2).stderr
+
+
+def test_positions_may_come_down_a_pipe():
+    assert "lost with 4 tricks" in arena("solve", "/dev/stdin", input=json.dumps(ENDING)).stdout
