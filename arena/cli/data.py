@@ -19,6 +19,7 @@ from arena.cli.options import Folder
 from arena.errors import ArenaError
 from arena.inputs.text import printable
 
+_MISLEADING_ENDINGS = ("xlsx", "xls", "ods", "tsv", "gz", "zip")
 _FORMATS = ("jsonl", "csv", "parquet", "pbn")
 _TABLE_ROWS = 1_000
 _GUTTER = 3
@@ -37,6 +38,8 @@ def export(
     from arena.records.store import Store
 
     suggested = out.suffix[1:].lower() if out else ""
+    if format_ is None and suggested in _MISLEADING_ENDINGS:
+        raise ArenaError(f"there is no export to .{suggested}. The formats are {', '.join(_FORMATS)}.")
     kind = format_ or (suggested if suggested in _FORMATS else "jsonl")
     with Store.open(folder) as store, _opened(out) as file:
         if kind == "parquet" and file.isatty():

@@ -102,3 +102,9 @@ def test_the_manuals_program_runs(rough, capsys):
     program = re.search(r"```python\n(.*?)```", MANUAL, re.S)[1]
     exec(program.replace("runs/first", str(rough)), {})
     assert "'solo'" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["games.xlsx", "games.csv.gz"])
+def test_an_ending_that_promises_another_format_is_refused(finished, tmp_path, name):
+    assert "The formats are" in arena("export", finished, "--out", tmp_path / name, status=2).stderr
+    assert not (tmp_path / name).exists()
