@@ -108,13 +108,14 @@ def teams(folder: Folder) -> None:
     from arena.records.teams import Teams
 
     with open_competition(folder) as store:
-        book, rows = Teams(store), []
+        book, entrants, rows = Teams(store), store.entrants(), []
         for team in book.all():
-            sent, version = book.submissions(team), len(book.versions().get(team.id, []))
+            sent, versions = book.submissions(team), book.versions().get(team.id, [])
             remarks = ["withdrawn"] * team.is_withdrawn + ["no token"] * (not team.has_token)
+            remarks += ["disqualified"] if versions and entrants[versions[-1]].disqualified else []
             remarks += [f"may submit until {time_words(team.deadline)}"] if team.deadline else []
             last = f"{time_words(sent[-1].received)}, {sent[-1].status}" if sent else "-"
-            rows.append([team.name, str(version or "-"), last, ", ".join(remarks)])
+            rows.append([team.name, str(len(versions) or "-"), last, ", ".join(remarks)])
     show_table(["Team", ">Version", "Last upload", ""], rows)
 
 

@@ -46,6 +46,7 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
     try:
         bot = unpack(upload, upload.with_name("unpacked"), Regulations.of(store))
         package = shelve(bot, bots_shelf(store))
+        _refuse_if_disqualified(store, team, package.content_hash)
     except ArenaError as error:
         problem = str(error).replace(f"{upload.with_name('unpacked')}/", "")
         with store.transaction():
@@ -53,3 +54,13 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
             teams.decide(refused, [asdict(Step("Unpack", Mark.FAILED, problem))], is_accepted=False)
         raise ArenaError(problem) from None
     return teams.submit(team, package.content_hash, received)
+
+
+def _refuse_if_disqualified(store: Store, team: Team, content_hash: str) -> None:
+    entrants = store.entrants()
+    for entrant in map(entrants.__getitem__, Teams(store).versions().get(team.id, [])):
+        if entrant.disqualified and entrant.content_hash == content_hash:
+            raise ArenaError(
+                f"these are the files of version {entrant.version}, which is disqualified: "
+                f"{entrant.disqualified}. Its logs are on your team's page."
+            )

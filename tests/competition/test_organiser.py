@@ -1,10 +1,18 @@
 """The roster, and the organiser's commands."""
 
+from pathlib import Path
+from tempfile import mkdtemp
+
 import pytest
 
 from arena.competition.roster import read_roster
+from arena.competition.setup import open_competition
+from arena.competition.steward import latest_versions
+from arena.competition.uploads import receive
 from arena.errors import ArenaError
+from arena.records.teams import Teams
 from tests.commands import arena
+from tests.competition.uploads import LOWEST
 from tests.web.serving import enrol
 
 TEAMS = ["Les Misères", "Prop, Cop & Co"]
@@ -54,3 +62,22 @@ def test_a_setting_changes_only_itself_and_a_bad_one_changes_nothing(tmp_path, f
     printed = arena("competition", "set", tmp_path, "--limit", "memory_mib=99").stdout
     assert {"overtrick=1", "boards_each=7", "memory_mib=99"} <= set(printed.split())
     assert "not a competition" in arena("competition", "teams", finished, status=2).stderr
+
+
+def test_a_disqualified_version_is_shown_as_such_and_cannot_be_sent_again(tmp_path):
+    folder = tmp_path / "cup"
+    enrol(folder, "team")
+
+    def send(source):
+        upload = Path(mkdtemp(dir=tmp_path), "upload")
+        upload.write_bytes(source)
+        return receive(store, teams.named("team"), upload)
+
+    with open_competition(folder) as store:
+        teams = Teams(store)
+        teams.decide(send(LOWEST), [], is_accepted=True)
+        store.disqualify(*latest_versions(store), "it revoked")
+        with pytest.raises(ArenaError, match="version 1, which is disqualified: it revoked"):
+            send(LOWEST)
+        assert send(LOWEST + b"# mended").status == "waiting"
+    assert "disqualified" in arena("competition", "teams", folder).stdout
