@@ -1,5 +1,6 @@
 """How imagined players call, and the auction as a table of states that compiled code can walk."""
 
+import pickle
 from copy import copy
 from functools import cache
 from typing import NamedTuple
@@ -38,7 +39,7 @@ _RISK, _AS_TRUMPS, _PLAIN = range(3)
 def auction_states(dealer: int) -> Integers:
     """Every state that the referee's auction can reach, the first being its start."""
     auctions, rows = [Auction(dealer)], []
-    numbers: dict[tuple[int, ...], int] = {}
+    numbers: dict[bytes, int] = {}  # by their pickles, since a compiled class has no `vars`
     for auction in auctions:
         legal = 0 if auction.turn == NOBODY else auction.legal()
         row = [auction.turn, auction.standing, auction.holders, legal] + [0] * len(Call)
@@ -46,7 +47,7 @@ def auction_states(dealer: int) -> Integers:
             if legal >> call & 1:
                 following = copy(auction)
                 following.call(call)
-                row[NEXT + call] = numbers.setdefault(tuple(vars(following).values()), len(auctions))
+                row[NEXT + call] = numbers.setdefault(pickle.dumps(following), len(auctions))
                 if row[NEXT + call] == len(auctions):
                     auctions.append(following)
         rows.append(row)
