@@ -104,7 +104,7 @@ class PublicRoutes:
             began = time.monotonic()
             try:
                 await trio.to_thread.run_sync(self._refresh)
-            except ArenaError as error:
+            except Exception as error:  # an old leaderboard is better than a competition that has stopped
                 notice(f"The leaderboard is not being brought up to date: {error}")
                 await trio.sleep(60)
             await trio.sleep(max(_POLL_SECONDS, _REST_MULTIPLE * (time.monotonic() - began)))
