@@ -34,6 +34,10 @@ def card_text(card: Card) -> Text:
     return Text(move_words(card), style=_colour(card.suit))
 
 
+def game_title(record: GameRecord) -> str:
+    return f"Board {record.board}, leg {record.leg}" + (f", arm {record.arm}" if record.arm else "")
+
+
 def seat_text(record: GameRecord, seat: Seat) -> str:
     name = printable(record.players[seat]) if record.players else ""
     return f"{seat.name.title()} ({name})" if name else seat.name.title()

@@ -18,20 +18,20 @@ from arena.cache import cache_folder
 from arena.tournament.conditions import Conditions
 
 
-async def fetch_libraries(language: str, conditions: Conditions) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        write_starter(language, Path(scratch, language))
-        starter = locate(str(Path(scratch, language)))
-    await keep_dependencies(language, starter, replace(conditions, build_network=True).terms().host)
+async def fetch_libraries(language: str, conditions: Conditions, again: bool = True) -> None:
+    async with _turn_to_fetch(language):
+        if again or not is_kept(language):
+            with tempfile.TemporaryDirectory() as scratch:
+                write_starter(language, Path(scratch, language))
+                starter = locate(str(Path(scratch, language)))
+            await keep_dependencies(language, starter, replace(conditions, build_network=True).terms().host)
 
 
 async def provide_for(package: Package, conditions: Conditions) -> None:
     """Lets a bot that is like a starter build without the network. None of its own code is run."""
     for language in () if conditions.build_network else languages_of(package.folder):
-        async with _turn_to_fetch(language):
-            if not is_kept(language):
-                with suppress(BuildFailed):  # the bot's own build will say what is lacking
-                    await fetch_libraries(language, conditions)
+        with suppress(BuildFailed):  # the bot's own build will say what is lacking
+            await fetch_libraries(language, conditions, again=False)
 
 
 @asynccontextmanager

@@ -21,7 +21,6 @@ from arena import __version__
 from arena.analysis.stats import Stats, stats_of
 from arena.competition.regulations import Regulations, time_code, time_words
 from arena.competition.steward import has_closed, is_final
-from arena.errors import ArenaError
 from arena.records.jsonl import as_json
 from arena.records.record import GameRecord
 from arena.records.store import Store
