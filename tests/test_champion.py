@@ -104,7 +104,7 @@ def test_every_imagined_deal_would_give_the_same_view(champion, rules, calls):
                 assert [hand.bit_count() for hand in hands] == [13] * 4
                 assert hands[0] | hands[1] | hands[2] | hands[3] == (1 << 52) - 1
                 assert hands[view.dealer] >> view.turn_up & 1
-                assert vars(replayed_with(hands, view)) == vars(view)
+                assert replayed_with(hands, view).__getstate__() == view.__getstate__()
             game.apply(anyone.choice(view.legal))
 
 

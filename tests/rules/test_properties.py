@@ -1,6 +1,5 @@
 """Random games, checked against a naive referee that knows only words."""
 
-import pickle
 
 import pytest
 
@@ -64,7 +63,7 @@ def naive_turn(deal, all_pass, moves):
 
 
 def state(game):
-    return game.turn, game.moves_made, [pickle.dumps(game.view(seat)) for seat in Seat]
+    return game.turn, game.moves_made, [game.view(seat).__getstate__() for seat in Seat]
 
 
 def test_every_possible_auction_agrees_with_the_naive_referee():
