@@ -54,7 +54,7 @@ def south_to_play(hand: str, trick: str, contract: Contract, *declarers: Seat) -
     cards = parse_cards(trick)
     view.phase = Phase.PLAY
     view.contract = contract
-    view.declarers = declarers
+    view.declarers_mask = mask_of(declarers)
     view.trumps = Suit.SPADES if contract.tricks else None
     view.play_log = bytes((SOUTH - len(cards) + index) % 4 << 6 | card for index, card in enumerate(cards))
     view.legal_mask = (view.hand_mask & SUIT_MASKS[cards[0].suit] if cards else 0) or view.hand_mask
