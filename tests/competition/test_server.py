@@ -6,6 +6,7 @@ import io
 import json
 import socket
 import subprocess
+import sys
 import zipfile
 from contextlib import ExitStack
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ import pytest
 from arena.records.store import Store
 from tests.commands import ARENA, arena, games_of, wait_until
 from tests.competition.uploads import LOWEST, MANIFEST, checked, leaderboard, zipped
+from tests.tournament import small_blocks
 from tests.villains import needs_sandbox, write_manifest
 from tests.web.serving import enrol, serving
 
@@ -84,7 +86,7 @@ def test_bots_in_two_languages_reach_the_leaderboard_and_a_broken_one_does_not(t
 
 def test_killed_in_an_upload_and_in_a_round_it_loses_nothing_and_counts_nothing_twice(tmp_path):
     token = enrol(tmp_path, "team")["team"]
-    settle(tmp_path, boards_each=5_200)  # more than one block can hold
+    settle(tmp_path, boards_each=60)
     with serving("serve", tmp_path, *TRUSTING) as server:
         assert server.ask("api/submissions", token, LOWEST).status == 202
         with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as half:
@@ -93,7 +95,8 @@ def test_killed_in_an_upload_and_in_a_round_it_loses_nothing_and_counts_nothing_
             wait_until(lambda: list((tmp_path / "incoming").iterdir()))
             server.process.kill()
 
-    with serving("serve", tmp_path, *TRUSTING) as server:
+    in_small_blocks = [sys.executable, small_blocks.__file__, "15"]
+    with serving("serve", tmp_path, *TRUSTING, command=in_small_blocks) as server:
         assert [entry["status"] for entry in checked(server, token)] == ["accepted"]
         assert not list((tmp_path / "incoming").iterdir())
         wait_until(lambda: server.ask("api/standings").json["boards"], 200)
@@ -105,12 +108,12 @@ def test_killed_in_an_upload_and_in_a_round_it_loses_nothing_and_counts_nothing_
         server.process.kill()
     with Store.open(tmp_path) as store:
         before = store.db.execute("SELECT * FROM game").fetchall()
-    assert 0 < len(before) < 4 * 5_200
+    assert 0 < len(before) < 4 * 60
 
     with serving("serve", tmp_path, *TRUSTING) as server:
         wait_until(lambda: facts(server)["rounds_finished"], 300)
         wait_until(lambda: round_.secret.encode() in server.ask("api/standings").body)
-        assert leaderboard(server)["team"]["games"] == 4 * 5_200
+        assert leaderboard(server)["team"]["games"] == 4 * 60
     with Store.open(tmp_path) as store:
         assert set(before) < set(store.db.execute("SELECT * FROM game"))
 

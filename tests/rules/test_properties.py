@@ -1,6 +1,5 @@
 """Random games, checked against a naive referee that knows only words."""
 
-
 import pytest
 
 from arena.rules import CARDS, SUITS, Call, Contract, Game, IllegalMove, Phase, Seat

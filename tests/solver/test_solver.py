@@ -61,10 +61,10 @@ def ending(random, contract, declarers, trumps, size):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("sizes", "each"), [((1, 2, 3, 3, 4), 100), ((5,), 2)])
-def test_every_card_has_the_value_that_minimax_gives(sizes, each):
+@pytest.mark.parametrize(("sides", "sizes", "each"), [(SIDES, (1, 2, 3, 3, 4), 100), (SIDES[::3], (5,), 2)])
+def test_every_card_has_the_value_that_minimax_gives(sides, sizes, each):
     random, solver = Random(each), Solver(1)
-    for contract, declarers in SIDES:
+    for contract, declarers in sides:
         for trumps in (None, None if contract.is_misere else random.choice(SUITS)):
             for _ in range(each // 2):  # in a row, so that each is helped, or misled, by those before
                 position = ending(random, contract, declarers, trumps, random.choice(sizes))

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from tests.commands import ARENA, arena, wait_until
+from tests.commands import arena, wait_until
 
 
 class Reply(NamedTuple):
@@ -51,7 +51,7 @@ def enrol(folder, *teams):
 def serving(*arguments, port=0):
     """Runs `arena serve ...` or `arena sit ...` on a free port by default. It must not print a traceback."""
     with NamedTemporaryFile("r") as log, open(log.name, "a") as errors:
-        process = subprocess.Popen([*ARENA, *map(str, arguments), "--port", str(port)], stderr=errors)
+        process = subprocess.Popen([*command, *map(str, arguments), "--port", str(port)], stderr=errors)
 
         def said():
             log.seek(0)
