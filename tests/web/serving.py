@@ -48,7 +48,7 @@ def enrol(folder, *teams):
 
 
 @contextmanager
-def serving(*arguments, port=0):
+def serving(*arguments, port=0, command=ARENA):
     """Runs `arena serve ...` or `arena sit ...` on a free port by default. It must not print a traceback."""
     with NamedTemporaryFile("r") as log, open(log.name, "a") as errors:
         process = subprocess.Popen([*command, *map(str, arguments), "--port", str(port)], stderr=errors)
