@@ -6,7 +6,7 @@ from benchmarks.measure import MB, Bench, Cost, Row
 
 BOARDS = 20_000
 ENTRANTS = 20
-BOARDS_AN_ENTRANT = 5
+BOARDS_AN_ENTRANT = 1
 MOST_MB = 4_000
 
 
