@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from tests.commands import arena, wait_until
+from tests.commands import ARENA, arena, wait_until
 
 
 class Reply(NamedTuple):
