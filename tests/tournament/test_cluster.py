@@ -41,7 +41,9 @@ def test_the_games_equal_a_local_runs_though_one_worker_is_killed_and_another_jo
     arena(*RUN, 200, "--out", tmp_path / "local")
     assert games_of(tmp_path / "spread") == games_of(tmp_path / "local")
     assert json.loads(arena("standings", tmp_path / "spread", "--json").stdout)["isolated"]
-    assert len(list((tmp_path / "second" / "cache" / "sources").iterdir())) == 4
+    # Either newcomer may be given the lost block.
+    sent = {bot.name for name in ("second", "third") for bot in (tmp_path / name).glob("cache/sources/*")}
+    assert sent == {bot.name for bot in (tmp_path / "spread" / "bots").iterdir()}
 
 
 def test_compare_and_serve_play_on_the_cluster(cluster, tmp_path):
