@@ -13,7 +13,6 @@ from arena.rules import (
     Call,
     Card,
     Contract,
-    Deal,
     FinishedGame,
     HouseRules,
     Phase,
@@ -24,7 +23,7 @@ from arena.rules import (
 from arena.rules.calls import CONTRACTS, TERMS, Trumps
 from arena.rules.masks import PACK, cards_in, mask_of
 from arena.rules.settlement import amount, declarer_score, is_made
-from arena.solver.position import Position, make_position, opening_position
+from arena.solver.position import Position, first_lead, opening_position
 
 if TYPE_CHECKING:
     from arena.solver.solver import Solver
@@ -123,7 +122,7 @@ def _uncalled(record: GameRecord, seat: Seat) -> dict[Position, int]:
             break
         if view.seat is seat and not record.is_stand_in(seat, move):
             for contract, declarers, trumps in _choices(view, called):
-                chances[_opening(game.deal, contract, declarers, trumps)] = move
+                chances[first_lead(game.deal, contract, declarers, trumps)] = move
     if seat in game.declarers and game.names_trumps:
         # The suit that it did name is a matter for the cards, under either name of the contract.
         played = (game.contract.tricks, game.trumps)
@@ -147,8 +146,3 @@ def _choices(view: View, called: set[Call]) -> Iterator[tuple[Contract, list[Sea
         yield from ((contract, [*partner, view.seat], suit) for suit in suits[TERMS[contract].trumps])
     if view.phase is Phase.TRUMPS and view.contract is not None:
         yield from ((view.contract, [view.seat], suit) for suit in SUITS)
-
-
-def _opening(deal: Deal, contract: Contract, declarers: list[Seat], trumps: Suit | None) -> Position:
-    leader = declarers[0] if contract.tricks == 13 else deal.dealer.left
-    return make_position(contract, declarers, trumps, list(map(deal.hand, SEATS)), leader)

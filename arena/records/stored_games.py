@@ -7,8 +7,8 @@ from arena.records.store import Store
 from arena.records.stored_reviews import stored_review
 from arena.rules import CARDS, SEATS, SUITS, Deal, FinishedGame, seat_seeds
 from arena.rules.calls import CONTRACTS
+from arena.rules.masks import seats_in
 
-_DECLARERS = [tuple(seat for seat in SEATS if mask >> seat & 1) for mask in range(16)]
 _THIS_GAME = "(board, arm, leg) = (game.board, game.arm, game.leg)"
 _BY_KEY = "WHERE board = ? AND arm = ? AND leg = ?"
 
@@ -39,7 +39,7 @@ def stored_games(store: Store, where: str = "1", parameters: Sequence[object] = 
             deal,
             row[18],
             CONTRACTS[contract],
-            _DECLARERS[declarers],
+            seats_in(declarers),
             None if trumps is None else SUITS[trumps],
             row[19],
             row[10:14],

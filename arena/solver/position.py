@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from arena.errors import ArenaError
-from arena.rules import SEATS, Card, Contract, FinishedGame, Seat, Suit
+from arena.rules import SEATS, Card, Contract, Deal, FinishedGame, Seat, Suit
 from arena.rules.masks import SUIT_MASKS, cards_in, mask_of
 from arena.rules.tricks import winning_index
 
@@ -61,8 +61,12 @@ class Position:
 
 def opening_position(game: FinishedGame) -> Position:
     """A game's deal and contract, before the first lead."""
-    leader = game.declarers[0] if game.contract.tricks == 13 else game.deal.dealer.left
-    return make_position(game.contract, game.declarers, game.trumps, list(map(game.deal.hand, SEATS)), leader)
+    return first_lead(game.deal, game.contract, game.declarers, game.trumps)
+
+
+def first_lead(deal: Deal, contract: Contract, declarers: Sequence[Seat], trumps: Suit | None) -> Position:
+    leader = declarers[0] if contract.tricks == 13 else deal.dealer.left
+    return make_position(contract, declarers, trumps, list(map(deal.hand, SEATS)), leader)
 
 
 def make_position(
