@@ -6,6 +6,8 @@ import sys
 import time
 from pathlib import Path
 
+from tests.processes import start
+
 ROOT = Path(__file__).resolve().parent.parent
 ARENA = [sys.executable, "-m", "arena"]
 
@@ -21,14 +23,18 @@ def arena(*arguments, status=0, timeout=300, command=ARENA, **options):
     return done
 
 
-def start_arena(*arguments, **options):
-    return subprocess.Popen(
-        [*ARENA, *map(str, arguments)],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        **options,
+def start_arena(*arguments, command=ARENA, **options):
+    return start(
+        [*command, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options
     )
+
+
+def finish(command, status=0):
+    """Waits for a command, and returns its standard error on one line."""
+    _, said = command.communicate(timeout=300)
+    assert command.returncode == status, said
+    assert "Traceback" not in said, said
+    return " ".join(said.split())
 
 
 def games_of(folder):

@@ -2,6 +2,15 @@ import os
 
 import pytest
 
+from tests.commands import arena
+from tests.processes import end_all_started
+
+
+@pytest.fixture(autouse=True)
+def no_process_outlives_its_test():
+    yield
+    end_all_started()
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
@@ -13,24 +22,9 @@ def private_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory, private_cache):
     """A finished tournament of the four plain sample bots, for tests that only read. Copy it to change it."""
-    from tests.commands import arena
-
     folder = tmp_path_factory.mktemp("finished") / "out"
-    arena(
-        "run",
-        "steady",
-        "bold",
-        "novice",
-        "random",
-        "--boards",
-        60,
-        "--seed",
-        "fixture",
-        "--workers",
-        1,
-        "--out",
-        folder,
-    )
+    bots = "steady", "bold", "novice", "random"
+    arena("run", *bots, "--boards", 60, "--seed", "fixture", "--workers", 1, "--out", folder)
     return folder
 
 

@@ -1,11 +1,9 @@
-"""Enters the misbehaving bot in `bots/villain.py`, and finds its processes."""
+"""Enters the misbehaving bot in `bots/villain.py`."""
 
 import json
 import shutil
-import uuid
 from pathlib import Path
 
-import psutil
 import pytest
 
 from arena.bots.sandbox import sandbox_problem
@@ -17,10 +15,6 @@ needs_sandbox = pytest.mark.skipif(bool(sandbox_problem()), reason=f"no sandbox:
 in_and_out_of_the_sandbox = pytest.mark.parametrize(
     "sandbox", [pytest.param("on", marks=needs_sandbox), "off"]
 )
-
-
-def new_marker():
-    return f"marker-{uuid.uuid4().hex}"
 
 
 def villain(parent, *flags, name="villain", marker="", **keys):
@@ -44,12 +38,3 @@ def outcomes(log):
 
 def logs_of(out):
     return "\n".join(path.read_text() for path in (out / "logs").rglob("*") if path.is_file())
-
-
-def marked(marker):
-    """The living processes with this marker in their command lines."""
-    return [p for p in psutil.process_iter(["cmdline"]) if marker in " ".join(p.info["cmdline"] or [])]
-
-
-def workers_of(organiser):
-    return psutil.Process(organiser.pid).children()

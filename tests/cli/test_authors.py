@@ -10,7 +10,8 @@ import pytest
 
 from arena.rules import AllPass
 from tests.commands import ARENA, arena, games_of, start_arena, wait_until
-from tests.villains import STDIO_BOT, logs_of, marked, new_marker, villain
+from tests.processes import cpu_seconds, marked, new_marker
+from tests.villains import STDIO_BOT, logs_of, villain
 
 
 def report(bot, status=0):
@@ -81,7 +82,7 @@ def test_a_check_that_is_terminated_takes_its_spinning_bot_with_it(tmp_path):
     check = start_arena("check", villain(tmp_path, "--spin=all", marker=marker), "--limit=bank_seconds=100")
     try:
         assert any("Start and handshake" in line for line in check.stdout)
-        wait_until(lambda: any(process.cpu_times().user > 1 for process in marked(marker)))
+        wait_until(lambda: any(cpu_seconds(process) > 1 for process in marked(marker)))
         check.terminate()
         errors = check.communicate(timeout=30)[1]
     finally:

@@ -10,8 +10,7 @@ import pytest
 from arena.analysis.sequential import FIRST_LOOK
 from arena.records.database import FILE_NAME
 from arena.records.store import Store
-from tests.commands import arena, games_of, start_arena, wait_until
-from tests.tournament.small_blocks import finish
+from tests.commands import arena, finish, games_of, start_arena, wait_until
 
 pytestmark = pytest.mark.slow
 

@@ -1,9 +1,9 @@
 import pytest
 
 from arena.rules import SEATS, Contract
-from tests.commands import arena, games_of, standings_of
+from tests.commands import arena, finish, games_of, standings_of
 from tests.referee.legs import play_as_north, real_player
-from tests.tournament.small_blocks import finish, start_in_small_blocks
+from tests.tournament.small_blocks import start_in_small_blocks
 from tests.villains import villain
 
 # One unit below the worst that the settlement allows a solo caller, and anyone when all pass.

@@ -11,10 +11,10 @@ import trio
 
 from arena.bots.output import CAP, CappedLog
 from arena.referee.pace import Pace
-from tests.commands import games_of, start_arena, wait_until
+from tests.commands import finish, games_of, start_arena, wait_until
+from tests.processes import children_of, has_ended, marked, new_marker, workers_of
 from tests.referee.legs import Fake, play_as_north, play_leg, real_player
-from tests.tournament.small_blocks import finish
-from tests.villains import in_and_out_of_the_sandbox, marked, new_marker, villain, workers_of
+from tests.villains import in_and_out_of_the_sandbox, villain
 
 
 @contextmanager
@@ -34,13 +34,6 @@ def playing(tmp_path, *flags, idle_seconds, sandbox="auto"):
         finally:
             organiser.kill()
             wait_until(lambda: not marked(marker))
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @in_and_out_of_the_sandbox
@@ -83,7 +76,7 @@ def test_nothing_outlives_the_organiser(tmp_path, number):
 def test_nothing_outlives_a_killed_worker(tmp_path, sandbox):
     with playing(tmp_path, "--hang=all", idle_seconds=600, sandbox=sandbox) as running:
         organiser, worker, _, temporary = running
-        bots = worker.children(recursive=True)
+        bots = children_of(worker, recursive=True)
         worker.kill()
         wait_until(lambda: all(map(has_ended, bots)))
         wait_until(lambda: workers_of(organiser))

@@ -5,9 +5,8 @@ import re
 import shutil
 import signal
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 
-import psutil
 import pytest
 
 from arena.data import games
@@ -24,6 +23,7 @@ from sample_bots.bold import Bold
 from scripts.benchmarks import played
 from tests.commands import ROOT, arena, start_arena, wait_until
 from tests.inspection.rough import on_a_terminal
+from tests.processes import children_of, has_ended
 from tests.records.books import BOOK_GAMES, write_log
 
 pytestmark = pytest.mark.slow
@@ -123,12 +123,12 @@ def test_an_interrupted_review_keeps_its_work_and_leaves_no_process(finished, tm
     with start_arena("review", folder, "--workers", 2) as review:
         try:
             wait_until(lambda: ask(folder, "SELECT * FROM reviews"), 200)
-            workers = psutil.Process(review.pid).children(recursive=True)
+            workers = children_of(review, recursive=True)
         finally:
             review.send_signal(blow)
         assert "Traceback" not in review.communicate()[1]
     assert (len(workers), review.returncode) == (2, 130 if blow == signal.SIGINT else -blow)
-    wait_until(lambda: not any(map(is_alive, workers)))
+    wait_until(lambda: all(map(has_ended, workers)))
     kept = ask(folder, "SELECT board FROM reviews")
     assert 0 < len(kept) < 240
     assert len(kept) % 4 == 0
@@ -139,12 +139,6 @@ def test_an_interrupted_review_keeps_its_work_and_leaves_no_process(finished, tm
             [kept[0]["board"]],
         )
     assert reviewed(folder, "--board", kept[0]["board"])["missed_contracts"][0]["price"] == 999
-
-
-def is_alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def test_bad_usage_is_refused(solos):

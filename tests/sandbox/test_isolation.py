@@ -11,13 +11,12 @@ import pytest
 import trio
 
 from tests.commands import ARENA, arena, games_of
+from tests.processes import marked, new_marker
 from tests.referee.legs import Fake, play_as_north, play_leg, real_player
 from tests.villains import (
     in_and_out_of_the_sandbox,
     logs_of,
-    marked,
     needs_sandbox,
-    new_marker,
     outcomes,
     villain,
 )

@@ -2,13 +2,11 @@
 
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 
-import psutil
-
 from tests.commands import wait_until
+from tests.processes import start
 
 DASK = Path(sys.executable).with_name("dask")
 QUIET = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -17,7 +15,6 @@ QUIET = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.
 class Cluster:
     def __init__(self, folder):
         self.folder = folder
-        self.processes = []
         found = folder / "scheduler.json"
         self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", found)
         wait_until(lambda: found.exists() and found.read_text().endswith("}"))
@@ -34,24 +31,8 @@ class Cluster:
         wait_until(lambda: "Registered to" in (folder / "log").read_text())
         return worker
 
-    def close(self):
-        for process in self.processes:
-            process.kill()
-            process.wait()
-
     def _start(self, *arguments, folder=None, **variables):
         folder = folder or self.folder
         env = os.environ | {name: str(value) for name, value in variables.items()}
         with (folder / "log").open("w") as log:
-            self.processes.append(
-                subprocess.Popen([DASK, *arguments, *QUIET], cwd=folder, env=env, stderr=log)
-            )
-        return self.processes[-1]
-
-
-def bots_under(worker, marker):
-    try:
-        children = psutil.Process(worker.pid).children(recursive=True)
-        return [child for child in children if marker in " ".join(child.cmdline())]
-    except psutil.Error:
-        return []
+            return start([DASK, *arguments, *QUIET], cwd=folder, env=env, stderr=log)

@@ -1,31 +1,13 @@
 """The `arena` command with a cap on the size of a block, so that a few boards make several blocks."""
 
-import subprocess
 import sys
 from functools import partialmethod
 
-from tests.commands import ROOT
+from tests.commands import ROOT, start_arena
 
 
 def start_in_small_blocks(size, *arguments):
-    return subprocess.Popen(
-        [sys.executable, "-m", __name__, *map(str, [size, *arguments])],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        cwd=ROOT,
-    )
-
-
-def finish(command, status=0):
-    """Waits for a command, and returns its standard error on one line."""
-    try:
-        _, said = command.communicate(timeout=300)
-    finally:
-        command.kill()
-    assert command.returncode == status, said
-    assert "Traceback" not in said, said
-    return " ".join(said.split())
+    return start_arena(size, *arguments, command=[sys.executable, "-m", __name__], cwd=ROOT)
 
 
 if __name__ == "__main__":

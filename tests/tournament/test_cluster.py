@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
-from tests.commands import arena, games_of, start_arena, wait_until
-from tests.tournament.cluster import Cluster, bots_under
-from tests.tournament.small_blocks import finish
+from tests.commands import arena, finish, games_of, start_arena, wait_until
+from tests.processes import children_of, has_ended
+from tests.tournament.cluster import Cluster
 from tests.villains import needs_sandbox, write_manifest
 from tests.web.serving import enrol, serving
 
@@ -17,14 +17,12 @@ RUN = ("run", "steady", "bold", "novice", "random", "--seed", "a secret for the 
 
 @pytest.fixture
 def cluster(tmp_path):
-    started = Cluster(tmp_path)
-    yield started
-    started.close()
+    return Cluster(tmp_path)
 
 
 def is_playing(worker):
     """The opening check starts one bot at a time, and a block starts all four."""
-    return bots_under(worker, "sample_bots.bold") and bots_under(worker, "sample_bots.random")
+    return all(children_of(worker, f"sample_bots.{name}", recursive=True) for name in ("bold", "random"))
 
 
 @needs_sandbox
@@ -32,11 +30,11 @@ def test_the_games_equal_a_local_runs_though_one_worker_is_killed_and_another_jo
     doomed = cluster.add_worker("doomed")
     run = start_arena(*RUN, 200, "--out", tmp_path / "spread", "--scheduler", cluster.address)
     wait_until(lambda: is_playing(doomed), 120)
-    bots = bots_under(doomed, "sample_bots")
+    bots = children_of(doomed, "sample_bots", recursive=True)
     doomed.kill()
     cluster.add_worker("second"), cluster.add_worker("third")
     assert "has left" in finish(run, 0)
-    assert not any(bot.is_running() for bot in bots)
+    assert all(map(has_ended, bots))
 
     arena(*RUN, 200, "--out", tmp_path / "local")
     assert games_of(tmp_path / "spread") == games_of(tmp_path / "local")

@@ -6,9 +6,10 @@ from arena.bots.locate import locate
 from arena.records.database import FILE_NAME
 from arena.records.store import Store
 from arena.rules import seat_seeds
-from tests.commands import arena, games_of, standings_of, start_arena, wait_until
-from tests.tournament.small_blocks import finish, start_in_small_blocks
-from tests.villains import villain, workers_of
+from tests.commands import arena, finish, games_of, standings_of, start_arena, wait_until
+from tests.processes import children_of, workers_of
+from tests.tournament.small_blocks import start_in_small_blocks
+from tests.villains import villain
 
 # The same tournament as the `finished` fixture.
 SAME = ["run", "steady", "bold", "novice", "random", "--boards", 60, "--seed", "fixture"]
@@ -20,7 +21,7 @@ def stored(folder):
 
 
 def is_mid_block(organiser):
-    return any(len(worker.children()) == 4 for worker in workers_of(organiser))
+    return any(len(children_of(worker)) == 4 for worker in workers_of(organiser))
 
 
 @pytest.mark.slow
