@@ -23,7 +23,11 @@ def extensions() -> list[Any]:
         from mypyc.build import mypycify
 
         options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-        return list(mypycify([*options, *SETTINGS["compiled"]], group_name="arena.hot_path"))
+        modules = mypycify([*options, *SETTINGS["compiled"]], group_name="arena.hot_path", debug_level="0")
+        for module in modules:
+            # A function that the library exports is never inlined, and is called through a table.
+            module.extra_compile_args = [*module.extra_compile_args, "-fvisibility=hidden"]
+        return list(modules)
     except (Exception, SystemExit) as error:
         go_without(error)
         return []

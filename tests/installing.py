@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.commands import ROOT
 
 # The sandbox shows a bot only the arena's own environment, so what the SDK imports cannot be borrowed.
-_SDK_LIBRARIES = ("grpc", "google.protobuf", "google._upb", "mypy_extensions", "typing_extensions")
+_SDK_LIBRARIES = ("grpc", "google.protobuf", "google._upb", "librt", "mypy_extensions", "typing_extensions")
 
 
 def run(*command, **options):

@@ -22,16 +22,14 @@ def test_every_field_has_the_number_in_the_proto():
     assert ours.items() <= declared.items()
 
 
-@pytest.mark.parametrize("length", [0, 1, 120, 125, 127, 128, 1019, 1024, 16_380, 16_384, 3_000_000])
+@pytest.mark.parametrize("length", [0, 1, 120, 125, 127, 128, 1019, 1024, 16_380, 16_384, 2_100_000])
 def test_a_message_of_any_length_is_written_as_the_library_writes_it(length):
     out = Writer()
-    start = out.begin(fields.PLAY_REQUEST_HELLO)
     out.number(fields.HELLO_PROTOCOL_VERSION, 2**32 - 1)
     out.text(fields.HELLO_TOKEN, "x" * length + "è")
-    out.end(start)
     hello = pb.Hello(protocol_version=2**32 - 1, token="x" * length + "è")
-    assert out.take() == pb.PlayRequest(hello=hello).SerializeToString()
-    assert out.take() == b""
+    assert out.take(fields.PLAY_REQUEST_HELLO) == pb.PlayRequest(hello=hello).SerializeToString()
+    assert out.take(fields.PLAY_REQUEST_HELLO) == pb.PlayRequest(hello=pb.Hello()).SerializeToString()
 
 
 def test_fields_of_a_fixed_size_are_stepped_over():

@@ -8,11 +8,16 @@ from mypy_extensions import i64
 from arena.protocol import fields
 from arena.protocol.codes import card_code
 from arena.protocol.wire import Writer, zigzag
-from arena.rules.calls import CALLING, CONTRACTS, PLAYING, TERMS, Trumps
+from arena.rules.calls import TERMS, Trumps
 from arena.rules.masks import lowest
+from arena.rules.members import CALLING, CONTRACTS, PLAYING
 from arena.rules.view import View
 
 _NAMES_TRUMPS: Final = tuple([TERMS[contract].trumps is Trumps.NAMED for contract in CONTRACTS])
+
+
+def _names_trumps(contract: int) -> bool:
+    return _NAMES_TRUMPS[contract]
 
 
 class BatchWriter:
@@ -32,7 +37,6 @@ class BatchWriter:
     ) -> bytes:
         """From pairs of a game's id and a view of it."""
         out = self._out
-        batch = out.begin(fields.PLAY_RESPONSE_BATCH)
         out.number(fields.BATCH_BATCH_ID, batch_id)
         self.asked = []
         for game_id, view in decisions:
@@ -41,17 +45,16 @@ class BatchWriter:
         for game_id, view in endings:
             self._ending(game_id, view)
         out.double(fields.BATCH_BANK_SECONDS, bank_seconds)
-        out.end(batch)
-        return out.take()
+        return out.take(fields.PLAY_RESPONSE_BATCH)
 
     def _decision(self, game_id: i64, view: View) -> None:
         out = self._out
         start = out.begin(fields.BATCH_DECISIONS)
         out.number(fields.DECISION_GAME_ID, game_id)
-        out.number(fields.DECISION_KIND, view.phase + 1)
-        out.number(fields.DECISION_SEAT, view.seat + 1)
+        out.member(fields.DECISION_KIND, view.phase)
+        out.member(fields.DECISION_SEAT, view.seat)
         out.number(fields.DECISION_SEED, view.seed)
-        out.number(fields.DECISION_DEALER, view.dealer + 1)
+        out.member(fields.DECISION_DEALER, view.dealer)
         if len(view.play_log) < 4:
             out.number(fields.DECISION_TURN_UP, card_code(view.turn_up))
         self._cards(fields.DECISION_HAND, view.hand_mask)
@@ -73,7 +76,7 @@ class BatchWriter:
         out = self._out
         start = out.begin(fields.BATCH_ENDINGS)
         out.number(fields.ENDING_GAME_ID, game_id)
-        out.number(fields.ENDING_SEAT, view.seat + 1)
+        out.member(fields.ENDING_SEAT, view.seat)
         self._news(fields.ENDING_EVENTS, game_id, view)
         self._told[game_id] = 0
         self._contract(view, fields.ENDING_CONTRACT, fields.ENDING_DECLARERS, fields.ENDING_TRUMPS)
@@ -102,7 +105,7 @@ class BatchWriter:
         self._out.end(start)
 
     def _trick(self, view: View) -> None:
-        self._out.number(fields.DECISION_LEADER, view.leader + 1)
+        self._out.member(fields.DECISION_LEADER, view.leader)
         played = len(view.play_log)
         if played & 3:
             start = self._out.begin(fields.DECISION_TRICK)
@@ -118,17 +121,17 @@ class BatchWriter:
 
     def _contract(self, view: View, contract: i64, declarers: i64, trumps: i64) -> None:
         if view.contract is not None:
-            self._out.number(contract, view.contract + 1)
+            self._out.member(contract, view.contract)
         if view.declarers_mask:
             self._choices(declarers, view.declarers_mask)
         if view.trumps is not None:
-            self._out.number(trumps, view.trumps + 1)
+            self._out.member(trumps, view.trumps)
 
     def _shown(self, field: i64, view: View) -> None:
         for seat, mask in enumerate(view.shown_masks):
             if mask:
                 start = self._out.begin(field)
-                self._out.number(fields.HAND_SEAT, seat + 1)
+                self._out.member(fields.HAND_SEAT, seat)
                 self._cards(fields.HAND_CARDS, mask)
                 self._out.end(start)
 
@@ -141,7 +144,7 @@ class BatchWriter:
         known: i64 = 1 + len(view.call_log)
         for index in range(max(0, told - 1), known - 1):
             self._event(field, view.call_log[index] >> 6, fields.EVENT_CALL, (view.call_log[index] & 63) + 1)
-        if view.contract is not None and view.trumps is not None and _NAMES_TRUMPS[view.contract]:
+        if view.contract is not None and view.trumps is not None and _names_trumps(view.contract):
             known += 1
             if told < known:
                 self._event(field, lowest(view.declarers_mask), fields.EVENT_TRUMPS, view.trumps + 1)
@@ -153,17 +156,18 @@ class BatchWriter:
 
     def _event(self, field: i64, seat: i64, action: i64, code: i64) -> None:
         start = self._out.begin(field)
-        self._out.number(fields.EVENT_SEAT, seat + 1)
+        self._out.member(fields.EVENT_SEAT, seat)
         self._out.number(action, code)
         self._out.end(start)
 
     def _deal(self, field: i64, view: View) -> None:
         out, hand = self._out, view.hand_mask
+        seat: int = view.seat
         for entry in view.play_log:
-            if entry >> 6 == view.seat:
+            if entry >> 6 == seat:
                 hand |= 1 << (entry & 63)
         event = out.begin(field)
-        out.number(fields.EVENT_SEAT, view.dealer + 1)
+        out.member(fields.EVENT_SEAT, view.dealer)
         dealt = out.begin(fields.EVENT_DEALT)
         self._cards(fields.DEALT_HAND, hand)
         out.number(fields.DEALT_TURN_UP, card_code(view.turn_up))

@@ -7,20 +7,19 @@ from mypy_extensions import i64, mypyc_attr
 from arena.protocol import MAX_NOTE_LENGTH, VERSION, fields
 from arena.protocol.codes import card_code, card_number
 from arena.protocol.wire import Reader, Writer, read, unzigzag
-from arena.rules.calls import CONTRACTS, OVER, PHASES, Call
-from arena.rules.cards import CARDS, SEATS, SUITS, Card, Suit
+from arena.rules.calls import Call
+from arena.rules.cards import Card, Suit
 from arena.rules.house import AllPass, Dealing, HouseRules
 from arena.rules.logs import with_call, with_card
+from arena.rules.members import CARDS, CONTRACTS, OVER, PHASES, SEATS, SUITS
 from arena.rules.view import View
 
 
 def write_hello(token: str = "") -> bytes:
     out = Writer()
-    hello = out.begin(fields.PLAY_REQUEST_HELLO)
     out.number(fields.HELLO_PROTOCOL_VERSION, VERSION)
     out.text(fields.HELLO_TOKEN, token)
-    out.end(hello)
-    return out.take()
+    return out.take(fields.PLAY_REQUEST_HELLO)
 
 
 def read_welcome(data: bytes) -> HouseRules:
@@ -120,15 +119,13 @@ class Memory:
     def write_answers(self, views: list[View], moves: Sequence[object]) -> bytes:
         """The reply to the last batch. Anything that is not a move is sent as no choice, with a note."""
         out = self._out
-        reply = out.begin(fields.PLAY_REQUEST_ANSWERS)
         out.number(fields.ANSWERS_BATCH_ID, self._batch_id)
         for index, move in enumerate(moves):
             answer = out.begin(fields.ANSWERS_ANSWERS)
             out.number(fields.ANSWER_GAME_ID, self._asked[index])
             _write_choice(out, move, views[index].note)
             out.end(answer)
-        out.end(reply)
-        return out.take()
+        return out.take(fields.PLAY_REQUEST_ANSWERS)
 
     def _game(self, game_id: i64) -> _Known:
         while len(self._games) <= game_id:
@@ -234,9 +231,9 @@ def _write_choice(out: Writer, move: object, note: object) -> None:
     if type(move) is Card:
         out.number(fields.ANSWER_CARD, card_code(move))
     elif type(move) is Call:
-        out.number(fields.ANSWER_CALL, move + 1)
+        out.member(fields.ANSWER_CALL, move)
     elif type(move) is Suit:
-        out.number(fields.ANSWER_TRUMPS, move + 1)
+        out.member(fields.ANSWER_TRUMPS, move)
     elif move is not None or not note:
         note = f"the bot returned {move!r}, which is not a Call, a Suit or a Card"
     if note:

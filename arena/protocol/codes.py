@@ -1,7 +1,4 @@
-"""The numbers that the protocol gives to the rules' values.
-
-On the wire zero means unspecified, so a seat, a suit, a call or a contract is one more than in the rules.
-"""
+"""The numbers that the protocol gives to cards."""
 
 from mypy_extensions import i64
 

@@ -4,10 +4,10 @@ Building and reading those through the protobuf library takes many times as long
 loading it is a good part of a bot's start. The tests hold this code to that library.
 """
 
-import struct
 from typing import Final
 
-from mypy_extensions import i64, mypyc_attr
+from librt.strings import BytesWriter, write_f64_le
+from mypy_extensions import i64, mypyc_attr, u8
 
 _NUMBER: Final = 0
 _EIGHT_BYTES: Final = 1
@@ -20,61 +20,60 @@ _LONGEST_NUMBER_BITS: Final = 56
 @mypyc_attr(acyclic=True)
 class Writer:
     def __init__(self) -> None:
-        self._data = bytearray(1024)
-        self._room: i64 = 1024
-        self._at: i64 = 0
+        self._data: Final = BytesWriter()
 
-    def take(self) -> bytes:
-        """What has been written. The writer is then empty."""
-        written, self._at = bytes(self._data[: self._at]), 0
-        return written
+    def take(self, field: i64) -> bytes:
+        """What has been written, as this field of an outer message. The writer is then empty."""
+        message = self._data.getvalue()
+        self._data.truncate(0)
+        self.varint(field << 3 | _NESTED)
+        self.varint(len(message))
+        head = self._data.getvalue()
+        self._data.truncate(0)
+        return head + message
 
     def number(self, field: i64, value: i64) -> None:
         self.varint(field << 3 | _NUMBER)
         self.varint(value)
 
+    def member(self, field: i64, member: i64) -> None:
+        """A seat, a suit, a call, a contract or a phase. On the wire, zero means unspecified."""
+        self.number(field, member + 1)
+
     def double(self, field: i64, value: float) -> None:
         self.varint(field << 3 | _EIGHT_BYTES)
-        for byte in struct.pack("<d", value):
-            self._byte(byte)
+        write_f64_le(self._data, value)
 
     def text(self, field: i64, value: str) -> None:
         start = self.begin(field)
-        for byte in value.encode(errors="replace"):
-            self._byte(byte)
+        self._data.write(value.encode(errors="replace"))
         self.end(start)
 
     def begin(self, field: i64) -> i64:
         """Opens a message or a packed list. Give the result to `end`."""
         self.varint(field << 3 | _NESTED)
-        self._byte(0)  # for its length
-        return self._at
+        self._data.append(0)  # for its length
+        return len(self._data)
 
     def end(self, start: i64) -> None:
-        length = self._at - start
+        length: i64 = len(self._data) - start
         while length >= 0x80:  # one byte was not enough
-            self._data[start - 1] = length & 0x7F | 0x80
-            self._data.insert(start, 0)
+            self._data[start - 1] = u8(length & 0x7F | 0x80)
+            self._make_room(start)
             start, length = start + 1, length >> 7
-            self._at += 1
-            self._room += 1
-        self._data[start - 1] = length
+        self._data[start - 1] = u8(length)
 
     def varint(self, value: i64) -> None:
         while value >= 0x80:
-            self._byte(value & 0x7F | 0x80)
+            self._data.append(u8(value & 0x7F | 0x80))
             value >>= 7
-        self._byte(value)
+        self._data.append(u8(value))
 
-    def _byte(self, value: i64) -> None:
-        if self._at == self._room:
-            self._grow()
-        self._data[self._at] = value
-        self._at += 1
-
-    def _grow(self) -> None:
-        self._data.extend(bytes(self._room))
-        self._room *= 2
+    def _make_room(self, at: i64) -> None:
+        last: i64 = len(self._data)
+        self._data.append(0)
+        for index in range(last, at, -1):
+            self._data[index] = self._data[index - 1]
 
 
 @mypyc_attr(acyclic=True)
@@ -86,7 +85,8 @@ class Reader:
         self.is_nested = False
         self._data: Final = data
         self._at = start
-        self._end: Final = end
+        self._end = end
+        self._inner: Reader | None = None
 
     @property
     def has_more(self) -> bool:
@@ -112,12 +112,23 @@ class Reader:
         return key >> 3
 
     def inside(self) -> "Reader":
-        """The message or packed list that was last stepped over."""
+        """The message or packed list that was last stepped over. The next call gives this reader anew."""
         if not self.is_nested:
             raise ValueError("a number where a message should be")
-        return Reader(self._data, self._at - self.value, self._at)
+        inner = self._inner
+        if inner is None:
+            inner = self._inner = Reader(self._data, 0, 0)
+        inner._at, inner._end = self._at - self.value, self._at
+        return inner
 
     def varint(self) -> i64:
+        at = self._at
+        if at < self._end and (only := i64(self._data[at])) < 0x80:
+            self._at = at + 1
+            return only
+        return self._long_varint()
+
+    def _long_varint(self) -> i64:
         value: i64 = 0
         shift: i64 = 0
         while self._at < self._end and shift < _LONGEST_NUMBER_BITS:

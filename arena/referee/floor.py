@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from arena.protocol.answers import Answer
 from arena.records.record import FaultKind, GameRecord
 from arena.referee.table import Table
-from arena.rules.cards import SEATS
+from arena.rules.members import SEATS
 from arena.rules.view import View
 
 
@@ -59,7 +59,8 @@ class Floor:
 
     def _pass_on(self, table: Table) -> None:
         if not table.game.is_over:
-            self.queues[table.players[table.game.turn]].tables.append(table)
+            turn: int = table.game.turn
+            self.queues[table.players[turn]].tables.append(table)
             return
         record = table.record()
         for seat in SEATS:

@@ -73,9 +73,6 @@ Move: TypeAlias = Call | Suit | Card
 
 CALLS: Final = tuple(Call)
 CONTRACTS: Final = tuple(Contract)
-PHASES: Final = tuple(Phase)
-# Looking a member up in its enum takes as long as playing a card, so the busiest code uses these.
-CALLING, NAMING_TRUMPS, PLAYING, OVER = PHASES
 
 
 class Trumps(Enum):

@@ -5,26 +5,14 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from arena.rules.auction import NOBODY, Auction
-from arena.rules.calls import (
-    CALLING,
-    CALLS,
-    CONTRACTS,
-    NAMING_TRUMPS,
-    OVER,
-    PLAYING,
-    TERMS,
-    Call,
-    Contract,
-    IllegalMove,
-    Phase,
-    Trumps,
-)
-from arena.rules.cards import CARDS, SEATS, SUITS, Card, Seat, Suit
+from arena.rules.calls import TERMS, Call, Contract, IllegalMove, Phase, Trumps
+from arena.rules.cards import Card, Seat, Suit
 from arena.rules.dealing import Deal
 from arena.rules.finished import FinishedGame
 from arena.rules.house import AllPass, HouseRules
 from arena.rules.logs import with_call, with_card
 from arena.rules.masks import PACK, SUIT_MASKS, cards_in, lowest, seats_in
+from arena.rules.members import CALLING, CALLS, CARDS, CONTRACTS, NAMING_TRUMPS, OVER, PLAYING, SEATS, SUITS
 from arena.rules.settlement import settle
 from arena.rules.tricks import NO_TRUMPS, beats
 from arena.rules.view import View

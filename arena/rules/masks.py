@@ -5,7 +5,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from arena.rules.cards import CARDS, SEATS, Card, Seat
+from arena.rules.cards import Card, Seat
+from arena.rules.members import CARDS, SEATS
 
 PACK: Final = (1 << 52) - 1
 SUIT_MASKS: Final = tuple([0x1FFF << 13 * suit for suit in range(4)])

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from arena.rules.cards import CARDS, SEATS, Card, Seat, Suit
+from arena.rules.cards import Card, Seat, Suit
+from arena.rules.members import CARDS, SEATS
 
 NO_TRUMPS: Final = -1
 

@@ -6,10 +6,11 @@ from typing import Final, TypeVar
 
 from mypy_extensions import i64, mypyc_attr
 
-from arena.rules.calls import CALLING, CALLS, NAMING_TRUMPS, PLAYING, Call, Contract, Move, Phase, Role
-from arena.rules.cards import CARDS, SEATS, SUITS, Card, Seat, Suit, hand_text
+from arena.rules.calls import Call, Contract, Move, Phase, Role
+from arena.rules.cards import Card, Seat, Suit, hand_text
 from arena.rules.house import HouseRules
 from arena.rules.masks import PACK, SUIT_MASKS, cards_in, seats_in
+from arena.rules.members import CALLING, CALLS, CARDS, NAMING_TRUMPS, PLAYING, SEATS, SUITS
 from arena.rules.settlement import role_of
 from arena.rules.tricks import Trick, complete_tricks, winning_index
 

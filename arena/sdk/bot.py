@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Sequence
 
 from arena.rules import Call, Card, Move, Suit, View
-from arena.rules.calls import CALLING, PLAYING
+from arena.rules.members import CALLING, PLAYING
 
 
 class Bot:
