@@ -3,6 +3,7 @@
 Commands import what they use when they run, so that none waits for another's libraries.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -10,11 +11,14 @@ import sys
 from arena.errors import ArenaError, describe, first_leaf
 
 INTERRUPTED = 130
+# Libraries and rows are made by the ten thousand, and hold little for the collector to find.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
     # The matrices are small, and NumPy's idle threads would spin on the bots' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from arena.cli.app import app
     from arena.cli.console import say
 

@@ -1,7 +1,7 @@
 """How many games a leg keeps in flight, and when it stops taking on more."""
 
-# With fewer, requests cost more. With more, the games no longer fit the CPU's cache.
-DEFAULT_IN_FLIGHT = 4096
+# The whole of the largest block, which takes the fewest requests.
+DEFAULT_IN_FLIGHT = 10_000
 
 # Until some games have finished nothing is known of the bots' speed, and a slow one would be swamped.
 FIRST_GAMES = 32

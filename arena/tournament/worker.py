@@ -32,6 +32,7 @@ class _Worker:
         with self._living:
             async for job in self._jobs:
                 self._send(await do_job(job, self._report))
+                gc.collect()  # what a job leaves in cycles would otherwise last for many jobs
 
     def _listen(self, token: trio.lowlevel.TrioToken) -> None:
         with suppress(EOFError, OSError):
