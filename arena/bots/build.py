@@ -1,6 +1,5 @@
 """Builds a bot once for each content hash, away from its author's folder."""
 
-import fcntl
 import os
 import re
 import shutil
@@ -14,6 +13,7 @@ import trio
 from arena.bots import dependencies
 from arena.bots.host import Host
 from arena.bots.limits import MIB
+from arena.bots.locks import holding
 from arena.bots.package import Package
 from arena.bots.process import Process
 from arena.bots.runtimes import NoSuchRuntime, find_runtime
@@ -45,9 +45,7 @@ async def build(package: Package, host: Host) -> Path:
     for finished in (_place(package, host, network=False), built):
         if finished.is_dir():
             return finished
-    built.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with built.with_suffix(".lock").open("w") as lock:
-        await trio.to_thread.run_sync(fcntl.flock, lock, fcntl.LOCK_EX, abandon_on_cancel=True)
+    async with holding(built.with_suffix(".lock")):
         if not built.is_dir():
             with _draft(built.with_suffix(".new"), package) as (folder, home):
                 dependencies.furnish(home, package.folder)
@@ -119,7 +117,7 @@ async def _run_build(package: Package, host: Host, folder: Path, home: Path) -> 
         remove_tree(workspace)
     if not (excess or process.status):
         return
-    words = process.log.last_lines(60)
+    words = process.log.excerpt(first=30, last=60)  # the first error is often the cause of the rest
     for tool in _NOT_FOUND.findall(process.log.text()):
         if not host.has_tool(tool, package, for_build=True):
             raise MissingTool(f"{_missing(package, tool, host)}\n{words}")
@@ -149,9 +147,8 @@ async def _watch(process: Process, host: Host, draft: Path) -> str | None:
         has_ended = process.exited.is_set()
         if process.usage.exceeds(limits.build_memory_mib * MIB):
             return f"it used more than {limits.build_memory_mib:,} MiB of memory"
-        if (has_ended or watch % _WATCHES_BETWEEN_WEIGHINGS == 0) and _weigh(
-            draft
-        ) > limits.build_disk_mib * MIB:
+        is_time_to_weigh = has_ended or watch % _WATCHES_BETWEEN_WEIGHINGS == 0
+        if is_time_to_weigh and _weigh(draft) > limits.build_disk_mib * MIB:
             return f"it wrote more than {limits.build_disk_mib:,} MiB"
         if has_ended:
             return None

@@ -23,8 +23,9 @@ class CappedLog:
         gap = f"\n[... {dropped:,} bytes left out ...]\n".encode() if dropped else b""
         return (self._start + gap + self._end).decode(errors="replace")
 
-    def last_lines(self, count: int = 25) -> str:
-        """The end of the log, indented for quoting in a message."""
+    def excerpt(self, first: int = 0, last: int = 25) -> str:
+        """So many lines from each end of the log, indented for quoting in a message."""
         lines = self.text().rstrip().splitlines()
-        shown = ["..."] * (len(lines) > count) + lines[-count:]
-        return "\n".join(f"  | {line[:500]}" for line in shown)
+        if len(lines) > first + last:
+            lines[first:-last] = ["..."]
+        return "\n".join(f"  | {line[:500]}" for line in lines)

@@ -16,7 +16,7 @@ from arena.records.rows import Effort
 from arena.records.wording import counted, move_words, position_lines
 from arena.referee.bot_player import BotPlayer, Terms
 from arena.referee.player import PlayerFailure
-from arena.rules import AllPass
+from arena.rules import AllPass, Call, Phase
 from arena.tournament.drills import Drills
 from arena.tournament.examiner import Examiner, Slip
 
@@ -67,7 +67,7 @@ class Conformance:
             problem, *evidence = str(error).split("\n")
             evidence += error.evidence if isinstance(error, Slip) else []
             if self._player is not None:
-                printed = self._player.log.last_lines().splitlines()
+                printed = self._player.log.excerpt().splitlines()
                 evidence += ["It printed:", *printed] if printed else ["It printed nothing."]
                 if not self._effort.starts and problem.endswith("status 0"):
                     evidence.append(
@@ -90,6 +90,7 @@ class Conformance:
             self._step = "Every contract"
             self._end_step(f"{counted(await first.play(drills.contracts()), 'decision')}, from every seat")
             await self._large_batch(first, drills)
+            self._count_calls(first)
         for all_pass in AllPass:
             self._step = f"All pass: {all_pass}"
             terms = replace(self._terms, rules=self._terms.rules._replace(all_pass=all_pass))
@@ -109,6 +110,16 @@ class Conformance:
         began = time.monotonic()
         await examiner.play(drills.openings(size), turns=1)
         self._end_step(f"{counted(size, 'decision')} at once, in {time.monotonic() - began:.2f} s")
+
+    def _count_calls(self, examiner: Examiner) -> None:
+        """A strategy that is never reached, such as a misnamed method, plays legally and only ever passes."""
+        self._step = "Calling"
+        calls = [move for view, move in examiner.choices.values() if view.phase is Phase.CALL]
+        if made := sum(call is not Call.PASS for call in calls):
+            self._end_step(f"it called in {made:,} of {counted(len(calls), 'turn')}")
+        else:
+            advice = "That is allowed. In Python, the method that makes calls is `call`"
+            self._end_step(f"it passed in all {counted(len(calls), 'turn')}. {advice}", Mark.WARNING)
 
     async def _restart(self) -> None:
         self._step = "A restart"

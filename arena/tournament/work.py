@@ -55,7 +55,7 @@ async def opening_check(package: Package, terms: Terms, start: bool = True) -> C
             await player.stop()
     if reason is None:
         return Checked(None)
-    output = player.log.last_lines()
+    output = player.log.excerpt()
     printed = f"It printed:\n{output}" if output else "It printed nothing."
     return Checked(f"'{package.name}' cannot start: {reason}. {printed}")
 

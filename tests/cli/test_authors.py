@@ -25,6 +25,7 @@ def test_a_sound_bot_passes_every_step():
     assert {step["mark"] for step in found["steps"]} == {"ok"}
     assert [step["name"] for step in found["steps"]] == [
         *("Build", "Start and handshake", "Every kind of call", "Every contract", "A large batch"),
+        "Calling",
         *(f"All pass: {rule}" for rule in AllPass),
         *("A restart", "Same view, same answer", "Thinking time", "Memory"),
     ]
@@ -37,6 +38,20 @@ def test_answers_that_vary_are_a_warning(tmp_path):
     (warning,) = [step for step in found["steps"] if step["mark"] != "ok"]
     assert (warning["name"], warning["mark"]) == ("Same view, same answer", "warning")
     assert re.fullmatch(r"Answers: +(\S+), then (?!\1$)\S+", warning["evidence"][-1])
+
+
+@pytest.mark.slow
+def test_a_bot_whose_calls_are_never_reached_is_warned(tmp_path):
+    (tmp_path / "bidder.py").write_text(
+        "from arena.sdk import Bot, Call, run\n"
+        "class Bidder(Bot):\n"
+        "    def bid(self, view): return Call.SOLO\n"
+        "    def play(self, view): return view.legal_cards[0]\n"
+        "run(Bidder())\n"
+    )
+    (warning,) = [step for step in report(tmp_path / "bidder.py")["steps"] if step["mark"] != "ok"]
+    assert (warning["name"], warning["mark"]) == ("Calling", "warning")
+    assert "the method that makes calls is `call`" in warning["detail"]
 
 
 def test_a_failure_shows_the_position_the_answer_and_what_was_legal(tmp_path):

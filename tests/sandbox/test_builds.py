@@ -60,6 +60,14 @@ async def test_a_failed_build_shows_the_compilers_words_and_is_not_kept(tmp_path
             await built(tmp_path, sandbox)
 
 
+async def test_a_long_list_of_errors_is_shown_from_both_ends(tmp_path):
+    write_manifest(tmp_path, run="true", build="seq 1000; exit 1")
+    with pytest.raises(BuildFailed) as failure:
+        await built(tmp_path)
+    shown = [line.removeprefix("  | ") for line in str(failure.value).splitlines() if line.startswith("  | ")]
+    assert shown == [*map(str, range(1, 31)), "...", *map(str, range(941, 1001))]
+
+
 @in_and_out_of_the_sandbox
 @pytest.mark.parametrize(
     "keys", [{"build": ["whistc", "bot"]}, {"build": "true && whistc bot"}, {"run": ["whistc"]}]
