@@ -33,8 +33,10 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"The choices are: {listed}."
 
 
-def describe(error: OSError) -> str:
-    """The system's own words for what went wrong, and the file concerned."""
+def describe(error: ArenaError | OSError) -> str:
+    """Our own message, or the system's words for what went wrong and the file concerned."""
+    if isinstance(error, ArenaError):
+        return str(error)
     cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror or str(error)
     return f"{error.filename}: {cause}." if error.filename else f"{cause}."
 

@@ -116,7 +116,7 @@ def _check_deal(fields: Mapping[str, Any], hands: Sequence[Sequence[Card]]) -> N
 def _leader(fields: Mapping[str, Any], contract: Contract, declarers: list[Seat], is_ending: bool) -> Seat:
     if fields.get("leader") is not None:
         return field(fields, "leader", handwriting.seat)
-    if contract.tricks == 13 and declarers:
+    if contract.caller_leads and declarers:
         return declarers[0]
     if is_ending:
         raise ValueError("an ending, with fewer than 13 cards in each hand, needs a 'leader'")

@@ -1,12 +1,11 @@
-"""Shares boards among reviewing processes. They are new interpreters, which Ctrl-C does not reach."""
+"""Shares boards among reviewing processes."""
 
 import subprocess
-import sys
 from collections.abc import Iterable, Iterator
-from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from typing import Self
 
+from arena.children import start_child
 from arena.errors import ArenaError
 from arena.records.record import GameRecord
 
@@ -63,13 +62,6 @@ class ReviewPool:
         )
 
     def _start(self) -> Connection:
-        ours, theirs = Pipe()
-        with theirs:
-            self._processes[ours] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "arena.analysis.review_worker", str(theirs.fileno())],
-                pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-        return ours
+        worker, process = start_child("arena.analysis.review_worker")
+        self._processes[worker] = process
+        return worker

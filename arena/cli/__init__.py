@@ -44,5 +44,5 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):  # as with `| head`
             sys.exit(0)
-        say(f"error: {error if isinstance(error, ArenaError) else describe(error)}", style="red")
+        say(f"error: {describe(error)}", style="red")
         sys.exit(error.exit_status if isinstance(error, ArenaError) else ArenaError.exit_status)

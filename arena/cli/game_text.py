@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -22,6 +23,9 @@ from arena.records.wording import (
 from arena.rules import SEATS, SUITS, Card, Contract, FinishedGame, Seat, Suit, Trick
 from arena.solver.position import GENERAL_MISERE
 
+if TYPE_CHECKING:
+    from arena.analysis.problems import Problem
+
 _HAND_WIDTH = 24
 _CARD_WIDTH = 7
 
@@ -34,8 +38,12 @@ def card_text(card: Card) -> Text:
     return Text(move_words(card), style=_colour(card.suit))
 
 
-def game_title(record: GameRecord) -> str:
-    return f"Board {record.board}, leg {record.leg}" + (f", arm {record.arm}" if record.arm else "")
+def game_title(game: "GameRecord | Problem") -> str:
+    return f"Board {game.board}, leg {game.leg}" + (f", arm {game.arm}" if game.arm else "")
+
+
+def leg_cell(record: GameRecord) -> str:
+    return str(record.leg) + (f" (arm {record.arm})" if record.arm else "")
 
 
 def seat_text(record: GameRecord, seat: Seat) -> str:

@@ -16,6 +16,7 @@ from arena.cli.game_text import (
     fault_mark,
     game_lines,
     game_title,
+    leg_cell,
 )
 from arena.cli.options import Arm, Board, GameSource, Leg
 from arena.errors import ArenaError, suggest
@@ -119,7 +120,7 @@ def _list_games(picks: "list[Pick]") -> None:
         [
             [
                 str(record.board),
-                f"{record.leg}" + (f" (arm {record.arm})" if record.arm else ""),
+                leg_cell(record),
                 brief_contract(record.game),
                 brief_result(record.game),
                 " ".join([str(seat), *record.players[seat : seat + 1]]),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.analysis.review_totals import Finding, ReviewTotals
 from arena.cli.console import show, show_table
-from arena.cli.game_text import folded
+from arena.cli.game_text import folded, leg_cell
 from arena.cli.games import game_command
 from arena.records.review import Mistake
 from arena.records.review_wording import HINDSIGHT, cards_words, undertaking_words
@@ -70,5 +70,4 @@ def _row(finding: Finding) -> list[str]:
         ]
     else:
         what = [undertaking_words(found.contract, found.trumps)]
-    leg = f"{record.leg}" + (f" (arm {record.arm})" if record.arm else "")
-    return [finding.bot, str(record.board), leg, str(found.seat), *what, f"{found.price:,}"]
+    return [finding.bot, str(record.board), leg_cell(record), str(found.seat), *what, f"{found.price:,}"]

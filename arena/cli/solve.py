@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from arena.cli.console import say, show
-from arena.cli.game_text import folded
+from arena.cli.game_text import folded, game_title
 from arena.cli.options import Arm, Board, GameSource, Leg
 from arena.records.review_wording import cards_words, undertaking_words
 from arena.records.wording import counted, move_words
@@ -103,7 +103,7 @@ def _as_json(problem: "Problem", solution: _Solution | None) -> dict[str, Any]:
 
 
 def _show_solution(problem: "Problem", solution: _Solution | None, after: int) -> None:
-    title = f"Board {problem.board}, leg {problem.leg}" + (f", arm {problem.arm}" if problem.arm else "")
+    title = game_title(problem)
     if solution is None:
         show(f"{title}: {_reason(problem)}.")
         return

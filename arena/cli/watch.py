@@ -74,6 +74,4 @@ def watching(folder: Path, remark: str | None = None) -> Iterator[Watcher]:
     except (ArenaError, OSError) as error:
         if not watcher.has_begun:
             raise
-        raise ArenaError(
-            f"{describe(error) if isinstance(error, OSError) else error}\n{how_to_resume}"
-        ) from None
+        raise ArenaError(f"{describe(error)}\n{how_to_resume}") from None

@@ -93,8 +93,7 @@ class Steward:
                 with Store.open(self._folder, write=True) as store:
                     duty(store)
             except (ArenaError, OSError) as error:
-                problem = describe(error) if isinstance(error, OSError) else error
-                self._observer.notice(f"The arena will try again, and no bot is to blame: {problem}")
+                self._observer.notice(f"The arena will try again, and no bot is to blame: {describe(error)}")
                 self.stopping.wait(_RETRY_SECONDS)
 
     def _conditions(self, store: Store) -> Conditions:

@@ -7,15 +7,14 @@ from typing import Any, TextIO
 
 from arena.errors import ArenaError, CheckFailed
 from arena.inputs.text import read_lines
+from arena.records.log_names import CALL_NAMES, CARD_NAMES
 from arena.records.record import GameRecord
 from arena.records.referee_again import referee_again
-from arena.rules import CARDS, SEATS, Call
+from arena.rules import SEATS
 
 FORMAT = 1
 
-_CARD_NAMES = [str(card) for card in CARDS]
-_PLAY_NAMES = {seat << 6 | card: str(card) for seat in range(4) for card in CARDS}
-_CALL_NAMES = {seat << 6 | call: ("NESW"[seat], str(call)) for seat in range(4) for call in Call}
+_CALLS = {entry: (str(seat), call) for entry, (seat, call) in CALL_NAMES.items()}
 
 
 def _by_seat(values: Sequence[object]) -> dict[str, Any]:
@@ -24,7 +23,7 @@ def _by_seat(values: Sequence[object]) -> dict[str, Any]:
 
 def as_json(record: GameRecord) -> dict[str, Any]:
     game, deal = record.game, record.game.deal
-    hands = [[_CARD_NAMES[card] for card in deal.hand(seat)] for seat in SEATS]
+    hands = [[CARD_NAMES[card] for card in deal.hand(seat)] for seat in SEATS]
     return {
         "format": FORMAT,
         "board": record.board,
@@ -35,11 +34,11 @@ def as_json(record: GameRecord) -> dict[str, Any]:
         "dealer": str(deal.dealer),
         "turn_up": str(deal.turn_up),
         "hands": _by_seat(hands),
-        "calls": [list(_CALL_NAMES[entry]) for entry in game.call_log],
+        "calls": [list(_CALLS[entry]) for entry in game.call_log],
         "contract": str(game.contract),
         "declarers": [str(seat) for seat in game.declarers],
         "trumps": None if game.trumps is None else str(game.trumps),
-        "plays": [_PLAY_NAMES[entry] for entry in game.play_log],
+        "plays": [CARD_NAMES[entry] for entry in game.play_log],
         "tricks": _by_seat(game.tricks_won),
         "scores": _by_seat(game.scores),
         "penalties": _by_seat(record.penalties),

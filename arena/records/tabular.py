@@ -7,12 +7,12 @@ from typing import Any, BinaryIO, TextIO
 
 from arena.errors import missing_extra
 from arena.inputs.text import printable
+from arena.records.log_names import CALL_NAMES, CARD_NAMES
 from arena.records.record import GameRecord
-from arena.rules import CARDS, SEATS, Call, hand_text
+from arena.rules import SEATS, hand_text
 
 _ROW_GROUP = 16_384
-_PLAYS = {seat << 6 | card: str(card) for seat in range(4) for card in CARDS}
-_CALLS = {seat << 6 | call: f"{seat}:{call}" for seat in SEATS for call in Call}
+_CALLS = {entry: f"{seat}:{call}" for entry, (seat, call) in CALL_NAMES.items()}
 
 
 def _by_seat(name: str, kind: str) -> dict[str, str]:
@@ -48,7 +48,7 @@ def game_rows(records: Iterable[GameRecord]) -> Iterator[tuple[Any, ...]]:
             None if game.trumps is None else str(game.trumps),
             *(game.made, *game.tricks_won, *game.scores, *record.penalties, *map(faults.get, SEATS), *hands),
             " ".join(map(_CALLS.__getitem__, game.call_log)),
-            " ".join(map(_PLAYS.__getitem__, game.play_log)) or None,
+            " ".join(map(CARD_NAMES.__getitem__, game.play_log)) or None,
         )
 
 

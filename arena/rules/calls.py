@@ -46,6 +46,11 @@ class Contract(_LowerCase):
         return TERMS[self].tricks
 
     @property
+    def caller_leads(self) -> bool:
+        """Whether the first lead is the caller's, and not eldest hand's."""
+        return self.tricks == 13
+
+    @property
     def is_misere(self) -> bool:
         """Whether a caller has undertaken to win no trick."""
         return self is Contract.MISERE or self is Contract.OPEN_MISERE

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import IntEnum
+from itertools import permutations
 from typing import Final, Self
 
 
@@ -62,6 +63,8 @@ class Suit(Named):
 
 
 SEATS: Final = tuple(Seat)
+# The six ways for four players to sit round a table.
+SEATINGS: Final = tuple((0, *rest) for rest in permutations((1, 2, 3)))
 SUITS: Final = tuple(Suit)
 TEN: Final = 10
 JACK: Final = 11

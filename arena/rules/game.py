@@ -173,10 +173,9 @@ class Game:
         assert self._contract is not None
         self.phase = PLAYING
         self._trumps = trumps
-        self._turn = (self.deal.dealer + 1) % 4
+        self._turn = lowest(self._declarers) if self._contract.caller_leads else (self._dealer + 1) % 4
         undertaken = TERMS[self._contract].tricks
         if undertaken == 13:
-            self._turn = lowest(self._declarers)
             self._fatal_winners = 0b1111 & ~self._declarers
         elif undertaken == 0:
             self._fatal_winners = self._declarers

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from itertools import permutations
 from operator import index
 from typing import Final, NamedTuple, Self, TypeVar
 
@@ -22,6 +21,7 @@ from arena.rules import (
     parse_hand,
     seat_seeds,
 )
+from arena.rules.cards import SEATINGS
 from arena.rules.house import parse_rules
 from arena.sdk.bot import Bot, check_bot
 
@@ -30,8 +30,6 @@ __all__ = ["IllegalMove", "Results", "Table", "legs", "play_boards"]
 _Player = TypeVar("_Player")
 _SEED: Final = "practice"
 _RULES: Final = HouseRules()
-# The six ways to sit round a table, in the order in which a tournament of four takes them.
-_ORDERS: Final = [(0, *rest) for rest in permutations((1, 2, 3))]
 
 
 class Table:
@@ -132,7 +130,7 @@ def play_boards(
         raise ValueError(f"there must be at least 1 board, not {boards}")
     totals, games = [0, 0, 0, 0], []
     for board in range(1, boards + 1):
-        for places, table in legs(_ORDERS[(board - 1) % len(_ORDERS)], seed, board, rules):
+        for places, table in legs(SEATINGS[(board - 1) % len(SEATINGS)], seed, board, rules):
             try:
                 games.append(table.play([bots[place] for place in places]))
             except Exception as error:

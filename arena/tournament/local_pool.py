@@ -1,19 +1,14 @@
-"""Worker processes on this machine.
-
-They are new interpreters, since gRPC does not survive a fork, and in sessions of their own, so that Ctrl-C
-reaches only the organiser. Each cleans up and leaves when its socket closes, even after a `kill -9`.
-"""
+"""Worker processes on this machine. Each cleans up and leaves once its socket closes."""
 
 import os
 import subprocess
-import sys
 from contextlib import suppress
-from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Self
 
 from arena.bots.workspace import make_workspace, remove_tree
+from arena.children import start_child
 from arena.tournament.jobs import Job, Lost, Outcome
 
 _LEAVING_SECONDS = 10
@@ -66,19 +61,12 @@ class LocalPool:
         return ended
 
     def _start(self) -> Connection:
-        ours, theirs = Pipe()
-        folder = self._folders[ours] = make_workspace()
-        with theirs:
-            self._processes[ours] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "arena.tournament.worker", str(theirs.fileno()), folder],
-                pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                start_new_session=True,
-            )
+        folder = make_workspace()
+        worker, process = start_child("arena.tournament.worker", folder)
+        self._processes[worker], self._folders[worker] = process, folder
         if self._is_background:
-            _lower_priority(self._processes[ours].pid)
-        return ours
+            _lower_priority(process.pid)
+        return worker
 
     def _retire(self, worker: Connection) -> int:
         worker.close()

@@ -9,6 +9,8 @@ from itertools import combinations, permutations
 from math import ceil
 from typing import NamedTuple, TypeAlias
 
+from arena.rules.cards import SEATINGS
+
 # Places in the field, in the order of their chairs.
 Chairs: TypeAlias = tuple[int, ...]
 
@@ -17,7 +19,6 @@ MAX_POD = 8
 # and then seldom, since each draw costs four process starts an entrant.
 _LONGEST_DRAW_CYCLES = 400
 _STRETCH = 10_000
-_ORDERS = [(0, *rest) for rest in permutations((1, 2, 3))]
 
 
 class Stretch(NamedTuple):
@@ -51,7 +52,7 @@ def _tables(size: int) -> list[Chairs]:
 def _seatings(size: int) -> list[Chairs]:
     """Every table in each of its six circular orders."""
     return [
-        tuple(table[chair] for chair in _ORDERS[(lap + index) % 6])
+        tuple(table[chair] for chair in SEATINGS[(lap + index) % 6])
         for lap in range(6)
         for index, table in enumerate(_tables(size))
     ]

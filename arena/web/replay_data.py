@@ -5,15 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
+from arena.records.log_names import CALL_NAMES, CARD_NAMES
 from arena.records.record import GameRecord
 from arena.records.review_wording import review_remarks
 from arena.records.wording import contract_words, result_words
-from arena.rules import CARDS, SEATS, Call, Game
+from arena.rules import SEATS, Game
 
 BOARDS_IN_A_FILE = 100
-
-_PLAYS = {seat << 6 | card: str(card) for seat in range(4) for card in CARDS}
-_CALLS = {seat << 6 | call: (seat, str(call)) for seat in range(4) for call in Call}
 
 
 def file_of(board: int) -> int:
@@ -32,7 +30,7 @@ def board_data(games: Sequence[GameRecord]) -> dict[str, Any]:
         "board": games[0].board,
         "dealer": deal.dealer,
         "turnUp": str(deal.turn_up),
-        "hands": [" ".join([_PLAYS[card] for card in deal.hand(seat)]) for seat in SEATS],
+        "hands": [" ".join([CARD_NAMES[card] for card in deal.hand(seat)]) for seat in SEATS],
         "games": [_game_data(record) for record in games],
     }
 
@@ -49,13 +47,13 @@ def _game_data(record: GameRecord) -> dict[str, Any]:
         "leg": record.leg,
         "arm": record.arm,
         "players": record.players,
-        "calls": [_CALLS[entry] for entry in game.call_log],
+        "calls": [CALL_NAMES[entry] for entry in game.call_log],
         "namesTrumps": game.names_trumps,
         "trumps": None if game.trumps is None else str(game.trumps),
         "declarers": game.declarers,
         "contract": contract_words(game),
         "result": result_words(game),
-        "plays": " ".join([_PLAYS[entry] for entry in game.play_log]),
+        "plays": " ".join([CARD_NAMES[entry] for entry in game.play_log]),
         "winners": [trick.winner for trick in game.tricks],
         "scores": game.scores,
         "penalties": record.penalties,
