@@ -7,9 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.bots.command import Command
 from arena.bots.limits import Limits
 from arena.bots.package import Package
-from arena.bots.process import Command
 from arena.bots.runtimes import find_runtime, python_libraries
 from arena.bots.toolchains import toolchains
 from arena.bots.workspace import BIN, SOCKET, add_python

@@ -4,36 +4,16 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import trio
 
+from arena.bots.command import Command
 from arena.bots.output import CappedLog
 from arena.bots.usage import TreeUsage
 
 _CLEAN_UP_SECONDS = 2.0
-
-
-@dataclass(frozen=True)
-class Command:
-    """`arguments` start a wrapper, with which everything beneath it ends.
-
-    A warden is told to end by closing its standard input. Any other wrapper is killed.
-    """
-
-    arguments: Sequence[str]
-    environment: Mapping[str, str]
-    folder: Path
-    has_warden: bool = False
-    files: Sequence[int] = ()  # descriptors that the process inherits
-
-    def close_files(self) -> None:
-        for file in self.files:
-            os.close(file)
 
 
 @cache

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from arena.bots.command import Command
 from arena.bots.host import Host, run_arguments
 from arena.bots.limits import MIB, Limits
 from arena.bots.mounts import read_only_view
 from arena.bots.package import Package
-from arena.bots.process import Command
 from arena.bots.runtimes import find_runtime
 from arena.bots.seccomp import call_filter
 from arena.bots.toolchains import SYSTEM_PATH, python_installation, toolchains

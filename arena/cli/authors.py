@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 from shlex import quote
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.text import Text
@@ -11,9 +11,7 @@ from rich.text import Text
 from arena.cli.console import plain, say, show, show_json, warn
 from arena.cli.options import Bot, BuildNetwork, Json, LimitSettings, Rules, SandboxChoice, settings
 from arena.errors import ArenaError, CheckFailed
-
-if TYPE_CHECKING:
-    from arena.tournament.conformance import Step
+from arena.tournament.steps import Step, has_passed
 
 _MARKS = {"ok": ("ok  ", "green"), "warning": ("warn", "yellow"), "failed": ("FAIL", "bold red")}
 
@@ -52,7 +50,7 @@ def check(
     import trio
 
     from arena.bots.locate import locate
-    from arena.tournament.conformance import Conformance, has_passed
+    from arena.tournament.conformance import Conformance
     from arena.tournament.libraries import provide_for
     from arena.tournament.plan import Request, conditions_for
 
@@ -95,7 +93,6 @@ def submit(
     """Upload a bot to a competition, and print the server's check of it."""
     from arena.bots.locate import locate
     from arena.competition.client import Server
-    from arena.tournament.conformance import Step
 
     if not token:
         raise ArenaError("give your team's token with --token, or in ARENA_TEAM_TOKEN. The organiser has it.")
@@ -112,7 +109,7 @@ def submit(
         show(f"\nAccepted as version {submission['version']}. It plays from the next round.", "bold")
 
 
-def show_step(step: "Step") -> None:
+def show_step(step: Step) -> None:
     show(Text.assemble(_MARKS[step.mark], f"  {step.name:24}", plain(step.detail)))
     if step.evidence:
         show("".join(f"\n      {line}" for line in step.evidence) + "\n")

@@ -9,9 +9,9 @@ from arena.bots.package import Package
 from arena.records.store import Store
 from arena.records.teams import Submission, Teams
 from arena.tournament.conditions import Conditions
-from arena.tournament.conformance import Mark, Step, has_passed
 from arena.tournament.folder import bots_shelf
 from arena.tournament.jobs import Examination, Examined, Job, Pool
+from arena.tournament.steps import Mark, Step, has_passed
 
 # A build can take minutes, so the bots that have none are checked in a lane of their own.
 _CHECKS_IN_A_LANE = 2

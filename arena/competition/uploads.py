@@ -10,8 +10,8 @@ from arena.competition.regulations import Regulations, time_words
 from arena.errors import ArenaError
 from arena.records.store import Store
 from arena.records.teams import Submission, Team, Teams
-from arena.tournament.conformance import Mark, Step
 from arena.tournament.folder import bots_shelf
+from arena.tournament.steps import Mark, Step
 
 _HOUR = 3600
 

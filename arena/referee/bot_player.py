@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
 import trio
 
-from arena.bots.host import Host
-from arena.bots.limits import MIB, Limits
+from arena.bots.limits import MIB
 from arena.bots.output import CappedLog
 from arena.bots.package import Package
 from arena.bots.process import Process
@@ -21,21 +19,11 @@ from arena.records.rows import Effort
 from arena.referee.clock import Clock
 from arena.referee.line import HungUp, Line
 from arena.referee.player import MAX_BATCH, PlayerFailure, Turn
-from arena.rules import HouseRules
+from arena.referee.terms import Terms
 
 TICK_SECONDS = 0.1
 # How long a bot has to finish what it is doing, once its stream or its process has ended.
 GRACE_SECONDS = 1.0
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What every bot at a table plays under."""
-
-    host: Host
-    rules: HouseRules
-    limits: Limits
-    is_timed: bool = True
 
 
 class BotPlayer:

@@ -10,10 +10,11 @@ import trio
 from arena.bots.output import CappedLog
 from arena.records.record import LEGS, GameRecord
 from arena.records.rows import BlockRows
-from arena.referee.bot_player import BotPlayer, Terms
+from arena.referee.bot_player import BotPlayer
 from arena.referee.leg import Leg
 from arena.referee.pace import Pace, TimedPace
 from arena.referee.table import Table
+from arena.referee.terms import Terms
 from arena.rules import Deal, Game, deal_board, seat_seeds
 from arena.tournament.jobs import Block, Played, Progress
 

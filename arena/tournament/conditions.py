@@ -10,8 +10,8 @@ from arena.bots.limits import Limits
 from arena.bots.sandbox import Sandbox, sandbox_problem
 from arena.errors import ArenaError
 from arena.records.store import Store
-from arena.referee.bot_player import Terms
 from arena.referee.pace import DEFAULT_IN_FLIGHT
+from arena.referee.terms import Terms
 from arena.rules import HouseRules
 
 

@@ -3,8 +3,7 @@
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from dataclasses import replace
 
 import trio
 
@@ -14,35 +13,19 @@ from arena.bots.package import Package
 from arena.errors import first_leaf
 from arena.records.rows import Effort
 from arena.records.wording import counted, move_words, position_lines
-from arena.referee.bot_player import BotPlayer, Terms
+from arena.referee.bot_player import BotPlayer
 from arena.referee.player import PlayerFailure
+from arena.referee.terms import Terms
 from arena.rules import AllPass, Call, Phase
 from arena.tournament.drills import Drills
 from arena.tournament.examiner import Examiner, Slip
+from arena.tournament.steps import Mark, Step
 
 # The large batch is cut down for a slow bot, so that it takes about this long.
 _LARGE_BATCH_SECONDS = 8
 _SMALLEST_LARGE_BATCH = 64
 _TURNS_BEFORE_RESTART = 4
 _NEAR_A_LIMIT = 0.8
-
-
-class Mark(StrEnum):
-    OK = "ok"
-    WARNING = "warning"
-    FAILED = "failed"
-
-
-@dataclass(frozen=True)
-class Step:
-    name: str
-    mark: Mark
-    detail: str
-    evidence: list[str] = field(default_factory=list)
-
-
-def has_passed(steps: list[Step]) -> bool:
-    return all(step.mark is not Mark.FAILED for step in steps)
 
 
 class Conformance:

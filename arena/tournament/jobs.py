@@ -8,7 +8,7 @@ from arena.bots.package import Package
 from arena.records.rows import BlockRows
 from arena.rules import Deal
 from arena.tournament.conditions import Conditions
-from arena.tournament.conformance import Step
+from arena.tournament.steps import Step
 
 
 @dataclass(frozen=True, eq=False)

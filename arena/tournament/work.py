@@ -9,8 +9,9 @@ import trio
 from arena.bots.build import BuildFailed, MissingTool, build
 from arena.bots.package import Package
 from arena.errors import ArenaError, describe, first_leaf
-from arena.referee.bot_player import BotPlayer, Terms
+from arena.referee.bot_player import BotPlayer
 from arena.referee.player import PlayerFailure
+from arena.referee.terms import Terms
 from arena.tournament.block import BlockPlay
 from arena.tournament.conformance import Conformance
 from arena.tournament.jobs import Block, Checked, Examination, Examined, Job, Lost, Outcome, Progress, Refused
