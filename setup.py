@@ -23,7 +23,12 @@ def extensions() -> list[Any]:
         from mypyc.build import mypycify
 
         options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-        modules = mypycify([*options, *SETTINGS["compiled"]], group_name="arena.hot_path", debug_level="0")
+        modules = mypycify(
+            [*options, *SETTINGS["compiled"]],
+            group_name="arena.hot_path",
+            opt_level="0" if os.environ.get("ARENA_COMPILE") == "quickly" else "3",
+            debug_level="0",
+        )
         for module in modules:
             # A function that the library exports is never inlined, and is called through a table.
             module.extra_compile_args = [*module.extra_compile_args, "-fvisibility=hidden"]

@@ -1,11 +1,15 @@
 """Runs the real `arena` command."""
 
+import io
 import json
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+from arena.analysis import standings
+from arena.records.export import write_export
+from arena.records.store import Store
 from tests.processes import start
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -38,12 +42,16 @@ def finish(command, status=0):
 
 
 def games_of(folder):
-    return [json.loads(line) for line in arena("export", folder, "--format", "jsonl").stdout.splitlines()]
+    """What `arena export` prints, without the cost of starting it."""
+    with Store.open(Path(folder)) as store:
+        write_export(store, "jsonl", exported := io.BytesIO())
+    return [json.loads(line) for line in exported.getvalue().splitlines()]
 
 
 def standings_of(folder):
     """The rows of the standings, by name."""
-    return {row["name"]: row for row in json.loads(arena("standings", folder, "--json").stdout)["standings"]}
+    with Store.open(Path(folder)) as store:
+        return {row["name"]: row for row in standings.standings_of(store).as_json()["standings"]}
 
 
 def wait_until(condition, seconds=60):

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.commands import arena
+from tests.installing import shared_folder
 from tests.processes import end_all_started
 
 
@@ -16,6 +17,7 @@ def no_process_outlives_its_test():
 def private_cache(tmp_path_factory):
     """Keeps the tests' builds out of the developer's own cache."""
     os.environ["ARENA_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["NUMBA_CACHE_DIR"] = str(shared_folder(tmp_path_factory) / "compiled")
     os.environ["ARENA_RUNTIMES"] = str(tmp_path_factory.mktemp("runtimes"))
 
 

@@ -65,7 +65,8 @@ def repository(shared):
 
 def wheel(shared):
     def build(folder):
-        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, repository(shared))
+        command = sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, repository(shared)
+        run(*command, env=os.environ | {"ARENA_COMPILE": "quickly"})
 
     (built,) = once(shared / "wheels", build).glob("solo_arena-*.whl")
     return built

@@ -36,6 +36,7 @@ def test_an_export_to_a_file_is_what_standard_output_gets(finished, tmp_path):
     file = tmp_path / "new folder" / "games.jsonl"
     assert not arena("export", finished, "--out", file).stdout
     assert file.read_text() == arena("export", finished).stdout
+    assert list(map(json.loads, file.read_text().splitlines())) == games_of(finished)
 
 
 @pytest.mark.parametrize("command", ["export", "standings"])

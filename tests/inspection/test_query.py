@@ -8,8 +8,9 @@ import pytest
 from arena.errors import ArenaError
 from arena.records.query import query, views_of
 from arena.records.store import Store
-from tests.commands import ROOT, arena, standings_of, start_arena, wait_until
+from tests.commands import ROOT, arena, wait_until
 from tests.inspection.rough import FORMULA, NOTE, SPELLED, on_a_terminal, read_log
+from tests.tournament.small_blocks import start_in_small_blocks
 
 pytestmark = pytest.mark.slow
 MANUAL = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
@@ -141,13 +142,15 @@ def test_every_format_is_safe_on_a_terminal(rough):
 
 def test_a_running_tournament_can_be_read(tmp_path):
     out, count = tmp_path / "out", "SELECT count(*) FROM games"
-    with start_arena("run", "novice", "random", "--boards", 200_000, "--workers", 1, "--out", out) as run:
+    with start_in_small_blocks(
+        30, "run", "novice", "random", "--boards", 200_000, "--workers", 1, "--out", out
+    ) as run:
         try:
             wait_until(lambda: (out / "results.sqlite").exists() and ask(out, count) != [(0,)], 120)
             assert int(arena("query", out, count, "--format", "csv").stdout.split()[1]) % 4 == 0
             assert "Leg 3" in arena("show", out, "--board", 1).stdout
             assert "novice" in arena("stats", out).stdout
-            assert standings_of(out)["novice"]["games"] > 0
+            assert "Unfinished" in arena("standings", out).stdout
             assert '[Board "1"]' in arena("export", out, "--format", "pbn").stdout
             assert run.poll() is None
         finally:

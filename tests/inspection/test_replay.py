@@ -1,10 +1,12 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from arena.records.store import Store
 from tests.commands import arena, start_arena
 from tests.inspection.rough import FORMULA, NOTE, SPELLED, on_a_terminal, read_log, widest
 from tests.records.books import BOOK_GAMES
@@ -49,9 +51,10 @@ def test_notes_and_the_stand_ins_moves_are_marked(rough, rough_log, tmp_path):
     assert f"which is illegal ({SPELLED})" in shown
 
 
-def test_the_tournaments_clocks_are_off(tmp_path):
-    limits = "--limit", "idle_seconds=1"
-    arena("run", "novice", "steady", "--boards", 1, "--seed", "s", *limits, "--out", tmp_path / "out")
+def test_the_tournaments_clocks_are_off(tmp_path, finished):
+    with Store.open(shutil.copytree(finished, tmp_path / "out"), write=True) as store:
+        store.settings["limits"]["idle_seconds"] = 1
+        store.amend(store.name, store.rules, store.settings)
     bot = villain(tmp_path, "--late=0")  # sleeps for five seconds
     shown = arena("replay", tmp_path / "out", bot, "--leg", 0, *FOSTERS_SOUTH).stdout
     assert re.search(r"of [1-9]\d* decisions?\.", shown)

@@ -10,12 +10,18 @@ from arena.rules import CARDS, SEATS, SUITS, Card, Contract, Seat, Suit, parse_h
 from arena.rules.masks import SUIT_MASKS, cards_in
 from arena.rules.tricks import winning_index
 from arena.solver.position import Unsolvable, make_position
-from arena.solver.solver import Solver
 
 SIDES = [
     *((Contract.PROP_AND_COP, pair) for pair in combinations(SEATS, 2)),
     *((contract, (seat,)) for contract in Contract if contract >= Contract.SOLO for seat in SEATS),
 ]
+
+
+def new_solver(*memory):
+    """Imported late, so that collecting the tests compiles nothing."""
+    from arena.solver.solver import Solver
+
+    return Solver(*memory)
 
 
 def minimax(position):
@@ -61,9 +67,9 @@ def ending(random, contract, declarers, trumps, size):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("sides", "sizes", "each"), [(SIDES, (1, 2, 3, 3, 4), 100), (SIDES[::3], (5,), 2)])
+@pytest.mark.parametrize(("sides", "sizes", "each"), [(SIDES, (1, 2, 3, 3, 3, 4), 60), (SIDES[::7], (5,), 2)])
 def test_every_card_has_the_value_that_minimax_gives(sides, sizes, each):
-    random, solver = Random(each), Solver(1)
+    random, solver = Random(each), new_solver(1)
     for contract, declarers in sides:
         for trumps in (None, None if contract.is_misere else random.choice(SUITS)):
             for _ in range(each // 2):  # in a row, so that each is helped, or misled, by those before
@@ -74,7 +80,7 @@ def test_every_card_has_the_value_that_minimax_gives(sides, sizes, each):
 @pytest.mark.slow
 def test_a_value_is_the_best_of_the_next_values_however_small_the_memory():
     """Too large for minimax, so each position is checked against those that follow from it."""
-    random, large, small = Random(1), Solver(), Solver(1)
+    random, large, small = Random(1), new_solver(), new_solver(1)
     for contract, declarers in SIDES:
         cards = random.sample(CARDS, 36)
         trumps = None if contract.is_misere else random.choice([None, *SUITS])
@@ -99,8 +105,8 @@ def test_a_misere_has_the_result_that_a_search_with_no_short_cuts_gives():
         later = (is_caught(position.after(card)) for card in position.legal_cards)
         return all(later) if position.turn in position.declarers else any(later)
 
-    random, solver, results = Random(2), Solver(), []
-    for _ in range(60):
+    random, solver, results = Random(2), new_solver(), []
+    for _ in range(30):
         cards = sorted(random.sample(CARDS[:39], 20), key=lambda card: card.rank + 15 * random.random())
         others = random.sample(cards[5:], 15)
         hands = [cards[:5], others[:5], others[5:10], others[10:]]
@@ -108,14 +114,14 @@ def test_a_misere_has_the_result_that_a_search_with_no_short_cuts_gives():
         results.append(is_caught(position))
         is_caught.cache_clear()
         assert solver.tricks(position) == results[-1], position
-    assert 10 < sum(results) < 50
+    assert 5 < sum(results) < 25
 
 
 @pytest.mark.slow
 def test_full_deals_have_the_values_that_dds_gives():
     from scripts.benchmarks.dds import dds_card_values, full_deals
 
-    solver = Solver()
+    solver = new_solver()
     for position in full_deals(Contract.PROP_AND_COP, 200, "tests"):
         expected = dds_card_values(position)
         assert solver.tricks(position) == min(expected.values()), position

@@ -25,10 +25,12 @@ def is_mid_block(organiser):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("workers", "in_flight"), [(1, 1), (2, 7)])
-def test_the_games_do_not_depend_on_workers_or_games_in_flight(tmp_path, finished, workers, in_flight):
-    arena(*SAME, "--workers", workers, "--in-flight", in_flight, "--out", tmp_path)
-    assert games_of(tmp_path) == games_of(finished)
+@pytest.mark.parametrize(("workers", "in_flight", "boards"), [(1, 1, 8), (2, 20, 60)])
+def test_the_games_do_not_depend_on_workers_or_games_in_flight(
+    tmp_path, finished, workers, in_flight, boards
+):
+    arena(*SAME, "--boards", boards, "--workers", workers, "--in-flight", in_flight, "--out", tmp_path)
+    assert games_of(tmp_path) == games_of(finished)[: 4 * boards]
 
 
 @pytest.mark.slow
@@ -59,27 +61,17 @@ def test_a_run_that_is_killed_and_interrupted_again_and_again_equals_an_unbroken
 
 
 @pytest.mark.slow
-def test_a_killed_workers_block_is_played_again_and_counted_once(tmp_path, finished):
-    run = start_arena(*SAME, "--workers", 1, "--out", tmp_path)
-    wait_until(lambda: is_mid_block(run))
-    workers_of(run)[0].kill()
-    assert "no bot is to blame" in finish(run)
-    assert games_of(tmp_path) == games_of(finished)
-    assert standings_of(tmp_path) == standings_of(finished)
-
-
-@pytest.mark.slow
-def test_a_second_run_on_a_folder_is_refused_and_the_first_is_unharmed(tmp_path, finished):
+def test_a_run_is_unharmed_by_a_second_one_and_counts_a_killed_workers_block_once(tmp_path, finished):
     run = start_arena(*SAME, "--workers", 1, "--out", tmp_path)
     wait_until(lambda: is_mid_block(run))
     run.send_signal(signal.SIGSTOP)
-    try:
-        arena(*SAME, "--out", tmp_path, status=2)
-        arena("resume", tmp_path, status=2)
-    finally:
-        run.send_signal(signal.SIGCONT)
-    finish(run)
+    workers_of(run)[0].kill()
+    assert "another run" in arena(*SAME, "--out", tmp_path, status=2).stderr
+    assert "another run" in arena("resume", tmp_path, status=2).stderr
+    run.send_signal(signal.SIGCONT)
+    assert "no bot is to blame" in finish(run)
     assert games_of(tmp_path) == games_of(finished)
+    assert standings_of(tmp_path) == standings_of(finished)
 
 
 @pytest.mark.slow
