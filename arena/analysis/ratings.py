@@ -26,6 +26,7 @@ class Ratings:
     boards: Integers
     is_linked: bool  # whether a chain of tables joins every two entrants, as any comparison needs
     residuals: Floats  # pence a game above expectation, for each sitting and chair
+    inverse: Floats  # of the normal equations, for testing a further term against the same fit
 
     def has_interval(self, place: int) -> bool:
         return self.is_linked and bool(self.boards[place] >= MIN_BOARDS)
@@ -72,9 +73,8 @@ def fit_ratings(sittings: Sittings, unranked: Collection[int] = (), anchors: Col
     pulls *= np.tile(np.sqrt(boards / np.maximum(boards - 1, 1))[who], 2)
     response = np.hstack([contrast @ inverse, np.diag(1 / seats)])
     covariance = response @ outer_sum(np.hstack([who, who + count]), pulls, 2 * count) @ response.T
-    return Ratings(
-        ids, contrast @ strength + penalty, covariance, boards.astype(np.int64), rank >= count - 1, residuals
-    )
+    score, is_linked = contrast @ strength + penalty, rank >= count - 1
+    return Ratings(ids, score, covariance, boards.astype(np.int64), is_linked, residuals, inverse)
 
 
 def sum_by(index: Integers, values: Floats, size: int) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from arena.analysis.pair_excess import MIN_EVIDENCE, pair_excesses
-from arena.analysis.ratings import LEAD, fit_ratings, outer_sum, pseudo_inverse, sum_by, tidy
+from arena.analysis.ratings import LEAD, fit_ratings, outer_sum, sum_by, tidy
 from arena.analysis.sittings import Floats, Integers, Sittings
 from arena.analysis.soft_defence import SoftDefence, defence_excesses, find_soft_defences
 from arena.analysis.tallies import Tallies
@@ -62,9 +62,8 @@ def find_synergy(sittings: Sittings, tallies: Tallies, names: Mapping[int, str],
     kinds = sorted({effect.kind for effect in at_tables + as_partners}) + ["soft_defence"] * bool(defences)
 
     def margin(effect: _Effect) -> float:
-        return (
-            float(stdtrit(effect.evidence - 1, 1 - 0.025 / tests)) * effect.error
-        )  # Bonferroni's correction
+        level = 1 - 0.025 / tests  # Bonferroni's correction
+        return float(stdtrit(effect.evidence - 1, level)) * effect.error
 
     def unusual(effects: list[_Effect]) -> list[_Effect]:
         found = [e for e in effects if e.pence - margin(e) > _TOLERATED_UNITS[e.kind] * unit]
@@ -105,20 +104,12 @@ def _without(effect: _Effect, sittings: Sittings) -> Sittings:
 
 def _table_effects(sittings: Sittings, only: Collection[frozenset[int]] = ()) -> Iterator[_Effect]:
     """Adds a term for one pair at a time to the model behind the ratings."""
-    if (
-        np.count_nonzero(np.bincount(sittings.entrants.ravel())) <= 4
-    ):  # they always meet, so there is nothing to compare with
+    count = int(np.count_nonzero(np.bincount(sittings.entrants.ravel())))
+    if count <= 4:  # they always meet, so there is nothing to compare with
         return
     ratings = fit_ratings(sittings)
-    who, residuals, count = (
-        np.searchsorted(ratings.ids, sittings.entrants),
-        ratings.residuals,
-        len(ratings.ids),
-    )
-    ones = np.ones(who.shape)
-    inverse, _ = pseudo_inverse(
-        LEAD**2 * (np.diag(sum_by(who, ones, count)) - outer_sum(who, ones, count) / 4)
-    )
+    who = np.searchsorted(ratings.ids, sittings.entrants)
+    residuals, inverse = ratings.residuals, ratings.inverse
     meat = outer_sum(who, LEAD * residuals, count)
     keys = np.concatenate([np.sort(who[:, pair]) @ (count, 1) for pair in combinations(range(4), 2)])
     order = np.argsort(keys, kind="stable")
