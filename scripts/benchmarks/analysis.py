@@ -1,7 +1,7 @@
 """Time and memory of the commands that read a store of a million games."""
 
-import os
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Sequence
 
@@ -21,6 +21,12 @@ COMMANDS = {
     "query": ["query", "SELECT contract, count(*) FROM games GROUP BY 1"],
     **{f"export {kind}": ["export", "--format", kind] for kind in ("jsonl", "csv", "parquet", "pbn")},
 }
+# A process inherits its parent's peak, so the command is started from a small one.
+_PRINT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -41,9 +47,7 @@ def rows(bench: Bench) -> Iterator[Row]:
 def cost_of(command: Sequence[str]) -> Cost:
     """For a command of one process, whose peak the kernel knows without being watched."""
     began = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    done = subprocess.run([sys.executable, "-S", "-c", _PRINT_PEAK, *command], stdout=subprocess.PIPE)
+    if done.returncode:
         raise SystemExit(f"{' '.join(command)} failed")
-    return Cost(time.perf_counter() - began, 1024 * usage.ru_maxrss)
+    return Cost(time.perf_counter() - began, 1024 * int(done.stdout))
