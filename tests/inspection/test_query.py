@@ -8,7 +8,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.records.query import query, views_of
 from arena.records.store import Store
-from tests.commands import ROOT, arena, wait_until
+from tests.commands import ROOT, arena, standings_of, wait_until
 from tests.inspection.rough import FORMULA, NOTE, SPELLED, on_a_terminal, read_log
 from tests.tournament.small_blocks import start_in_small_blocks
 
@@ -150,6 +150,7 @@ def test_a_running_tournament_can_be_read(tmp_path):
             assert int(arena("query", out, count, "--format", "csv").stdout.split()[1]) % 4 == 0
             assert "Leg 3" in arena("show", out, "--board", 1).stdout
             assert "novice" in arena("stats", out).stdout
+            assert standings_of(out)["novice"]["games"] > 0
             assert "Unfinished" in arena("standings", out).stdout
             assert '[Board "1"]' in arena("export", out, "--format", "pbn").stdout
             assert run.poll() is None
