@@ -1,7 +1,9 @@
 """How many games a leg keeps in flight, and when it stops taking on more."""
 
-# The whole of the largest block, which takes the fewest requests.
-DEFAULT_IN_FLIGHT = 10_000
+# Bounds the memory of a block's results, however long the tournament.
+MAX_BLOCK = 10_000
+# A whole block at once takes the fewest requests.
+DEFAULT_IN_FLIGHT = MAX_BLOCK
 
 # Until some games have finished nothing is known of the bots' speed, and a slow one would be swamped.
 FIRST_GAMES = 32

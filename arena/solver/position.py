@@ -65,7 +65,7 @@ def opening_position(game: FinishedGame) -> Position:
 
 
 def first_lead(deal: Deal, contract: Contract, declarers: Sequence[Seat], trumps: Suit | None) -> Position:
-    leader = declarers[0] if contract.tricks == 13 else deal.dealer.left
+    leader = declarers[0] if contract.caller_leads else deal.dealer.left
     return make_position(contract, declarers, trumps, list(map(deal.hand, SEATS)), leader)
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from arena.errors import ArenaError
 from arena.records.store import Round, Store
-from arena.referee.pace import FIRST_GAMES
+from arena.referee.pace import FIRST_GAMES, MAX_BLOCK
 from arena.tournament.backlog import Backlog
 from arena.tournament.conditions import Conditions
 from arena.tournament.folder import write_log
@@ -16,8 +16,6 @@ from arena.tournament.seating import Seating
 if TYPE_CHECKING:  # it would bring NumPy and SciPy into every run's start
     from arena.analysis.sequential import Estimate
 
-# Bounds the memory of a block's results, however long the tournament.
-MAX_BLOCK = 10_000
 MAX_LOSSES_IN_A_ROW = 3
 _POLL_SECONDS = 0.25
 

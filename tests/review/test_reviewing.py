@@ -16,7 +16,7 @@ from arena.sdk.practice import Table
 from arena.solver.position import Position, opening_position
 from sample_bots.random import Random
 from tests.records.books import BOOK_GAMES
-from tests.solver.test_solver import minimax
+from tests.solver.test_solver import minimax, new_solver
 
 pytestmark = pytest.mark.slow
 BY_THE_TRICK = HouseRules(overtrick=1, undertrick=2)
@@ -26,9 +26,7 @@ STRONG_NORTH = ["AKQJT9876.32.3.3", "54.AKQJ.AKQJ.654", "3.T987.T987.AKQJ", "2.6
 
 @pytest.fixture(scope="module")
 def solver():
-    from arena.solver.solver import Solver
-
-    return Solver()
+    return new_solver()
 
 
 def played(calls, rules=BY_THE_TRICK):
