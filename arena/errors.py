@@ -3,6 +3,8 @@
 import errno
 from collections.abc import Iterable
 
+__all__ = ["ArenaError", "CheckFailed", "describe", "first_leaf", "missing_extra", "suggest"]
+
 
 class ArenaError(Exception):
     """Bad usage, or input that cannot be read."""

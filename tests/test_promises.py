@@ -5,9 +5,11 @@ The files in `data/released` are never changed. A new format adds a folder besid
 
 import gzip
 import json
+import lzma
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,8 @@ from arena.records import database, jsonl
 from tests.commands import ROOT, arena, games_of
 
 RELEASED = ROOT / "tests" / "data" / "released"
-FORMATS = sorted(RELEASED.iterdir())
+FORMATS = sorted(RELEASED.glob("*-log-*"))
+INTERRUPTED = sorted(RELEASED.glob("interrupted-*"))
 
 pytestmark = pytest.mark.slow
 
@@ -59,6 +62,22 @@ def test_a_released_log_opens_whole(released):
     assert has_all_of(
         [json.loads(json.dumps(jsonl.as_json(game))) for _, game in jsonl.read_jsonl(log)], written
     )
+
+
+@pytest.mark.parametrize("released", INTERRUPTED, ids=lambda path: path.name)
+def test_an_interrupted_tournament_resumes_to_the_games_that_it_would_have_played(released, tmp_path):
+    with tarfile.open(released / "folder.tar.xz") as archive:
+        archive.extraction_filter = lambda member, path: member  # it is our own
+        archive.extractall(tmp_path)
+    unbroken = list(map(json.loads, lzma.decompress((released / "games.jsonl.xz").read_bytes()).splitlines()))
+    still_to_play = {
+        name for game in unbroken[len(games_of(tmp_path)) :] for name in game["players"].values()
+    }
+    assert len(still_to_play) > 8
+    assert "champion" in still_to_play
+    arena("resume", tmp_path, timeout=900)
+    assert has_all_of(games_of(tmp_path), unbroken)
+    arena("verify", tmp_path)
 
 
 def test_the_check_on_the_protocol_notices_a_break(tmp_path):

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from arena.records.review import Review
 from arena.rules import SEATS, FinishedGame, Game, Move, Seat, View
 
+__all__ = ["LEGS", "Fault", "FaultKind", "GameRecord", "Note", "seat_of"]
+
 LEGS = 4
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from arena.rules import Card, Contract, Seat, Suit
 
+__all__ = ["MissedContract", "Mistake", "Review"]
+
 
 class Mistake(NamedTuple):
     """A card that changed the result under best play. `move` indexes `FinishedGame.moves`.

@@ -9,6 +9,8 @@ from arena.rules import SEATS, Card, Contract, Deal, FinishedGame, Seat, Suit
 from arena.rules.masks import SUIT_MASKS, cards_in, mask_of
 from arena.rules.tricks import winning_index
 
+__all__ = ["GENERAL_MISERE", "Position", "Unsolvable", "first_lead", "make_position", "opening_position"]
+
 GENERAL_MISERE = "a general misère has no two sides, so it is not solved"
 
 

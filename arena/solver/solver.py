@@ -9,6 +9,8 @@ from arena.solver.entry import can_score, new_memory
 from arena.solver.layout import EVERY_TRICK, MOST_TRICKS, NO_TRICK
 from arena.solver.position import Position
 
+__all__ = ["Solver"]
+
 MEMORY_MIB = 128
 
 
