@@ -10,10 +10,10 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "solo-arena"
 
 
-def sources_shelf() -> Path:
+def cached_packages() -> Path:
     """Bots' files, each in a folder that is named for their hash."""
     return cache_folder() / "sources"
 
 
-def shelved_hashes() -> list[str]:
-    return [folder.name for folder in sources_shelf().glob("*")]
+def cached_hashes() -> list[str]:
+    return [folder.name for folder in cached_packages().glob("*")]

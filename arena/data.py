@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.records.record import GameRecord
 from arena.records.source import open_source
-from arena.rules import Move, View
+from arena.rules import SEATS, Move, View
 
 __all__ = ["Example", "GameRecord", "examples", "games"]
 
@@ -32,7 +32,7 @@ def examples(source: str | PathLike[str], bot: str | None = None) -> Iterator[Ex
         name = None if bot is None else opened.bot_named(bot)
         for record in opened.games():
             if name is None or name in record.players:
-                faulted = {fault.seat for fault in record.faults}
+                faulted = set(filter(record.has_faulted, SEATS))
                 for view, move in record.decisions():
                     seat = view.seat
                     if seat not in faulted and (name is None or record.players[seat] == name):

@@ -8,6 +8,7 @@ This runs before anything is installed, so it uses the standard library alone.
 import fcntl
 import hashlib
 import os
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -16,13 +17,27 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+_IMPORT = re.compile(r"^\s*(?:from|import) (arena[\w.]*)(\s+import\s+\([^)]*\)|.*)", re.MULTILINE)
+
+
+def compiled_in() -> list[Path]:
+    """The compiled modules, and all of ours that they import: the compiler copies in their constants."""
+    found = [ROOT / name for name in PROJECT["tool"]["solo-arena"]["compiled"]]
+    for path in found:  # it grows as it is read
+        for module, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
+            place = ROOT.joinpath(*module.split("."))
+            inside = [place / f"{name}.py" for name in ("__init__", *re.findall(r"\w+", names))]
+            found += [
+                new for new in (place.with_suffix(".py"), *inside) if new not in found and new.is_file()
+            ]
+    return found
 
 
 def fingerprint() -> str:
     """Changes whenever the installation would. An environment cannot be moved, so its place counts."""
     digest = hashlib.sha256(os.fsencode(ROOT) + os.environb.get(b"ARENA_COMPILE", b""))
-    for name in ("pyproject.toml", "setup.py", *PROJECT["tool"]["solo-arena"]["compiled"]):
-        digest.update((ROOT / name).read_bytes())
+    for path in (ROOT / "pyproject.toml", ROOT / "setup.py", *compiled_in()):
+        digest.update(path.read_bytes())
     return digest.hexdigest()
 
 

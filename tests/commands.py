@@ -7,9 +7,9 @@ import sys
 import time
 from pathlib import Path
 
-from arena.analysis import standings
-from arena.records.export import write_export
+from arena.records.formats.export import write_export
 from arena.records.store import Store
+from arena.tournament.kinds import run_of
 from tests.processes import start
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -51,7 +51,7 @@ def games_of(folder):
 def standings_of(folder):
     """The rows of the standings, by name."""
     with Store.open(Path(folder)) as store:
-        return {row["name"]: row for row in standings.standings_of(store).as_json()["standings"]}
+        return {row["name"]: row for row in run_of(store).standings().as_json()["standings"]}
 
 
 def wait_until(condition, seconds=60):

@@ -5,6 +5,8 @@ import pytest
 from tests.commands import arena
 from tests.installing import shared_folder
 from tests.processes import end_all_started
+from tests.rough import FORMULA, NOTE
+from tests.villains import villain
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +30,23 @@ def finished(tmp_path_factory, private_cache):
     bots = "steady", "bold", "novice", "random"
     arena("run", *bots, "--boards", 60, "--seed", "fixture", "--workers", 1, "--out", folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def rough(tmp_path_factory):
+    """Four entrants. One has a formula for a name, writes control characters in its notes, and revokes."""
+    parent = tmp_path_factory.mktemp("rough")
+    bot = villain(parent, f"--note={NOTE}", "--revoke=1")
+    options = "--boards", 12, "--seed", "rough", "--workers", 1, "--name", 'The "{big" cup'
+    arena("run", f"{FORMULA}={bot}", "steady", "bold", "random", *options, "--out", parent / "out")
+    return parent / "out"
+
+
+@pytest.fixture(scope="session")
+def rough_log(rough):
+    log = rough.parent / "games.jsonl"
+    arena("export", rough, "--out", log)
+    return log
 
 
 def pytest_addoption(parser):

@@ -39,7 +39,7 @@ def children_of(process, containing="", recursive=False):
 
 def workers_of(organiser):
     """It has other children for a moment, such as the one that tries the sandbox."""
-    return children_of(organiser, "arena.tournament.worker")
+    return children_of(organiser, "arena.workers.worker")
 
 
 def has_ended(process):

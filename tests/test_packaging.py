@@ -1,10 +1,13 @@
 """The arena as users install it, run from outside the checkout."""
 
+import runpy
+import shutil
 from zipfile import ZipFile
 
 import pytest
 
-from arena.bots.starters import STRATEGY_FILES
+from arena.bots.packaging.starters import STRATEGY_FILES
+from tests import commands
 from tests.commands import ROOT
 from tests.installing import install, installed_wheel, repository, run, shared_folder, wheel
 
@@ -42,6 +45,27 @@ def test_a_git_url_installs_without_a_compiler_and_plays_the_same_games(shared, 
     logs = []
     for number, arena in enumerate([plain, installed_wheel(shared)]):
         options = ("--boards", 30, "--seed", "alike", "--rule", "all_pass=last_trick", "--out", number)
-        assert "30 boards, 120 games" in run(arena, "run", "steady", "bold", "random", *options, cwd=tmp_path)
+        done = commands.arena("run", "steady", "bold", "random", *options, cwd=tmp_path, command=[arena])
+        assert "30 boards, 120 games" in done.stdout
+        assert done.stderr.count("is not compiled") == (arena == plain)
         logs.append(run(arena, "export", number, cwd=tmp_path))
     assert logs[0] == logs[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_compiled_in"),
+    [
+        ("protocol/__init__.py", True),
+        ("rules/cards.py", True),
+        ("records/record.py", True),
+        ("rules/game.py", True),
+        ("cli/app.py", False),
+    ],
+)
+def test_the_set_up_compiles_again_when_a_constant_may_have_changed(shared, tmp_path, name, is_compiled_in):
+    checkout = shutil.copytree(repository(shared), tmp_path / "checkout")
+    fingerprint = runpy.run_path(checkout / "scripts/environment.py")["fingerprint"]
+    before = fingerprint()
+    with (checkout / "arena" / name).open("a") as source:
+        source.write("CONSTANT = 2\n")
+    assert (fingerprint() != before) == is_compiled_in

@@ -1,4 +1,4 @@
-"""Enters the misbehaving bot in `bots/villain.py`."""
+"""Enters the misbehaving bot in `data/bots/villain.py`."""
 
 import json
 import shutil
@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from arena.bots.sandbox import sandbox_problem
+from arena.bots.running.sandbox import sandbox_problem
 
-SOURCE = Path(__file__).parent / "bots" / "villain.py"
+SOURCE = Path(__file__).parent / "data" / "bots" / "villain.py"
 STDIO_BOT = SOURCE.with_name("stdio_bot.py")
 
 needs_sandbox = pytest.mark.skipif(bool(sandbox_problem()), reason=f"no sandbox: {sandbox_problem()}")

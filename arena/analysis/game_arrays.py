@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
-from arena.analysis.sittings import Integers
+from arena.analysis.ratings.sittings import Integers, by_name
 from arena.records.record import LEGS
 from arena.records.store import Store
+from arena.records.store.game_tables import GameRow
+from arena.records.store.summaries import game_columns, last_board_played
 
 _BOARDS_AT_ONCE = 5_000
-_COLUMNS = (
-    "entrant_n, entrant_e, entrant_s, entrant_w, score_n, score_e, score_s, score_w,"
-    " contract, declarers, dealer, length(call_log), tricks_n, tricks_e, tricks_s, tricks_w"
-)
+_COLUMNS = [name for name in GameRow._fields if name.startswith(("entrant", "score", "tricks"))]
+_COLUMNS += ["contract", "declarers", "dealer", "length(call_log)"]
 
 
 @dataclass(frozen=True)
 class GameArrays:
-    """The first four are indexed by sitting, leg and seat."""
+    """Some games, with an array for each fact. The first four are indexed by sitting, leg and seat."""
 
     entrants: Integers
     scores: Integers
@@ -38,28 +37,29 @@ class GameArrays:
 
 
 def game_arrays(store: Store) -> Iterator[GameArrays]:
-    (last,) = store.db.execute("SELECT coalesce(max(board), 0) FROM sitting").fetchone()
-    in_order = "WHERE board > ? AND board <= ? ORDER BY board, arm, leg"
-    for start in range(0, last, _BOARDS_AT_ONCE):
-        boards = (start, start + _BOARDS_AT_ONCE)
-        rows = store.db.execute(f"SELECT {_COLUMNS} FROM game JOIN deal USING (board) {in_order}", boards)
-        table = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, LEGS, 16)
-        logs = b"".join(
-            chain.from_iterable(store.db.execute(f"SELECT call_log FROM game {in_order}", boards))
-        )
-        log = np.frombuffer(logs, np.uint8).astype(np.int64)
-        entrants = table[:, :, 0:4]
-        seats = 4 * np.repeat(np.arange(LEGS * len(table)), table[:, :, 11].ravel()) + (log >> 6)
-        highest = np.zeros(entrants.size, np.int64)
-        np.maximum.at(highest, seats, log & 63)
-        yield GameArrays(
-            entrants,
-            table[:, :, 4:8],
-            table[:, :, 12:16],
-            highest.reshape(entrants.shape),
-            table[:, :, 8:9],
-            table[:, :, 9:10],
-            table[:, :, 10:11],
-            entrants.ravel()[seats],
-            log & 63,
-        )
+    for start in range(1, last_board_played(store) + 1, _BOARDS_AT_ONCE):
+        yield _arrays(store, range(start, start + _BOARDS_AT_ONCE))
+
+
+def _arrays(store: Store, boards: range) -> GameArrays:
+    columns = by_name(game_columns(store, _COLUMNS, boards), _COLUMNS)
+
+    def named(prefix: str) -> Integers:
+        return columns(prefix).reshape(-1, LEGS, columns(prefix).shape[1])
+
+    log = np.frombuffer(b"".join(game_columns(store, ["call_log"], boards)), np.uint8).astype(np.int64)
+    entrants, calls_made = named("entrant"), columns("length(call_log)").ravel()
+    seats = 4 * np.repeat(np.arange(len(calls_made)), calls_made) + (log >> 6)
+    highest = np.zeros(entrants.size, np.int64)
+    np.maximum.at(highest, seats, log & 63)
+    return GameArrays(
+        entrants,
+        named("score"),
+        named("tricks"),
+        highest.reshape(entrants.shape),
+        named("contract"),
+        named("declarers"),
+        named("dealer"),
+        entrants.ravel()[seats],
+        log & 63,
+    )

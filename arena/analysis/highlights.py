@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.analysis.ratings import MIN_BOARDS, sum_by, tidy
-from arena.analysis.sittings import Sittings
-from arena.analysis.standings import rate
+from arena.analysis.ratings.fit import MIN_BOARDS, sum_by, tidy
+from arena.analysis.ratings.sittings import Sittings
+from arena.analysis.ratings.standings import Evidence
 from arena.records.record import LEGS, GameRecord
 from arena.records.store import Store
-from arena.records.stored_games import stored_games
+from arena.records.store.games import stored_games
+from arena.records.store.summaries import widest_boards
 from arena.rules import SEATS, Seat
 
 _POINTS = 20
@@ -34,15 +35,14 @@ class Swing(NamedTuple):
         return self.best.game.scores[self.seat] - self.worst.game.scores[self.seat]
 
 
-def rating_history(
-    store: Store, sittings: Sittings, entrants: Collection[int]
-) -> dict[int, list[tuple[int, float]]]:
+def rating_history(evidence: Evidence, entrants: Collection[int]) -> dict[int, list[tuple[int, float]]]:
     """For each entrant, its rating after so many boards, at even steps."""
     history: dict[int, list[tuple[int, float]]] = {entrant: [] for entrant in entrants}
+    sittings = evidence.sittings
     # A comparison has two sittings of each board, which must not be parted.
     ends = np.cumsum(np.unique(sittings.board, return_counts=True)[1])
     for boards in np.unique(np.linspace(0, len(ends), _POINTS + 1).astype(int))[1:].tolist():
-        ratings = rate(store, sittings[: ends[boards - 1]])
+        ratings = evidence.rate(sittings[: ends[boards - 1]])
         for place, entrant in enumerate(ratings.ids.tolist()):
             if entrant in history and ratings.is_linked and ratings.boards[place] >= MIN_BOARDS:
                 history[entrant].append((boards, tidy(ratings.score[place])))
@@ -51,17 +51,11 @@ def rating_history(
 
 def biggest_swings(store: Store, count: int, first_board: int = 1) -> list[Swing]:
     """The boards on which one hand's result differed most between two games."""
-    spans = ", ".join(f"max(score_{seat}) - min(score_{seat})" for seat in "nesw")
-    rows = store.db.execute(
-        f"SELECT board, max({spans}) AS swing FROM game WHERE board >= ? GROUP BY board HAVING swing"
-        " ORDER BY swing DESC, board LIMIT ?",
-        (first_board, count),
-    )
-    return [_widest_swing(store, board) for board, _ in rows.fetchall()]
+    return [_widest_swing(store, board) for board in widest_boards(store, count, first_board)]
 
 
 def _widest_swing(store: Store, board: int) -> Swing:
-    games = list(stored_games(store, "board = ?", (board,)))
+    games = list(stored_games(store, range(board, board + 1)))
 
     def swing_of(seat: Seat) -> Swing:
         in_order = sorted(games, key=lambda record: record.game.scores[seat])

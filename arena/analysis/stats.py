@@ -6,11 +6,11 @@ from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, Self
 
 from arena.analysis.game_arrays import game_arrays
-from arena.analysis.sittings import Floats, load_sittings
-from arena.analysis.synergy import Synergy, find_synergy
+from arena.analysis.integrity.synergy import Synergy, find_synergy
+from arena.analysis.ratings.sittings import Floats, load_sittings
 from arena.analysis.tallies import Tallies
-from arena.records.rows import Row
 from arena.records.store import Store
+from arena.records.store.summaries import fault_totals, total_usage
 from arena.rules import SEATS, Call, Contract, Role
 
 PLACES = ("eldest", "second", "third", "dealer")
@@ -41,7 +41,7 @@ class Passes:
 
 @dataclass(frozen=True)
 class Thinking:
-    """Time is known for a request, which is a batch of decisions."""
+    """The time and memory that a bot used. Time is known for a request, which is a batch of decisions."""
 
     starts: int
     startup_seconds: float
@@ -55,7 +55,7 @@ class Thinking:
 
 @dataclass(frozen=True)
 class BotStats:
-    """`hands` counts each seat that the bot held, so two copies in one game count twice."""
+    """One bot's figures. `hands` counts each seat that it held, so two copies in one game count twice."""
 
     name: str
     hands: int
@@ -103,9 +103,7 @@ def stats_of(store: Store) -> Stats:
     tallies = Tallies(max(names, default=0) + 1)
     for games in game_arrays(store):
         tallies.add(games)
-    faults = store.db.execute(
-        "SELECT entrant, kind, count(*), sum(penalty) FROM fault GROUP BY 1, 2"
-    ).fetchall()
+    faults = fault_totals(store)
     return Stats(
         store.boards_played(),
         [_bot_stats(store, tallies, faults, name, [entrant]) for entrant, name in names.items()],
@@ -115,18 +113,14 @@ def stats_of(store: Store) -> Stats:
 
 
 def _bot_stats(
-    store: Store, tallies: Tallies, faults: Sequence[Row], name: str, ids: Sequence[int]
+    store: Store, tallies: Tallies, faults: Sequence[tuple[int, str, int, int]], name: str, ids: Sequence[int]
 ) -> BotStats:
     calls, contracts, seats, places, passes = (
         tally.sums[list(ids)].sum(axis=0)
         for tally in (tallies.calls, tallies.contracts, tallies.seats, tallies.places, tallies.passes)
     )
-    theirs = f"entrant IN ({', '.join(map(str, ids))})"
-    thinking = store.db.execute(
-        "SELECT sum(starts), sum(startup_seconds), sum(requests), sum(decisions), sum(cpu_seconds),"
-        f" sum(wall_seconds), max(slowest_request_seconds), max(peak_memory) FROM effort WHERE {theirs}"
-    ).fetchone()
-    own_faults = [row[1:] for row in faults if row[0] in ids]
+    used = vars(total_usage(store, ids[0] if len(ids) == 1 else None))
+    own_faults = [(kind, count, pence) for entrant, kind, count, pence in faults if entrant in ids]
     kinds: Counter[str] = Counter()
     for kind, count, _ in own_faults:
         kinds[kind] += count
@@ -140,7 +134,7 @@ def _bot_stats(
         _results(SEATS, seats),
         _results(PLACES, places),
         {str(call): Passes(*passes[call].round(3).tolist()) for call in Call if passes[call, 0]},
-        Thinking(*(value or 0 for value in thinking)),
+        Thinking(**{name: used[name] for name in Thinking.__annotations__}),
         dict(kinds),
         sum(pence for _, _, pence in own_faults),
     )

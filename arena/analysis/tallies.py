@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena.analysis.game_arrays import GameArrays
-from arena.analysis.sittings import Floats, Integers
+from arena.analysis.ratings.sittings import Floats, Integers
 from arena.records.record import LEGS
 from arena.rules import Call, Contract, Role
 
@@ -30,7 +30,7 @@ class Tally:
 
 
 class Tallies:
-    """The first index of each is an entrant's id. Pence are scores, without penalties."""
+    """Sums over all games. The first index of each is an entrant's id, and pence are without penalties."""
 
     def __init__(self, size: int) -> None:
         self.calls = Tally((size, len(Call)), 1)

@@ -12,6 +12,8 @@ _LARGEST = 1_000_000
 
 @dataclass(frozen=True)
 class Limits:
+    """The limits on every bot in a run. `docs/tournaments.md` describes each."""
+
     # Apart from thinking, because loading a model is not a hang.
     startup_seconds: float = 30.0
     # Thinking is CPU time, so that a crowded machine costs a bot nothing.

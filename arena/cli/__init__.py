@@ -20,7 +20,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from arena.cli.app import app
-    from arena.cli.console import say
+    from arena.cli.console import print_status
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # By way of Ctrl-C's handler, which trio replaces with one that lets its tasks stop their bots.
@@ -44,5 +44,5 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):  # as with `| head`
             sys.exit(0)
-        say(f"error: {describe(error)}", style="red")
+        print_status(f"error: {describe(error)}", style="red")
         sys.exit(error.exit_status if isinstance(error, ArenaError) else ArenaError.exit_status)

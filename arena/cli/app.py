@@ -1,11 +1,13 @@
 """The list of commands."""
 
-from typing import Annotated
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from arena import __version__
-from arena.cli import (
+from arena.cli.commands import (
     authors,
     casual,
     compare,
@@ -21,7 +23,47 @@ from arena.cli import (
     web,
 )
 
+# The commands, by who needs them.
+_GROUPS: dict[str, list[Any]] = {
+    "To begin with": [tournaments.demo, casual.play, web.sit],
+    "For authors of bots": [
+        authors.new,
+        authors.check,
+        compare.compare,
+        replay.replay,
+        authors.submit,
+        authors.bridge,
+    ],
+    "For organisers": [
+        *(tournaments.run, tournaments.resume, tournaments.extend, web.publish, web.serve),
+        *(organisers.competition, machine.cache, machine.runtime),
+    ],
+    "For analysts": [
+        *(results.standings, results.stats, games.show_games, review.review, solve.solve),
+        *(data.query, data.export, results.verify),
+    ],
+}
+
+
+def _name(command: Any) -> str:
+    return str(command.info.name if isinstance(command, typer.Typer) else command.__name__.partition("_")[0])
+
+
+class _GroupedHelp(TyperGroup):
+    """Lists the commands under the headings of `_GROUPS`."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for heading, commands in _GROUPS.items():
+            names = map(_name, commands)
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(n.ljust(width), self.commands[n].get_short_help_str(200)) for n in names]
+                )
+
+
 app = typer.Typer(
+    cls=_GroupedHelp,
     help="Duplicate Solo Whist tournaments between bots. Begin with: arena demo",
     no_args_is_help=True,
     add_completion=False,
@@ -30,34 +72,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
-for command in (
-    tournaments.demo,
-    tournaments.run,
-    tournaments.resume,
-    tournaments.extend,
-    compare.compare,
-    authors.new,
-    authors.check,
-    casual.play,
-    web.sit,
-    authors.bridge,
-    authors.submit,
-    results.standings,
-    results.stats,
-    games.show_games,
-    replay.replay,
-    review.review,
-    solve.solve,
-    data.query,
-    data.export,
-    results.verify,
-    web.publish,
-    web.serve,
-):
-    app.command(command.__name__.partition("_")[0])(command)
-app.add_typer(organisers.competition, name="competition")
-app.add_typer(machine.cache, name="cache")
-app.add_typer(machine.runtime, name="runtime")
+for command in chain.from_iterable(_GROUPS.values()):
+    if isinstance(command, typer.Typer):
+        app.add_typer(command)
+    else:
+        app.command(_name(command))(command)
 
 
 def _print_version(wanted: bool) -> None:

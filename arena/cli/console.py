@@ -45,23 +45,23 @@ def plain(text: str, style: str = "") -> Text:
     return Text(printable(text, keep="\n\t"), style=style)
 
 
-def show(text: str | Text = "", style: str = "") -> None:
+def print_result(text: str | Text = "", style: str = "") -> None:
     out.print(text if isinstance(text, Text) else plain(text, style), soft_wrap=True)
 
 
-def say(text: str, style: str = "") -> None:
+def print_status(text: str, style: str = "") -> None:
     err.print(plain(text, style), soft_wrap=True)
 
 
 def warn(text: str) -> None:
-    say(text, style="yellow")
+    print_status(text, style="yellow")
 
 
-def show_json(value: object) -> None:
+def print_json(value: object) -> None:
     print(json.dumps(value, indent=2 if sys.stdout.isatty() else None, allow_nan=False))
 
 
-def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
     """A heading that starts with `>` has its column set to the right."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="bold")
     for heading in headings:
@@ -72,11 +72,3 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) ->
     for row in rows:
         table.add_row(*(cell if isinstance(cell, Text) else Text(printable(cell)) for cell in row))
     out.print(table)
-
-
-def pence(value: float | None, places: int = 2) -> str:
-    return "-" if value is None else f"{value:+z.{places}f}" if round(value, places) else f"{0:.{places}f}"
-
-
-def interval(low: float | None, high: float | None) -> str:
-    return "-" if low is None else f"{pence(low)} to {pence(high)}"

@@ -13,9 +13,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from arena.bots.limits import MIB
-from arena.bots.package import MANIFEST_NAME, Package
-from arena.competition.regulations import Regulations
+from arena.bots.packaging.package import MANIFEST_NAME, Package
 from arena.errors import ArenaError, describe
+from arena.tournament.settings import Regulations
 
 _MAX_DEPTH = 32
 _MAX_TAR_READ = 1 << 20

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 
-from arena.bots.locate import open_kept
-from arena.bots.package import Package
+from arena.bots.packaging.locate import open_kept
+from arena.bots.packaging.package import Package
+from arena.check.report import Mark, Step, has_passed
 from arena.records.store import Store
-from arena.records.teams import Submission, Teams
-from arena.tournament.conditions import Conditions
-from arena.tournament.folder import bots_shelf
-from arena.tournament.jobs import Examination, Examined, Job, Pool
-from arena.tournament.steps import Mark, Step, has_passed
+from arena.records.store.tables import Submission
+from arena.records.store.teams import Teams
+from arena.referee.conditions import PlayConditions
+from arena.tournament.folder import stored_packages
+from arena.workers.jobs import Examination, Examined, Job, Pool
 
 # A build can take minutes, so the bots that have none are checked in a lane of their own.
 _CHECKS_IN_A_LANE = 2
@@ -20,6 +21,8 @@ _ATTEMPTS = 3
 
 
 class Checks:
+    """Hands waiting submissions to workers, and stores the verdicts."""
+
     def __init__(self, store: Store, pool: Pool, notice: Callable[[str], None]) -> None:
         self._store = store
         self._teams = Teams(store)
@@ -29,7 +32,7 @@ class Checks:
         self._packages: dict[int, Package] = {}
         self._attempts: Counter[int] = Counter()
 
-    def hand_out(self, conditions: Callable[[], Conditions]) -> dict[int, int]:
+    def hand_out(self, conditions: Callable[[], PlayConditions]) -> dict[int, int]:
         """Begins all that it can. Returns each submission's place in its lane, or 0 if it has begun."""
         places = {submission.id: 0 for submission in self._in_hand.values()}
         busy = Counter(self._has_build(submission) for submission in self._in_hand.values())
@@ -68,6 +71,8 @@ class Checks:
 
     def _package(self, submission: Submission) -> Package:
         if submission.id not in self._packages:
-            shelf = bots_shelf(self._store)
-            self._packages[submission.id] = open_kept(shelf, "your bot", submission.content_hash or "")
+            package_folder = stored_packages(self._store)
+            self._packages[submission.id] = open_kept(
+                package_folder, "your bot", submission.content_hash or ""
+            )
         return self._packages[submission.id]

@@ -9,10 +9,10 @@ from http.client import HTTPException
 from typing import Any
 
 from arena.bots.limits import MIB
-from arena.bots.package import Package
+from arena.bots.packaging.package import Package
 from arena.competition.archives import pack
 from arena.errors import ArenaError
-from arena.tournament.plan import Request
+from arena.tournament.plan import RunOptions
 
 _TIMEOUT_SECONDS = 120
 _POLL_SECONDS = 0.5
@@ -26,6 +26,8 @@ class Unreachable(ArenaError):
 
 
 class Server:
+    """Talks to a competition server for a team."""
+
     def __init__(self, url: str, token: str = "") -> None:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         self._token = token.strip()
@@ -37,11 +39,11 @@ class Server:
     def competition(self) -> dict[str, Any]:
         return self._json("api/competition")
 
-    def terms_for(self, package: Package) -> Request:
+    def terms_for(self, package: Package) -> RunOptions:
         """The server's rules and limits, once the bot has been found to be within its limits on uploads."""
         facts = self.competition()
         _packed(package, facts)
-        return Request(rules=facts["rules"], limits=facts["limits"], build_network=facts["build_network"])
+        return RunOptions(rules=facts["rules"], limits=facts["limits"], build_network=facts["build_network"])
 
     def submit(self, package: Package, tell: Callable[[str], None]) -> dict[str, Any]:
         """Uploads a bot, and returns the submission once it has been checked."""

@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from arena.bots.locate import locate
-from arena.bots.manifest import name_problem
-from arena.competition.regulations import Regulations, parse_deadline
+from arena.bots.packaging.locate import locate
+from arena.bots.packaging.manifest import name_problem
+from arena.competition.deadlines import parse_deadline
 from arena.errors import ArenaError
-from arena.records.database import store_path
-from arena.records.store import Kind, Store
-from arena.records.teams import Teams
-from arena.tournament.conditions import Conditions
+from arena.records.store import RunKind, Store
+from arena.records.store.database import store_path
+from arena.records.store.teams import Teams
+from arena.referee.conditions import PlayConditions
 from arena.tournament.folder import claim_new, enter
-from arena.tournament.plan import MAX_ENTRANTS, Request, conditions_for
+from arena.tournament.plan import MAX_ENTRANTS, RunOptions
+from arena.tournament.settings import Settings
 
 ANCHORS = ("steady", "bold", "novice")
 _TAKEN_NAMES = re.compile(r".* (v\d+|\(house\))|\(house .*", re.IGNORECASE)
@@ -25,14 +26,14 @@ _TAKEN_NAMES = re.compile(r".* (v\d+|\(house\))|\(house .*", re.IGNORECASE)
 @contextmanager
 def open_competition(folder: Path, create: bool = False, write: bool = True) -> Iterator[Store]:
     if create and not store_path(folder).exists():
-        conditions = Conditions(build_network=False)
-        settings = conditions.as_settings() | {"competition": Regulations().model_dump()}
+        conditions = PlayConditions(build_network=False)
+        settings = Settings(conditions=conditions).as_json()
         with claim_new(folder):
             Store.create(
-                folder, "Solo Whist competition", Kind.COMPETITION, conditions.rules, settings, _anchor
+                folder, "Solo Whist competition", RunKind.COMPETITION, conditions.rules, settings, _anchor
             )
     with Store.open(folder) as store:
-        if store.kind is not Kind.COMPETITION:
+        if store.kind is not RunKind.COMPETITION:
             raise ArenaError(f"{folder} holds a {store.kind}, not a competition. For its site: arena publish")
     with Store.open(folder, write) as store:
         yield store
@@ -62,22 +63,22 @@ def enrol(store: Store, names: Sequence[tuple[str, str]]) -> list[tuple[str, str
     return tokens
 
 
-def amend(store: Store, request: Request, deadline: str | None, settings: Mapping[str, Any]) -> None:
-    """Changes what the request gives, and leaves the rest."""
+def amend(store: Store, options: RunOptions, deadline: str | None, settings: Mapping[str, Any]) -> None:
+    """Changes what the options give, and leaves the rest."""
     with store.transaction():
-        before = Conditions.of(store)
-        standing = Request(
+        before = Settings.of(store).conditions
+        standing = RunOptions(
             rules=before.rules._asdict(),
-            limits=before.as_settings()["limits"],
+            limits=asdict(before.limits),
             build_network=before.build_network,
         )
-        after = conditions_for(standing.overridden_by(request))
+        after = standing.overridden_by(options).conditions()
         if after.rules != before.rules and store.rounds():
             raise ArenaError(
                 "the house rules cannot change once a round has begun, since ratings span rounds."
             )
-        regulations = Regulations.of(store).changed(settings)
+        regulations = Settings.of(store).competition.changed(settings)
         if deadline is not None:
             regulations = regulations.model_copy(update={"deadline": parse_deadline(deadline)})
-        new_settings = after.as_settings() | {"competition": regulations.model_dump()}
-        store.amend(request.name or store.name, after.rules, new_settings)
+        new_settings = Settings(conditions=after, competition=regulations).as_json()
+        store.amend(options.name or store.name, after.rules, new_settings)

@@ -4,14 +4,16 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-from arena.bots.locate import shelve
+from arena.bots.packaging.locate import copy_package
+from arena.check.report import Mark, Step
 from arena.competition.archives import unpack
-from arena.competition.regulations import Regulations, time_words
+from arena.competition.deadlines import time_words
 from arena.errors import ArenaError
 from arena.records.store import Store
-from arena.records.teams import Submission, Team, Teams
-from arena.tournament.folder import bots_shelf
-from arena.tournament.steps import Mark, Step
+from arena.records.store.tables import Submission, Team
+from arena.records.store.teams import Teams
+from arena.tournament.folder import stored_packages
+from arena.tournament.settings import Settings
 
 _HOUR = 3600
 
@@ -28,7 +30,7 @@ class TooOften(ArenaError):
 
 def admit(store: Store, team: Team) -> None:
     """Raises the reason why a team may not upload just now, if there is one."""
-    regulations, now = Regulations.of(store), time.time()
+    regulations, now = Settings.of(store).competition, time.time()
     if team.is_withdrawn:
         raise Closed(f"{team.name} has been withdrawn.")
     if (deadline := regulations.deadline_for(team)) is not None and now > deadline:
@@ -44,8 +46,8 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
     admit(store, team)  # again, since a slow upload may have outlasted the deadline
     teams, received = Teams(store), time.time()
     try:
-        bot = unpack(upload, upload.with_name("unpacked"), Regulations.of(store))
-        package = shelve(bot, bots_shelf(store))
+        bot = unpack(upload, upload.with_name("unpacked"), Settings.of(store).competition)
+        package = copy_package(bot, stored_packages(store))
         _refuse_if_disqualified(store, team, package.content_hash)
     except ArenaError as error:
         problem = str(error).replace(f"{upload.with_name('unpacked')}/", "")

@@ -1,6 +1,5 @@
-"""Text files in any usual encoding, with any line ending, compressed or not."""
+"""Text files in UTF-8, Windows' Latin-1 or marked UTF-16, with any line ending, compressed or not."""
 
-import codecs
 import gzip
 import io
 import unicodedata
@@ -14,49 +13,45 @@ from arena.errors import ArenaError
 MAX_LINE_LENGTH = 1_000_000
 MAX_SMALL_FILE = 1_000_000
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-
-
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
-
-
-codecs.register_error("as-windows-text", _as_windows_text)
-
-
-def _encoding(start: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if len(start) >= 2 and start[:2].count(0) == 1:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8"
+# The start of a file stands for the whole, so that a long log can be streamed.
+_SAMPLE_BYTES = 1 << 20
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Each line's number and text. Bytes that are not UTF-8 are taken as Windows' Latin-1."""
+    """Each line's number and text."""
+    from ftfy import guess_bytes  # slow to load, and workers read no text
+
     try:
         with ExitStack() as files:
             raw: io.BufferedReader | gzip.GzipFile = files.enter_context(path.open("rb"))
             if raw.peek(2).startswith(b"\x1f\x8b"):
                 raw = files.enter_context(gzip.GzipFile(fileobj=raw))
-            encoding = _encoding(raw.peek(4))
-            text = files.enter_context(io.TextIOWrapper(raw, encoding, errors="as-windows-text"))
+            buffered = io.BufferedReader(raw, _SAMPLE_BYTES)
+            start, encoding = guess_bytes(_whole_characters(buffered.peek()))
+            if "\0" in start[:4]:
+                raise UnicodeError
+            text = files.enter_context(io.TextIOWrapper(buffered, encoding))
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), start=1):
                 if len(line) > MAX_LINE_LENGTH:
                     raise ArenaError(f"{path}, line {number}: longer than {MAX_LINE_LENGTH:,} characters.")
                 # Joining files leaves marks in the middle, and old editors end a file with Ctrl-Z.
                 yield number, line.lstrip("\ufeff").rstrip("\n\x1a")
+    except UnicodeError:
+        raise ArenaError(
+            f"{path} is not text in one encoding that the arena reads. Save it as UTF-8."
+        ) from None
     except (EOFError, zlib.error):
         raise ArenaError(f"{path} is compressed, and is cut short or damaged.") from None
     except OSError as error:
         raise ArenaError(f"cannot read {path}: {error.strerror or error}.") from None
+
+
+def _whole_characters(sample: bytes) -> bytes:
+    """A sample that is less than the file must not end in the middle of a character."""
+    end = len(sample)
+    while len(sample) == _SAMPLE_BYTES and not sample[end - 2 : end].isascii():
+        end -= 2
+    return sample[:end]
 
 
 def read_small_file(path: Path) -> list[str]:

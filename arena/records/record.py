@@ -43,7 +43,10 @@ class Note(NamedTuple):
 
 
 class GameRecord(NamedTuple):
-    """Sequences of four are in the order N, E, S, W. A game from a book has no board, players or seeds."""
+    """One game as it is stored or logged.
+
+    Sequences of four are in the order N, E, S, W. A game from a book has no board, players or seeds.
+    """
 
     game: FinishedGame
     board: int | None = None
@@ -60,10 +63,18 @@ class GameRecord(NamedTuple):
         """A seat's score and penalty together."""
         return self.game.scores[seat] + self.penalties[seat]
 
+    def stand_in_from(self, seat: Seat) -> int | None:
+        """The move at which the stand-in took a seat, if it did. A record that does not say when gives 0."""
+        unsaid = 0 if self.penalties[seat] else None
+        return min((fault.move or 0 for fault in self.faults if fault.seat is seat), default=unsaid)
+
+    def has_faulted(self, seat: Seat) -> bool:
+        return self.stand_in_from(seat) is not None
+
     def is_stand_in(self, seat: Seat, move: int) -> bool:
-        """Whether the stand-in had the seat at this move. A fault with no move counts from the start."""
-        first = min((fault.move or 0 for fault in self.faults if fault.seat is seat), default=None)
-        return bool(self.penalties[seat]) if first is None else move >= first
+        """Whether the stand-in had the seat at this move."""
+        first = self.stand_in_from(seat)
+        return first is not None and move >= first
 
     def decisions(self) -> Iterator[tuple[View, Move]]:
         """Each move, after what its maker could see."""

@@ -1,24 +1,22 @@
 """Games from wherever a user points: a tournament, or a log in JSON Lines."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from arena.errors import ArenaError, suggest
 from arena.inputs.text import printable
-from arena.records.database import is_store
-from arena.records.jsonl import read_jsonl
+from arena.records.formats.jsonl import read_jsonl
 from arena.records.record import GameRecord
 from arena.records.store import Store
-from arena.records.stored_games import stored_games
-
-_BOARDS_IN_A_PAGE = 200
+from arena.records.store.database import is_store
+from arena.records.store.games import stored_games
 
 
 class Source:
-    """In a log, a game that has no board number takes the number of its line."""
+    """The games of a store or a log. In a log, a game with no board number takes that of its line."""
 
     def __init__(self, path: Path, store: Store | None, refusal: str | None = None) -> None:
         self.path = path
@@ -33,21 +31,8 @@ class Source:
                     yield numbered
         elif board is None:
             yield from stored_games(self.store)
-        elif abs(board) < 2**62:
-            yield from stored_games(self.store, "board = ?", (board,))
-
-    def games_so_far(self) -> Callable[[], Iterator[GameRecord]]:
-        """A way to read the present games again and again, which leaves the store free to be written."""
-        if (store := self.store) is None:
-            return self.games
-        boards = [board for (board,) in store.db.execute("SELECT DISTINCT board FROM sitting ORDER BY 1")]
-
-        def read() -> Iterator[GameRecord]:
-            for start in range(0, len(boards), _BOARDS_IN_A_PAGE):
-                page = boards[start : start + _BOARDS_IN_A_PAGE]
-                yield from list(stored_games(store, f"board IN ({', '.join('?' * len(page))})", page))
-
-        return read
+        else:
+            yield from stored_games(self.store, range(board, board + 1))
 
     def board(self, board: int, leg: int | None = None, arm: int | None = None) -> list[GameRecord]:
         """The games of a board, or some of them. There is at least one."""
@@ -85,6 +70,8 @@ def open_source(path: Path, write: bool = False) -> Iterator[Source]:
                 if not write:
                     raise
                 source = Source(path, opened.enter_context(Store.open(path)), str(refusal))
+            assert source.store is not None
+            source.store.let_go()  # whoever reads the games may take his time
             yield source
     elif path.is_fifo():  # a log is read more than once, and a pipe cannot be
         with path.open("rb") as pipe, NamedTemporaryFile(prefix="piped-", suffix=".jsonl") as copy:

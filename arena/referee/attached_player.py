@@ -7,7 +7,7 @@ import trio
 from arena.errors import ArenaError
 from arena.protocol import arena_pb2 as pb
 from arena.protocol.answers import Answer
-from arena.referee.line import Line
+from arena.referee.connection import BotConnection
 from arena.referee.player import MAX_BATCH, Turn
 from arena.rules import HouseRules
 
@@ -15,7 +15,7 @@ _GRACE_SECONDS = 1.0
 
 
 class AttachedPlayer:
-    """After a failure it listens again, so the author can mend the bot and start it again."""
+    """Plays through a bot that its author starts. After a failure it listens for the bot again."""
 
     max_batch = MAX_BATCH
 
@@ -24,29 +24,29 @@ class AttachedPlayer:
         self._token = token
         self._rules = rules
         self._listening = listening
-        self._line: Line | None = None
+        self._connection: BotConnection | None = None
 
     async def start(self, nursery: trio.Nursery) -> None:
         try:
-            self._line = Line(f"127.0.0.1:{self._port}", self._token)
+            self._connection = BotConnection(f"127.0.0.1:{self._port}", self._token)
         except RuntimeError:
             raise ArenaError(f"cannot listen on port {self._port}. Choose another with --port.") from None
-        self._port = self._line.bridge.port
+        self._port = self._connection.server.port
         self._listening(f"127.0.0.1:{self._port}")
-        await self._line.greet(self._rules, pb.Limits(max_batch=self.max_batch))
+        await self._connection.greet(self._rules, pb.Limits(max_batch=self.max_batch))
 
     async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
-        assert self._line is not None
-        return await self._line.ask(decisions, endings, bank_seconds=0.0)
+        assert self._connection is not None
+        return await self._connection.ask(decisions, endings, bank_seconds=0.0)
 
     async def dismiss(self, endings: Sequence[Turn]) -> None:
-        assert self._line is not None
-        self._line.hang_up(endings)
+        assert self._connection is not None
+        self._connection.hang_up(endings)
         with trio.move_on_after(_GRACE_SECONDS):
-            await self._line.has_ended.wait()
+            await self._connection.has_ended.wait()
             await trio.sleep(0.1)  # for the end of the stream to reach it
 
     async def stop(self) -> None:
-        if self._line is not None:
-            self._line.bridge.close()
-            self._line = None
+        if self._connection is not None:
+            self._connection.server.close()
+            self._connection = None

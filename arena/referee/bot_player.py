@@ -6,20 +6,22 @@ from pathlib import Path
 
 import trio
 
+from arena.bots.building.build import build
 from arena.bots.limits import MIB
-from arena.bots.output import CappedLog
-from arena.bots.package import Package
-from arena.bots.process import Process
-from arena.bots.usage import core_share
-from arena.bots.workspace import SOCKET, make_workspace, remove_tree
+from arena.bots.packaging.package import Package
+from arena.bots.running.output import CappedLog
+from arena.bots.running.process import Process
+from arena.bots.running.usage import core_share
+from arena.bots.running.workspace import SOCKET, make_workspace, remove_tree
+from arena.errors import ArenaError
 from arena.protocol import arena_pb2 as pb
 from arena.protocol.answers import Answer
 from arena.records.record import FaultKind
-from arena.records.rows import Effort
+from arena.records.usage import BotUsage
 from arena.referee.clock import Clock
-from arena.referee.line import HungUp, Line
+from arena.referee.conditions import PlayConditions
+from arena.referee.connection import BotConnection, HungUp
 from arena.referee.player import MAX_BATCH, PlayerFailure, Turn
-from arena.referee.terms import Terms
 
 TICK_SECONDS = 0.1
 # How long a bot has to finish what it is doing, once its stream or its process has ended.
@@ -27,22 +29,25 @@ GRACE_SECONDS = 1.0
 
 
 class BotPlayer:
-    """Each `start` is a new process with empty scratch space. `log` is the output of the latest."""
+    """Plays through a bot process. Each `start` is a new process with empty scratch space.
+
+    `log` is the output of the latest.
+    """
 
     def __init__(
         self,
         package: Package,
         built: Path,
-        terms: Terms,
-        effort: Effort | None = None,
+        conditions: PlayConditions,
+        usage: BotUsage | None = None,
         keep_log: Callable[[str], None] = lambda text: None,
     ) -> None:
         self.max_batch = min(package.manifest.max_batch or MAX_BATCH, MAX_BATCH)
-        self.effort = effort or Effort()
+        self.usage = usage or BotUsage()
         self.log = CappedLog()
         self._package = package
         self._built = built
-        self._terms = terms
+        self._conditions = conditions
         self._keep_log = keep_log
         self._clean_up = AsyncExitStack()
 
@@ -50,24 +55,26 @@ class BotPlayer:
         began = trio.current_time()
         workspace = make_workspace()
         self._clean_up.callback(remove_tree, workspace)
-        self._line = Line(f"unix:{workspace / SOCKET}")
-        self._clean_up.callback(self._line.bridge.close)
-        self._process = Process(self._terms.host.run_command(self._package, self._built, workspace), nursery)
+        self._connection = BotConnection(f"unix:{workspace / SOCKET}")
+        self._clean_up.callback(self._connection.server.close)
+        self._process = Process(
+            self._conditions.host.run_command(self._package, self._built, workspace), nursery
+        )
         self.log = self._process.log
         self._clean_up.callback(lambda: self._keep_log(self.log.text()))
         self._clean_up.push_async_callback(self._process.stop)
-        self._clock = Clock(self._terms.limits)
+        self._clock = Clock(self._conditions.limits)
         watching = trio.CancelScope()
         self._clean_up.callback(watching.cancel)
         nursery.start_soon(self._watch, watching)
 
-        await self._line.greet(self._terms.rules, self._limits_message())
+        await self._connection.greet(self._conditions.rules, self._limits_message())
         usage = self._process.usage
         usage.measure()
         self._clock.open_bank(usage.cpu_seconds)
         self._clean_up.callback(self._count_thinking, usage.cpu_seconds)
-        self.effort.starts += 1
-        self.effort.startup_seconds += trio.current_time() - began
+        self.usage.starts += 1
+        self.usage.startup_seconds += trio.current_time() - began
         if failure := self._check_usage():
             raise failure
 
@@ -75,15 +82,17 @@ class BotPlayer:
         self._clock.begin_request(len(decisions))
         began = trio.current_time()
         try:
-            answers = await self._line.ask(decisions, endings, self._clock.balance * self._terms.is_timed)
+            answers = await self._connection.ask(
+                decisions, endings, self._clock.balance * self._conditions.is_timed
+            )
         except HungUp:
             with trio.move_on_after(GRACE_SECONDS):
                 await self._process.exited.wait()
-                raise PlayerFailure(FaultKind.CRASH, self._process.how_it_ended()) from None
+                raise self._crash() from None
             raise
         finally:
             seconds = trio.current_time() - began
-            self.effort.count_request(len(decisions), seconds)
+            self.usage.count_request(len(decisions), seconds)
         # After a quick answer, the next tick is soon enough.
         if seconds > TICK_SECONDS / 2 and (failure := self._check_usage()):
             raise failure
@@ -91,57 +100,83 @@ class BotPlayer:
 
     async def dismiss(self, endings: Sequence[Turn]) -> None:
         self._check_usage()
-        self._line.hang_up(endings)
+        self._connection.hang_up(endings)
         with trio.move_on_after(GRACE_SECONDS):
             await self._process.exited.wait()
 
     async def stop(self) -> None:
         await self._clean_up.aclose()
 
+    def _crash(self) -> PlayerFailure:
+        return PlayerFailure(FaultKind.CRASH, self._process.how_it_ended(), self._process.status)
+
     def _limits_message(self) -> pb.Limits:
-        limits = self._terms.limits
+        limits = self._conditions.limits
         message = pb.Limits(memory_mib=limits.memory_mib, max_batch=self.max_batch)
-        if self._terms.is_timed:
+        if self._conditions.is_timed:
             message.bank_seconds = limits.bank_seconds
             message.decision_seconds = limits.decision_seconds
             message.idle_seconds = limits.idle_seconds
         return message
 
     def _count_thinking(self, cpu_at_hello: float) -> None:
-        self.effort.cpu_seconds += self._process.usage.cpu_seconds - cpu_at_hello
+        self.usage.cpu_seconds += self._process.usage.cpu_seconds - cpu_at_hello
 
     def _check_usage(self) -> PlayerFailure | None:
-        usage, limits = self._process.usage, self._terms.limits
+        usage, limits = self._process.usage, self._conditions.limits
         is_hog = usage.exceeds(limits.memory_mib * MIB)
-        self.effort.peak_memory = max(self.effort.peak_memory, usage.memory)
+        self.usage.peak_memory = max(self.usage.peak_memory, usage.memory)
         if is_hog:
             return PlayerFailure(FaultKind.MEMORY, f"it used more than its {limits.memory_mib} MiB of memory")
         reason = self._clock.charge(usage.cpu_seconds)
-        return PlayerFailure(FaultKind.TIMEOUT, reason) if reason and self._terms.is_timed else None
+        return PlayerFailure(FaultKind.TIMEOUT, reason) if reason and self._conditions.is_timed else None
 
     async def _watch(self, scope: trio.CancelScope) -> None:
         """Runs between requests too, since a bot can think and grow while it is not being asked."""
-        line, process = self._line, self._process
+        connection, process = self._connection, self._process
         with scope:
             while True:
                 with trio.move_on_after(TICK_SECONDS):
                     await process.exited.wait()
                 if process.exited.is_set():
-                    if line.bridge.is_connected:
+                    if connection.server.is_connected:
                         with trio.move_on_after(GRACE_SECONDS):
-                            await line.has_ended.wait()  # its last answer may still be on the way
-                    line.fail(PlayerFailure(FaultKind.CRASH, process.how_it_ended()))
+                            await connection.has_ended.wait()  # its last answer may still be on the way
+                    connection.fail(self._crash())
                     return
                 if failure := self._check_usage() or self._count_wait():
-                    line.fail(failure)
+                    connection.fail(failure)
                     await process.stop()
                     return
 
     def _count_wait(self) -> PlayerFailure | None:
-        if not (self._terms.is_timed and self._line.is_awaiting):
+        if not (self._conditions.is_timed and self._connection.is_awaiting):
             return None
         # One tick, however long it really took: the rest was the referee's own lag.
         reason = self._clock.wait(TICK_SECONDS, self._process.usage.is_busy(), core_share())
         if reason and self._package.manifest.protocol == "stdio":
             reason += ". If it printed its line, it must also flush standard output"
         return PlayerFailure(FaultKind.TIMEOUT, reason) if reason else None
+
+
+class CannotStart(ArenaError):
+    """A bot was built, and did not get as far as its hello."""
+
+
+async def ready_player(
+    package: Package, conditions: PlayConditions, keep_log: Callable[[str], None] = lambda text: None
+) -> BotPlayer:
+    """A player whose bot has been built, and seen to start. An error is in words for the bot's author."""
+    built = await build(package, conditions.host)
+    trial, reason = BotPlayer(package, built, conditions), None
+    async with trio.open_nursery() as nursery:
+        try:
+            await trial.start(nursery)
+        except PlayerFailure as failure:
+            reason = failure.detail
+        finally:
+            await trial.stop()
+    if reason is not None:
+        printed = f"It printed:\n{output}" if (output := trial.log.excerpt()) else "It printed nothing."
+        raise CannotStart(f"'{package.name}' cannot start: {reason}. {printed}")
+    return BotPlayer(package, built, conditions, keep_log=keep_log)

@@ -9,6 +9,8 @@ _BACKSTOP_FACTOR = 4
 
 
 class Clock:
+    """Keeps the time limits of one bot process."""
+
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._is_starting = True

@@ -6,16 +6,16 @@ from typing import Any
 import trio
 
 from arena.records.record import GameRecord
-from arena.referee.floor import Floor, turn_at
 from arena.referee.pace import Pace
 from arena.referee.player import Player, PlayerFailure, Turn
-from arena.referee.table import Table
+from arena.referee.refereed_game import RefereedGame
+from arena.referee.turn_queues import TurnQueues, turn_at
 
 
 class _Turns(Sequence[Turn]):
     """Makes each view as it is wanted, so that it is used and freed while its game is in the CPU's cache."""
 
-    def __init__(self, tables: list[Table]) -> None:
+    def __init__(self, tables: list[RefereedGame]) -> None:
         self._tables = tables
 
     def __len__(self) -> int:
@@ -29,13 +29,16 @@ class _Turns(Sequence[Turn]):
 
 
 class Leg:
-    """`deal` sets up the table with a given id, from 0 up to `offered`. `finish` is given each result."""
+    """Plays many games at once between the same players.
+
+    `deal` sets up the game with a given id, from 0 up to `offered`. `finish` is given each result.
+    """
 
     def __init__(
         self,
         players: Sequence[Player],
         offered: int,
-        deal: Callable[[int], Table],
+        deal: Callable[[int], RefereedGame],
         finish: Callable[[int, GameRecord], None],
         pace: Pace,
         restarts: int,
@@ -47,7 +50,7 @@ class Leg:
         self._deal = deal
         self._pace = pace
         self._restarts = restarts
-        self._floor = Floor(len(players), finish)
+        self._games = TurnQueues(len(players), finish)
         self._has_work = [trio.Event() for _ in players]
         self._starting = len(players)
         self._is_over = False
@@ -61,9 +64,9 @@ class Leg:
 
     async def _attend(self, number: int, nursery: trio.Nursery) -> None:
         """Sees one player through the leg, restarting it as often as the limit allows."""
-        player, queue = self._players[number], self._floor.queues[number]
+        player, queue = self._players[number], self._games.queues[number]
         for attempt in range(1 + self._restarts):
-            asked: list[Table] = []
+            asked: list[RefereedGame] = []
             try:
                 try:
                     await player.start(nursery)
@@ -97,37 +100,37 @@ class Leg:
             self._since = now
             self._top_up()
 
-    async def _next_batch(self, number: int) -> list[Table]:
+    async def _next_batch(self, number: int) -> list[RefereedGame]:
         """Waits for games in which it is a player's turn. There are none once the leg is over."""
-        queue = self._floor.queues[number]
+        queue = self._games.queues[number]
         await self._has_work[number].wait()
         batch = queue.take_tables(self._players[number].max_batch)
         if batch:
             self._has_work[number] = trio.Event()
         return batch
 
-    async def _ask(self, number: int, tables: list[Table]) -> None:
-        endings = self._floor.queues[number].take_endings()
+    async def _ask(self, number: int, tables: list[RefereedGame]) -> None:
+        endings = self._games.queues[number].take_endings()
         answers = await self._players[number].ask(_Turns(tables), endings)
-        self.incidents[number] += self._floor.answer(tables, answers)
+        self.incidents[number] += self._games.answer(tables, answers)
         self._top_up()
 
-    def _spoil(self, tables: list[Table], failure: PlayerFailure, detail: str) -> None:
-        self._floor.spoil(tables, failure.kind, detail)
+    def _spoil(self, tables: list[RefereedGame], failure: PlayerFailure, detail: str) -> None:
+        self._games.spoil(tables, failure.kind, detail)
         self._top_up()
 
     def _top_up(self) -> None:
         """Begins as many new games as the pace allows, and wakes whoever has something to do."""
-        floor, seconds = self._floor, trio.current_time() - self._since
+        games, seconds = self._games, trio.current_time() - self._since
         while self.begun < self._offered and not self._is_over:
-            if floor.in_flight >= self._pace.window(seconds, floor.moves_finished, self.begun, self._offered):
+            if games.in_flight >= self._pace.window(seconds, games.moves_finished, self.begun, self._offered):
                 break
-            floor.begin(self._deal(self.begun))
+            games.begin(self._deal(self.begun))
             self.begun += 1
-        self._is_over = not floor.in_flight
+        self._is_over = not games.in_flight
         # A request costs as much as hundreds of decisions, so a short queue is left to grow. Unless someone
         # is being asked already, one queue always has this many.
-        enough = max(1, floor.in_flight // len(self._players))
-        for queue, has_work in zip(floor.queues, self._has_work, strict=True):
+        enough = max(1, games.in_flight // len(self._players))
+        for queue, has_work in zip(games.queues, self._has_work, strict=True):
             if len(queue.tables) >= enough or self._is_over:
                 has_work.set()

@@ -19,13 +19,16 @@ MAX_BATCH = 2048
 class PlayerFailure(Exception):
     """The player's own failure, which costs it the games that it was asked about. Never the arena's."""
 
-    def __init__(self, kind: FaultKind, detail: str) -> None:
+    def __init__(self, kind: FaultKind, detail: str, exit_status: int | None = None) -> None:
         super().__init__(detail)
         self.kind = kind
         self.detail = detail
+        self.exit_status = exit_status
 
 
 class Player(Protocol):
+    """Whoever holds a seat."""
+
     max_batch: int
 
     async def start(self, nursery: trio.Nursery) -> None:

@@ -1,1 +1,1 @@
-"""Tournaments: who meets whom, the blocks that workers play, and seeing them all stored."""
+"""Runs: who meets whom, handing boards to workers, and storing what comes back."""

@@ -5,15 +5,16 @@ from itertools import groupby
 from pathlib import Path
 
 from arena.errors import CheckFailed
-from arena.records.jsonl import as_json, read_jsonl
+from arena.records.formats.jsonl import read_jsonl
 from arena.records.record import LEGS, GameRecord, seat_of
-from arena.records.referee_again import referee_again
-from arena.records.rows import BlockRows
-from arena.records.store import Kind, Round, Store
-from arena.records.stored_games import stored_games
+from arena.records.store import Round, Store
+from arena.records.store.games import stored_games
+from arena.records.store.rows import BlockRows
+from arena.records.store.summaries import count_games, count_sittings, damage_to, sittings_of
+from arena.records.validate import validate
 from arena.rules import deal_board
 from arena.rules.dealing import commitment
-from arena.tournament.seating import Seating
+from arena.tournament.kinds import run_of
 
 
 def audit_log(path: Path, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
@@ -29,7 +30,7 @@ def audit_log(path: Path, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
 def audit_store(store: Store, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
     """Yields each game once it has passed. The first thing wrong raises `CheckFailed`."""
     try:
-        if (damage := store.db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        if damage := damage_to(store):
             raise ValueError(f"the file is damaged ({damage})")
         games = 0
         for round_ in store.rounds():
@@ -38,9 +39,8 @@ def audit_store(store: Store, secrets: Sequence[str] = ()) -> Iterator[GameRecor
             for record in _RoundAudit(store, round_).games():
                 games += 1
                 yield record
-        for table, expected in (("game", games), ("sitting", games // LEGS)):
-            if store.db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] != expected:
-                raise ValueError("it holds results that belong to no complete board")
+        if (count_games(store), LEGS * count_sittings(store)) != (games, games):
+            raise ValueError("it holds results that belong to no complete board")
     except ValueError as error:
         raise CheckFailed(f"{store.path}: {error}.") from None
     except (LookupError, TypeError):
@@ -56,7 +56,8 @@ class _RoundAudit:
     def __init__(self, store: Store, round_: Round) -> None:
         self._store = store
         self._round = round_
-        self._seating = Seating(store, round_)
+        self._run = run_of(store)
+        self._seating = self._run.seating(round_)
         self._entrants = store.entrants()
         self._ids = {name: entrant for entrant, name in store.names().items()}
 
@@ -65,7 +66,7 @@ class _RoundAudit:
         if commitment(round_.secret) != round_.commitment:
             raise ValueError(f"the secret of round {round_.id} does not have the hash that was published")
         found = 0
-        records = stored_games(self._store, "board BETWEEN ? AND ?", (boards[0], boards[-1]))
+        records = stored_games(self._store, boards)
         for board, group in groupby(records, key=lambda record: record.board or 0):
             games = list(group)
             try:
@@ -77,7 +78,7 @@ class _RoundAudit:
         stored = self._store.boards_played(round_)
         if found != stored:
             raise ValueError(f"round {round_.id} has the games of {found} boards, but {stored} were played")
-        if round_.is_revealed and found != len(boards) and self._store.kind is not Kind.COMPARISON:
+        if round_.is_revealed and found != len(boards) and not self._run.may_stop_early:
             raise ValueError(
                 f"round {round_.id} is finished, but has only {found} of its {len(boards)} boards"
             )
@@ -95,15 +96,14 @@ class _RoundAudit:
             chairs = [self._ids[record.players[seat_of(chair, record.leg)]] for chair in range(4)]
             first = [self._ids[name] for name in games[record.arm * LEGS].players]
             try:
-                if referee_again(as_json(record)).game != record.game:
-                    raise ValueError("its cards are stored against the wrong seats")
+                validate(record)
                 if chairs != first or not all(map(self._may_sit_for, chairs, arms[record.arm])):
                     raise ValueError("the players are not in the seats that the schedule gives them")
             except ValueError as error:
                 raise ValueError(f"leg {record.leg}: {error}") from None
             rows.add_game(board, record.arm, record.leg, chairs, record)
-        stored = self._store.db.execute("SELECT * FROM sitting WHERE board = ?", (board,))
-        if {row[:2]: list(row[2:-1]) for row in stored} != rows.sittings:
+        stored = sittings_of(self._store, board)
+        if stored != rows.sitting_rows(stored[0].block):
             raise ValueError("the totals that the ratings use are not the sums of its games")
 
     def _may_sit_for(self, seated: int, scheduled: int) -> bool:

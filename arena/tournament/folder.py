@@ -6,11 +6,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from shlex import quote
 
-from arena.bots.locate import open_kept
-from arena.bots.package import Package, keep_package
+from arena.bots.packaging.locate import open_kept
+from arena.bots.packaging.package import Package, keep_package
 from arena.errors import ArenaError
-from arena.records.database import FILE_NAME, LOCK_NAME, run_lock
 from arena.records.store import Entrant, Store
+from arena.records.store.database import FILE_NAME, LOCK_NAME, run_lock
 
 _BOTS = "bots"
 _LOGS = "logs"
@@ -42,18 +42,18 @@ def claim_new(folder: Path) -> Iterator[None]:
                         path.rmdir()
 
 
-def bots_shelf(store: Store) -> Path:
+def stored_packages(store: Store) -> Path:
     return store.folder / _BOTS
 
 
 def enter(store: Store, package: Package, is_substitute: bool = False) -> int:
     """Adds an entrant, with a copy of its files, so that a resumed run plays the same bot."""
-    keep_package(package, bots_shelf(store))
+    keep_package(package, stored_packages(store))
     return store.add_entrant(package.name, package.content_hash, is_substitute)
 
 
 def package_of(store: Store, entrant: Entrant) -> Package:
-    return open_kept(bots_shelf(store), entrant.name, entrant.content_hash)
+    return open_kept(stored_packages(store), entrant.name, entrant.content_hash)
 
 
 def log_folder(store: Store, entrant: Entrant) -> Path:

@@ -7,15 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.records.database import run_lock, store_path
-from arena.records.store import Kind, Store
-from arena.tournament.conditions import Conditions
+from arena.records.store import Store
+from arena.records.store.database import run_lock, store_path
+from arena.records.store.games import stored_deals
+from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.tournament.folder import claim_new, enter, package_of
-from arena.tournament.jobs import Pool
-from arena.tournament.opening import require_ready
-from arena.tournament.plan import Boards, Plan, Request, boards_for
-from arena.tournament.pools import Machines, open_pool
-from arena.tournament.runner import Observer, RoundRunner
+from arena.tournament.kinds import run_of
+from arena.tournament.plan import Boards, Plan, RunOptions, boards_for
+from arena.tournament.runner import Observer
+from arena.tournament.settings import Settings
+from arena.workers.jobs import Pool
+from arena.workers.pools import Machines, open_pool
+from arena.workers.startup_check import require_ready
 
 
 def new_secret() -> str:
@@ -27,52 +30,48 @@ def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
         _add_round(store, plan.boards, [enter(store, bot) for bot in plan.packages])
 
     with claim_new(folder), open_pool(plan.machines, observer.notice) as pool:
-        conditions = plan.machines.settle(plan.conditions.hiding([folder]), observer.notice)
+        conditions = plan.machines.settle(plan.settings.conditions.hiding([folder]), observer.notice)
         require_ready(plan.packages, conditions, pool)
-        settings = conditions.as_settings() | plan.settings
+        settings = plan.settings.model_copy(update={"conditions": conditions}).as_json()
         Store.create(folder, plan.name, plan.kind, conditions.rules, settings, fill)
         with Store.open(folder, write=True) as store:
-            _play(store, conditions, pool, observer)
+            run_of(store).play(conditions, pool, observer)
 
 
-def resume_tournament(folder: Path, machines: Machines, observer: Observer, sandbox: str | None) -> bool:
+def resume_tournament(
+    folder: Path, machines: Machines, observer: Observer, sandbox: SandboxMode | None
+) -> bool:
     """Plays whatever boards are missing. Returns false if the tournament was already finished."""
     with Store.open(folder) as store:
-        if store.kind is Kind.COMPETITION:
-            raise ArenaError(
-                f"{folder} is a competition, which goes on when it is served: arena serve {folder}"
-            )
+        run_of(store).require_resumable()
         if store.rounds()[-1].is_revealed:
             return False
     with _reopened(folder, machines, observer, sandbox) as (store, conditions, pool):
-        _play(store, conditions, pool, observer)
+        run_of(store).play(conditions, pool, observer)
     return True
 
 
-def extend_tournament(folder: Path, request: Request, observer: Observer) -> None:
+def extend_tournament(folder: Path, options: RunOptions, observer: Observer) -> None:
     with Store.open(folder) as store:
-        if store.kind is not Kind.TOURNAMENT:
-            raise ArenaError(f"{folder} is a {store.kind}, and only a tournament can be extended.")
-        if not store.rounds()[-1].is_revealed:
-            raise ArenaError(f"the tournament is not finished. Finish it first, with: arena resume {folder}")
-        boards = boards_for(request, Path(), store.deals())
+        run_of(store).require_extendable()
+        boards = boards_for(options, Path(), stored_deals(store))
         if boards.seed in [round_.secret for round_ in store.rounds()]:
             raise ArenaError("that seed has been revealed, so it can deal no more boards. Choose another.")
-    with _reopened(folder, request.machines(), observer, request.sandbox) as (store, conditions, pool):
+    with _reopened(folder, options.machines(), observer, options.sandbox) as (store, conditions, pool):
         _add_round(store, boards, store.rounds()[-1].entrants)
-        _play(store, conditions.hiding([boards.file]), pool, observer)
+        run_of(store).play(conditions.hiding([boards.file]), pool, observer)
 
 
 @contextmanager
 def _reopened(
-    folder: Path, machines: Machines, observer: Observer, sandbox: str | None
-) -> Iterator[tuple[Store, Conditions, Pool]]:
+    folder: Path, machines: Machines, observer: Observer, sandbox: SandboxMode | None
+) -> Iterator[tuple[Store, PlayConditions, Pool]]:
     with (
         run_lock(store_path(folder).parent),
         Store.open(folder, write=True) as store,
         open_pool(machines, observer.notice) as pool,
     ):
-        conditions = Conditions.of(store)
+        conditions = Settings.of(store).conditions
         conditions = machines.settle(
             replace(conditions, sandbox=sandbox or conditions.sandbox), observer.notice
         )
@@ -85,12 +84,3 @@ def _reopened(
 def _add_round(store: Store, boards: Boards, entrants: Sequence[int]) -> None:
     file_name = boards.file.name if boards.file else None
     store.add_round(boards.count, entrants, boards.seed or new_secret(), file_name, boards.deals)
-
-
-def _play(store: Store, conditions: Conditions, pool: Pool, observer: Observer) -> None:
-    if store.kind is Kind.COMPARISON:
-        from arena.tournament.compare import play_comparison  # slow to load
-
-        play_comparison(store, conditions, pool, observer)
-    else:
-        RoundRunner(store, store.rounds()[-1], conditions, pool, observer).run()

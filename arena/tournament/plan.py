@@ -3,23 +3,24 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
 from arena.bots.limits import Limits
-from arena.bots.locate import locate_all
-from arena.bots.package import Package
+from arena.bots.packaging.locate import locate_all
+from arena.bots.packaging.package import Package
 from arena.errors import ArenaError
 from arena.inputs.text import printable
 from arena.inputs.toml import Strict, TomlFile
-from arena.records.pbn import read_pbn
-from arena.records.store import Kind
+from arena.records.formats.pbn import read_pbn
+from arena.records.store import RunKind
+from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.referee.pace import DEFAULT_IN_FLIGHT
 from arena.rules import Deal
 from arena.rules.house import HouseRules, parse_rules
-from arena.tournament.conditions import Conditions
-from arena.tournament.pools import Machines
+from arena.tournament.settings import Settings
+from arena.workers.pools import Machines
 
 DEFAULT_BOARDS = 1_000
 MAX_ENTRANTS = 200
@@ -28,7 +29,7 @@ MAX_WORKERS = 1_024
 MAX_IN_FLIGHT = 16_384
 
 
-class Request(Strict):
+class RunOptions(Strict):
     """The keys of a tournament file, which are also the options of `arena run`."""
 
     name: str | None = Field(default=None, description="a string")
@@ -39,7 +40,7 @@ class Request(Strict):
     workers: int | None = Field(default=None, description="a whole number")
     scheduler: str | None = Field(default=None, description="the address of a Dask scheduler")
     in_flight: int | None = Field(default=None, description="a whole number")
-    sandbox: Literal["auto", "on", "off"] | None = Field(default=None, description='"auto", "on" or "off"')
+    sandbox: SandboxMode | None = Field(default=None, description='"auto", "on" or "off"')
     build_network: bool | None = Field(default=None, description="true or false")
     rules: dict[str, Any] = Field(default={}, description="a table of house rules")
     limits: dict[str, Any] = Field(default={}, description="a table of limits")
@@ -51,10 +52,20 @@ class Request(Strict):
                 return f"Put it under [{table}]."
         return super().advice_on(unknown_key)
 
+    def conditions(self) -> PlayConditions:
+        _check(self, _blame_option)
+        return PlayConditions(
+            parse_rules(self.rules),
+            Limits().changed(self.limits),
+            self.in_flight or DEFAULT_IN_FLIGHT,
+            self.sandbox or "auto",
+            self.build_network is not False,
+        )
+
     def machines(self) -> Machines:
         return Machines(self.workers, self.scheduler)
 
-    def overridden_by(self, other: "Request") -> "Request":
+    def overridden_by(self, other: "RunOptions") -> "RunOptions":
         given = other.model_dump(exclude_defaults=True)
         tables = {"rules": self.rules | other.rules, "limits": self.limits | other.limits}
         return self.model_copy(update=given | tables)
@@ -72,13 +83,14 @@ class Boards:
 
 @dataclass(frozen=True)
 class Plan:
+    """A run that is ready to begin: its options are checked, and its bots and deals are found."""
+
     name: str
     packages: Sequence[Package]
     boards: Boards
-    conditions: Conditions
+    settings: Settings
     machines: Machines
-    kind: Kind = Kind.TOURNAMENT
-    settings: dict[str, Any] = field(default_factory=dict)
+    kind: RunKind = RunKind.TOURNAMENT
 
 
 Blame = Callable[[Sequence[str], str], ArenaError]
@@ -96,21 +108,21 @@ def check_count(what: str, count: int | None, blame: Blame = _blame_option) -> N
         )
 
 
-def _check(request: Request, blame: Blame) -> None:
+def _check(options: RunOptions, blame: Blame) -> None:
     for what in _COUNT_LIMITS:
-        check_count(what, getattr(request, what), blame)
-    if request.seed == "":
+        check_count(what, getattr(options, what), blame)
+    if options.seed == "":
         raise blame(["seed"], "the seed is empty. Leave it out to have a random secret.")
     for key in ("seed", "name"):
-        if printable(text := str(getattr(request, key))) != text:
+        if printable(text := str(getattr(options, key))) != text:
             raise blame([key], f"the {key} must be plain text, not '{printable(text)}'.")
     readers: Mapping[str, Callable[[Mapping[str, object]], object]] = {
         "rules": parse_rules,
         "limits": Limits().changed,
     }
     for table, read in readers.items():
-        for key, value in getattr(request, table).items():
-            if key in Request.model_fields and blame is not _blame_option:
+        for key, value in getattr(options, table).items():
+            if key in RunOptions.model_fields and blame is not _blame_option:
                 raise blame([table, key], f"it belongs at the top of the file, above [{table}].")
             try:
                 read({key: value})
@@ -118,52 +130,41 @@ def _check(request: Request, blame: Blame) -> None:
                 raise blame([table, key], str(error)) from None
 
 
-def conditions_for(request: Request) -> Conditions:
-    _check(request, _blame_option)
-    return Conditions(
-        parse_rules(request.rules),
-        Limits().changed(request.limits),
-        request.in_flight or DEFAULT_IN_FLIGHT,
-        request.sandbox or "auto",
-        request.build_network is not False,
-    )
-
-
-def boards_for(request: Request, base: Path, played: Iterable[tuple[int, Deal]] = ()) -> Boards:
-    _check(request, _blame_option)
-    seed = None if request.seed is None else str(request.seed)
-    if request.deals is None:
-        return Boards(request.boards or DEFAULT_BOARDS, seed)
-    file = base / request.deals
+def boards_for(options: RunOptions, base: Path, played: Iterable[tuple[int, Deal]] = ()) -> Boards:
+    _check(options, _blame_option)
+    seed = None if options.seed is None else str(options.seed)
+    if options.deals is None:
+        return Boards(options.boards or DEFAULT_BOARDS, seed)
+    file = base / options.deals
     deals = read_pbn(file, played)
-    if (request.boards or 0) > len(deals):
-        raise ArenaError(f"{file} has only {len(deals):,} deals, not {request.boards:,}. Leave out --boards.")
-    return Boards(request.boards or len(deals), seed, file, deals[: request.boards])
+    if (options.boards or 0) > len(deals):
+        raise ArenaError(f"{file} has only {len(deals):,} deals, not {options.boards:,}. Leave out --boards.")
+    return Boards(options.boards or len(deals), seed, file, deals[: options.boards])
 
 
-def make_plan(request: Request, path: Path | None = None) -> Plan:
-    """Checks a request, whose options override those of the file if there is one, and finds its bots."""
+def make_plan(options: RunOptions, path: Path | None = None) -> Plan:
+    """Checks the options, which override those of the file if there is one, and finds the bots."""
     blame: Blame = _blame_option
-    deals_base = path.parent if path and request.deals is None else Path()
+    deals_base = path.parent if path and options.deals is None else Path()
     if path is not None:
         file = TomlFile(path)
-        written = file.read(Request)
+        written = file.read(RunOptions)
         blame = file.error
         _check(written, blame)
-        request = written.overridden_by(request)
-    conditions = conditions_for(request)
-    if not 2 <= len(request.bots) <= MAX_ENTRANTS:
-        raise blame(["bots"], f"a tournament takes 2 to {MAX_ENTRANTS} bots, not {len(request.bots)}.")
+        options = written.overridden_by(options)
+    conditions = options.conditions()
+    if not 2 <= len(options.bots) <= MAX_ENTRANTS:
+        raise blame(["bots"], f"a tournament takes 2 to {MAX_ENTRANTS} bots, not {len(options.bots)}.")
     try:
-        packages = locate_all(request.bots, path.parent if path else Path())
+        packages = locate_all(options.bots, path.parent if path else Path())
     except ArenaError as error:
         raise blame(["bots"], str(error)) from None
-    boards = boards_for(request, deals_base)
+    boards = boards_for(options, deals_base)
     private = [path, boards.file, *(package.origin for package in packages)]
     return Plan(
-        request.name or "Solo Whist tournament",
+        options.name or "Solo Whist tournament",
         packages,
         boards,
-        conditions.hiding(private),
-        request.machines(),
+        Settings(conditions=conditions.hiding(private)),
+        options.machines(),
     )

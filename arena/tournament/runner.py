@@ -1,23 +1,59 @@
 """Plays a round: hands its unplayed boards to workers in blocks, and stores each block that comes back."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from math import ceil
 from typing import TYPE_CHECKING
 
 from arena.errors import ArenaError
+from arena.processes import Lost
 from arena.records.store import Round, Store
+from arena.referee.conditions import PlayConditions
 from arena.referee.pace import FIRST_GAMES, MAX_BLOCK
-from arena.tournament.backlog import Backlog
-from arena.tournament.conditions import Conditions
+from arena.tournament.disqualification import Disqualifications
 from arena.tournament.folder import write_log
-from arena.tournament.jobs import Block, Job, Lost, Outcome, Played, Pool, Refused
-from arena.tournament.roster import Roster
 from arena.tournament.seating import Seating
+from arena.workers.jobs import Block, Job, Outcome, Played, Pool, Refused
 
 if TYPE_CHECKING:  # it would bring NumPy and SciPy into every run's start
-    from arena.analysis.sequential import Estimate
+    from arena.analysis.ratings.sequential import Estimate
 
 MAX_LOSSES_IN_A_ROW = 3
 _POLL_SECONDS = 0.25
+
+
+class Backlog:
+    """The boards that are neither stored nor in a worker's hands.
+
+    It reads ahead only as far as the next block needs, so its memory does not grow with the tournament.
+    """
+
+    def __init__(self, groups: Iterator[tuple[object, list[int]]], size: int) -> None:
+        self._groups = groups
+        self._ready: dict[object, list[int]] = {}
+        self._size = size
+
+    def __len__(self) -> int:
+        return self._size
+
+    def take(self, wanted: int) -> tuple[object, list[int]]:
+        """Up to this many of the earliest boards of one pod, and that pod."""
+        while sum(map(len, self._ready.values())) < wanted and len(self._ready) < 2:
+            group = next(self._groups, None)
+            if group is None:
+                break
+            self._ready.setdefault(group[0], []).extend(group[1])
+        pod = min(self._ready, key=lambda candidate: self._ready[candidate][0])
+        waiting = self._ready.pop(pod)
+        if waiting[wanted:]:
+            self._ready[pod] = waiting[wanted:]
+        self._size -= len(waiting[:wanted])
+        return pod, waiting[:wanted]
+
+    def put_back(self, pod: object, boards: list[int]) -> None:
+        if boards:
+            self._ready[pod] = sorted(boards + self._ready.get(pod, []))
+            self._size += len(boards)
 
 
 class Observer:
@@ -37,18 +73,20 @@ class Observer:
 
 
 class RoundRunner:
+    """Keeps a pool's workers busy with one round's boards, until all are stored."""
+
     def __init__(
-        self, store: Store, round_: Round, conditions: Conditions, pool: Pool, observer: Observer
+        self, store: Store, seating: Seating, conditions: PlayConditions, pool: Pool, observer: Observer
     ) -> None:
         self._store = store
-        self._round = round_
+        self._round = round_ = seating.round
         self._conditions = conditions
         self._pool = pool
         self._observer = observer
-        self._roster = Roster(store, conditions.limits)
-        self._seating = Seating(store, round_)
+        self._entrants = Disqualifications(store, conditions.limits)
+        self._seating = seating
         self._stored = store.boards_played(round_)
-        self._backlog = Backlog(self._seating.unplayed(), len(round_.boards) - self._stored)
+        self._backlog = Backlog(self._unplayed(), len(round_.boards) - self._stored)
         self._pods: dict[Job, object] = {}
         self._losses = 0
 
@@ -73,6 +111,13 @@ class RoundRunner:
         self._observer.progress(self._stored + sum(self._pool.running.values()))
         return self._stored > before
 
+    def _unplayed(self) -> Iterator[tuple[object, list[int]]]:
+        for boards, pods in self._seating.stretches():
+            by_pod = defaultdict(list)
+            for board in self._store.unplayed(boards):
+                by_pod[pods[board - boards.start]].append(board)
+            yield from by_pod.items()
+
     def _hand_out(self, largest_block: int) -> None:
         while self._backlog and len(self._pool.running) < self._pool.size:
             # An even share of all that is left, so that the workers finish together.
@@ -89,13 +134,14 @@ class RoundRunner:
     def _block(self, boards: list[int]) -> Block:
         scheduled = [tuple(self._seating.arms(board)) for board in boards]
         actual = {
-            arms: [tuple(map(self._roster.playing_for, chairs)) for chairs in arms] for arms in set(scheduled)
+            arms: [tuple(map(self._entrants.playing_for, chairs)) for chairs in arms]
+            for arms in set(scheduled)
         }
         playing = {entrant for arms in actual.values() for chairs in arms for entrant in chairs}
         return Block(
             boards,
             [actual[arms] for arms in scheduled],
-            {entrant: self._roster.package(entrant) for entrant in playing},
+            {entrant: self._entrants.package(entrant) for entrant in playing},
             self._conditions,
             self._round.secret,
             [self._store.deal(board) for board in boards] if self._round.deals_file else (),
@@ -119,12 +165,12 @@ class RoundRunner:
     def _keep(self, block: Block, played: Played) -> None:
         with self._store.transaction():
             self._store.add_block(self._round, played.rows)
-            offenders = [entrant for entrant, effort in played.rows.efforts.items() if effort.incidents]
-            disqualified = [entrant for entrant in map(self._roster.judge, offenders) if entrant]
+            offenders = [entrant for entrant, usage in played.rows.usage.items() if usage.incidents]
+            disqualified = [entrant for entrant in map(self._entrants.judge, offenders) if entrant]
         for entrant in disqualified:
             self._observer.notice(
                 f"'{entrant.name}' is disqualified: {entrant.disqualified}. A house bot takes its seats."
             )
         # Only now: had the boards been played again, the logs would have told of their cards.
         for number, text in played.logs.items():
-            write_log(self._store, self._roster.entrants[number], block.boards[0], text)
+            write_log(self._store, self._entrants.by_id[number], block.boards[0], text)

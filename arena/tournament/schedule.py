@@ -22,7 +22,7 @@ _STRETCH = 10_000
 
 
 class Stretch(NamedTuple):
-    """Boards, counted from 0, to be looked at together, and the pod that plays each."""
+    """Boards to be looked at together, and the pod that plays each."""
 
     boards: range
     pods: Sequence[object]

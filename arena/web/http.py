@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
 from arena.errors import ArenaError, describe
-from arena.web.publish import STATIC
+from arena.web import STATIC
 
 _MAX_JSON_BYTES = 10_000
 _SILENCE_SECONDS = 60

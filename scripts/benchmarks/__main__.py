@@ -6,11 +6,11 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from arena.bots.usage import cores
-from arena.cli.console import say, show_table
+from arena.bots.running.usage import cores
+from arena.cli.console import print_status, print_table
 from benchmarks.measure import Bench, Row
 
-SECTIONS = ("speed", "batching", "scale", "sandbox", "analysis", "statistics", "web", "solver")
+SECTIONS = ("speed", "batching", "compilation", "scale", "sandbox", "analysis", "statistics", "web", "solver")
 
 
 def main() -> int:
@@ -26,10 +26,10 @@ def main() -> int:
         bench.tournament(1)  # builds the bot, and warms the file cache
         for section in options.sections or SECTIONS:
             for row in import_module(f"benchmarks.{section}").rows(bench):
-                say(f"{section}: {row.measure}: {row.result}", style="dim")
+                print_status(f"{section}: {row.measure}: {row.result}", style="dim")
                 results.append((section, row))
     verdicts = {None: "", True: "met", False: "MISSED"}
-    show_table(
+    print_table(
         ["Section", f"Measure ({cores()} cores)", ">Result", "Target", ""],
         [[section, row.measure, row.result, row.target, verdicts[row.is_met]] for section, row in results],
     )

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import psutil
 
-from arena.records.database import FILE_NAME
+from arena.records.store.database import FILE_NAME
 
 ARENA = [sys.executable, "-m", "arena"]
 MB = 1_000_000
@@ -87,12 +87,19 @@ class Bench:
     def new_path(self) -> Path:
         return self.scratch / str(next(self._numbers))
 
-    def tournament(self, boards: int, *options: object, entrants: int = 4, watch_memory: bool = False) -> Run:
+    def tournament(
+        self,
+        boards: int,
+        *options: object,
+        entrants: int = 4,
+        watch_memory: bool = False,
+        command: Sequence[str] = ARENA,
+    ) -> Run:
         """The standard workload: copies of `random`, with every board played out."""
         folder = self.new_path()
         bots = [f"random-{number}=random" for number in range(entrants)]
         workload = ["--boards", boards, "--rule", "all_pass=last_trick", "--out", folder]
-        cost = measure([*ARENA, "run", *bots, *workload, *options], watch_memory)
+        cost = measure([*command, "run", *bots, *workload, *options], watch_memory)
         with closing(sqlite3.connect(folder / FILE_NAME)) as db:
             games, decisions = db.execute(
                 "SELECT count(*), sum(length(call_log) + length(play_log)) FROM game"

@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from arena.analysis.sittings import Floats
+from arena.analysis.ratings.sittings import Floats
 from arena.records.record import LEGS, GameRecord
-from arena.records.rows import BlockRows
-from arena.records.store import Kind, Store
+from arena.records.store import RunKind, Store
+from arena.records.store.rows import BlockRows
 from arena.rules import Game, HouseRules, Move
 from arena.sdk import Bot
 from arena.sdk.practice import legs
@@ -44,12 +44,12 @@ def write_store(folder: Path, names: Iterable[str], rows: BlockRows, secret: str
         store.add_block(round_, rows)
 
     folder.mkdir(parents=True, exist_ok=True)
-    Store.create(folder, "In one process", Kind.TOURNAMENT, RULES, {}, fill)
+    Store.create(folder, "In one process", RunKind.TOURNAMENT, RULES, "{}", fill)
     return folder
 
 
 def real_results(boards: int) -> Floats:
     """Pence a game for steady, bold, novice and random, with a row for each board."""
     rows = play_boards([Steady(), Bold(), Novice(), Random()], boards, "real results")
-    sittings = np.array(list(rows.sittings.values()))
-    return np.asarray(np.take_along_axis(sittings[:, 4:8], np.argsort(sittings[:, :4]), axis=1) / LEGS)
+    chairs, scores = zip(*((totals.chairs, totals.scores) for totals in rows.sittings.values()), strict=True)
+    return np.asarray(np.take_along_axis(np.array(scores), np.argsort(chairs), axis=1) / LEGS)

@@ -5,11 +5,11 @@ from statistics import median
 
 import trio
 
-from arena.bots.build import build
-from arena.bots.locate import locate
-from arena.bots.sandbox import sandbox_problem
+from arena.bots.building.build import build
+from arena.bots.packaging.locate import locate
+from arena.bots.running.sandbox import sandbox_problem
 from arena.referee.bot_player import BotPlayer
-from arena.tournament.conditions import Conditions
+from arena.referee.conditions import PlayConditions, SandboxMode
 from benchmarks.measure import Bench, Row
 
 BOARDS = 10_000
@@ -33,23 +33,24 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield Row("added to a start", f"{added:+.0f} ms", "under 50 ms", added < 50)
 
 
-def _pairs(count: int, measure: Callable[[str], float]) -> list[tuple[float, float]]:
+def _pairs(count: int, measure: Callable[[SandboxMode], float]) -> list[tuple[float, float]]:
     """Measures with the sandbox on and off, taking turns to go first."""
-    for sandbox in ("on", "off"):
+    modes: tuple[SandboxMode, ...] = ("on", "off")
+    for sandbox in modes:
         trio.run(_seconds_to_hello, sandbox)  # each has its own build of the bot
     pairs = []
     for number in range(count):
-        found = {sandbox: measure(sandbox) for sandbox in (("off", "on") if number % 2 else ("on", "off"))}
+        found = {sandbox: measure(sandbox) for sandbox in (modes[::-1] if number % 2 else modes)}
         pairs.append((found["on"], found["off"]))
     return pairs
 
 
-async def _seconds_to_hello(sandbox: str) -> float:
-    package, terms = locate("random"), Conditions(sandbox=sandbox).terms()
-    player = BotPlayer(package, await build(package, terms.host), terms)
+async def _seconds_to_hello(sandbox: SandboxMode) -> float:
+    package, conditions = locate("random"), PlayConditions(sandbox=sandbox)
+    player = BotPlayer(package, await build(package, conditions.host), conditions)
     async with trio.open_nursery() as nursery:
         try:
             await player.start(nursery)
         finally:
             await player.stop()
-    return player.effort.startup_seconds
+    return player.usage.startup_seconds

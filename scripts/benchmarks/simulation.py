@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from arena.analysis.margins import Margins
-from arena.analysis.ratings import LEAD, fit_ratings
-from arena.analysis.sequential import Verdict, judge
-from arena.analysis.sittings import Floats, Integers, Sittings
+from arena.analysis.ratings.fit import LEAD, fit_ratings
+from arena.analysis.ratings.margins import Margins
+from arena.analysis.ratings.sequential import Verdict, judge
+from arena.analysis.ratings.sittings import Floats, Integers, Sittings
 from arena.records.record import LEGS
 from arena.rules import HouseRules
 

@@ -5,9 +5,11 @@ import time
 from collections.abc import Iterator
 from statistics import median
 
-from arena.records.database import FILE_NAME
-from arena.records.rows import BlockRows
-from arena.records.store import Kind, Store
+from arena.records.store import RunKind, Store
+from arena.records.store.database import FILE_NAME
+from arena.records.store.games import stored_games
+from arena.records.store.rows import BlockRows
+from arena.records.store.summaries import total_usage
 from arena.rules import AllPass, Game, HouseRules, deal_board, seat_seeds
 from benchmarks.dealer import dealer_rate
 from benchmarks.measure import Bench, Row, Run
@@ -36,9 +38,10 @@ def rows(bench: Bench) -> Iterator[Row]:
         "CPU a decision: the referee's", f"{1e6 * watched.cost.own_cpu_seconds / watched.decisions:.2f} µs"
     )
     with Store.open(run.folder) as store:
-        thinking, starts = store.db.execute("SELECT sum(cpu_seconds), sum(starts) FROM effort").fetchone()
+        used = total_usage(store)
     yield Row(
-        f"CPU a decision: the bots', after their {starts} starts", f"{1e6 * thinking / run.decisions:.2f} µs"
+        f"CPU a decision: the bots', after their {used.starts} starts",
+        f"{1e6 * used.cpu_seconds / run.decisions:.2f} µs",
     )
     seconds = _storing_seconds(run, bench)
     yield Row("the store: the organiser's time", f"{1e6 * seconds / run.games:.1f} µs a game")
@@ -62,12 +65,14 @@ def _ceiling(boards: int = 5_000) -> float:
 def _storing_seconds(run: Run, bench: Bench) -> float:
     """To take a run's games as a worker sends them, and write them to a new store."""
     with Store.open(run.folder) as store:
-        deals, games, sittings = (
-            store.db.execute(f"SELECT * FROM {t}").fetchall() for t in ("deal", "game", "sitting")
-        )
-    sent = pickle.dumps(BlockRows(deals, games, sittings={row[:2]: list(row[2:-1]) for row in sittings}))
+        rows = BlockRows()
+        for record in stored_games(store):
+            rows.add_game(record.board or 0, record.arm, record.leg, [1, 2, 3, 4], record)
+    sent = pickle.dumps(rows)
     (folder := bench.new_path()).mkdir()
-    Store.create(folder, "", Kind.TOURNAMENT, RULES, {}, lambda new: new.add_round(len(deals), [], ""))
+    Store.create(
+        folder, "", RunKind.TOURNAMENT, RULES, "{}", lambda new: new.add_round(len(rows.deals), [], "")
+    )
     began = time.perf_counter()
     with Store.open(folder, write=True) as store:
         store.add_block(store.rounds()[0], pickle.loads(sent))

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from arena.bots.locate import locate, locate_all
+from arena.bots.packaging.locate import locate, locate_all
 from arena.errors import ArenaError
-from arena.records.database import FILE_NAME
-from arena.tournament.plan import Request, make_plan
+from arena.records.store.database import FILE_NAME
+from arena.tournament.plan import RunOptions, make_plan
 from tests.commands import arena, games_of, standings_of
 
 AWKWARD = ["my bot", 'it\'s "mine"', "Misère", "[bold]x :smile:", "lr=0.1"]
@@ -65,7 +65,7 @@ def test_bad_usage_gets_one_message_and_leaves_nothing_behind(tmp_path, argument
 )
 def test_a_request_that_makes_no_sense_is_refused(changes, message):
     with pytest.raises(ArenaError, match=message):
-        make_plan(Request(**{"bots": ["steady", "bold"]} | changes))
+        make_plan(RunOptions(**{"bots": ["steady", "bold"]} | changes))
 
 
 def test_a_broken_tournament_file_is_named_with_its_line_and_key(tmp_path):

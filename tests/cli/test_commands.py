@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from arena.records.database import FILE_NAME
-from arena.tournament.plan import Request, make_plan
+from arena.records.store.database import FILE_NAME
+from arena.tournament.plan import RunOptions, make_plan
 from tests.commands import ARENA, arena, games_of, standings_of
 
 
@@ -87,9 +87,9 @@ def cup(tmp_path):
 
 
 def test_options_override_a_tournament_file_key_by_key(cup):
-    plan = make_plan(Request(boards=3, rules={"unit": 4}), cup)
+    plan = make_plan(RunOptions(boards=3, rules={"unit": 4}), cup)
     assert (plan.name, plan.boards.count, plan.boards.seed) == ("Cup", 3, "7")
-    assert (plan.conditions.rules.unit, plan.conditions.rules.overtrick) == (4, 1)
+    assert (plan.settings.conditions.rules.unit, plan.settings.conditions.rules.overtrick) == (4, 1)
 
 
 @pytest.mark.slow

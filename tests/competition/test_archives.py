@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from arena.competition.archives import unpack
-from arena.competition.regulations import Regulations
 from arena.errors import ArenaError
+from arena.tournament.settings import Regulations
 from tests.competition.uploads import LOWEST, MANIFEST, tarred, zipped
 
 LIMITS = Regulations(unpacked_mib=1, upload_files=10)

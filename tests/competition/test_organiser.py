@@ -6,11 +6,11 @@ from tempfile import mkdtemp
 import pytest
 
 from arena.competition.roster import read_roster
+from arena.competition.runner import latest_versions
 from arena.competition.setup import open_competition
-from arena.competition.steward import latest_versions
 from arena.competition.uploads import receive
 from arena.errors import ArenaError
-from arena.records.teams import Teams
+from arena.records.store.teams import Teams
 from tests.commands import arena
 from tests.competition.uploads import LOWEST
 from tests.web.serving import enrol

@@ -207,8 +207,8 @@ def test_long_builds_hold_up_only_other_builds_and_an_author_waits_out_a_restart
             author = authors.enter_context(subprocess.Popen(command, stdout=output, stderr=output))
             authors.callback(author.kill)
             wait_until(lambda: "number 1 in the queue" in told.read_text())
-            server.ask("api/submissions", tokens["plain"], b"raise SystemExit(1)")
-            assert [entry["status"] for entry in checked(server, tokens["plain"])] == ["refused"]
+            assert server.ask("api/submissions", tokens["plain"], LOWEST).status == 202
+            assert [entry["status"] for entry in checked(server, tokens["plain"])] == ["accepted"]
             assert server.ask("api/submissions/1", tokens["first"]).json["place"] == 0
         wait_until(lambda: "not answering" in told.read_text())
         gate.touch()

@@ -4,20 +4,19 @@ from typing import NamedTuple
 
 import trio
 
-from arena.bots.build import build
+from arena.bots.building.build import build
 from arena.bots.limits import Limits
-from arena.bots.locate import locate
+from arena.bots.packaging.locate import locate
 from arena.protocol.answers import Answer
-from arena.records.jsonl import as_json
 from arena.records.record import FaultKind
-from arena.records.referee_again import referee_again
+from arena.records.validate import validate
 from arena.referee.bot_player import BotPlayer
+from arena.referee.conditions import PlayConditions
 from arena.referee.leg import Leg
 from arena.referee.pace import Pace
 from arena.referee.player import PlayerFailure
-from arena.referee.table import Table
+from arena.referee.refereed_game import RefereedGame
 from arena.rules import Game, HouseRules, deal_board, seat_seeds
-from arena.tournament.conditions import Conditions
 
 
 def first_legal(game_id, view):
@@ -75,11 +74,11 @@ async def play_leg(players, games, pace=None, restarts=3):
     def deal(index):
         rules = HouseRules()
         cards = deal_board("legs", index + 1, rules.dealing)
-        return Table(index, Game(cards, rules, seat_seeds("legs", index + 1)), [0, 1, 2, 3])
+        return RefereedGame(index, Game(cards, rules, seat_seeds("legs", index + 1)), [0, 1, 2, 3])
 
     def finish(index, record):
         assert index not in records
-        referee_again(as_json(record))
+        validate(record)
         records[index] = record
 
     leg = Leg(players, games, deal, finish, pace or Pace(), restarts)
@@ -89,8 +88,8 @@ async def play_leg(players, games, pace=None, restarts=3):
 
 async def real_player(folder, sandbox="auto", is_timed=True, **limits):
     package = locate(str(folder))
-    terms = Conditions(limits=Limits(**limits), sandbox=sandbox).settled(print).terms(is_timed)
-    return BotPlayer(package, await build(package, terms.host), terms)
+    conditions = PlayConditions(limits=Limits(**limits), sandbox=sandbox, is_timed=is_timed).settled(print)
+    return BotPlayer(package, await build(package, conditions.host), conditions)
 
 
 async def play_as_north(player, games=2):

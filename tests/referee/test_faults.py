@@ -38,7 +38,7 @@ async def test_a_vice_is_one_fault_of_the_right_kind(tmp_path, vice, kind, detai
     assert spoiled.total(SEATS[0]) == TOTALS[spoiled.game.contract]
     assert (*spoiled.penalties[1:], *clean.penalties) == (0,) * 7
     assert result.incidents == [1, 0, 0, 0]
-    assert player.effort.starts == starts
+    assert player.usage.starts == starts
 
 
 async def test_a_bot_that_dies_right_after_its_last_answer_has_not_faulted(tmp_path):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from arena.analysis.problems import problems
 from arena.errors import ArenaError
+from arena.review.problems import problems
 from tests.commands import arena
 from tests.records.books import fosters_solo, write_log
 

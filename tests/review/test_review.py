@@ -10,21 +10,21 @@ from contextlib import closing
 import pytest
 
 from arena.data import games
-from arena.records.jsonl import as_json
+from arena.records.formats.jsonl import as_json
 from arena.records.record import Fault, GameRecord
-from arena.records.rows import BlockRows
 from arena.records.store import Store
-from arena.records.stored_reviews import keep_reviews
+from arena.records.store.reviews import keep_reviews
+from arena.records.store.rows import BlockRows
 from arena.rules import AllPass, Call, HouseRules
 from arena.sdk.practice import Table
-from arena.web.public_routes import _games
-from arena.web.replay_data import boards_script
+from arena.web.server.public_routes import _games
+from arena.web.site.replay_data import boards_script
 from sample_bots.bold import Bold
 from scripts.benchmarks import played
 from tests.commands import ROOT, arena, start_arena, wait_until
-from tests.inspection.rough import on_a_terminal
 from tests.processes import children_of, has_ended
 from tests.records.books import BOOK_GAMES, write_log
+from tests.rough import on_a_terminal
 
 pytestmark = pytest.mark.slow
 MANUAL = (ROOT / "docs" / "review.md").read_text(encoding="utf-8")

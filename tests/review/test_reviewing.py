@@ -4,12 +4,12 @@ from itertools import accumulate
 
 import pytest
 
-from arena.analysis.review_totals import ReviewTotals
-from arena.analysis.reviewing import Reviewer
 from arena.data import games
 from arena.records.record import Fault, GameRecord
 from arena.records.review import MissedContract
-from arena.records.review_wording import review_remarks
+from arena.records.wording import review_remarks
+from arena.review.reviewing import Reviewer
+from arena.review.totals import ReviewTotals
 from arena.rules import SEATS, Call, Card, Contract, HouseRules, Seat, Suit
 from arena.rules.settlement import settle
 from arena.sdk.practice import Table

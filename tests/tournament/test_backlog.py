@@ -3,7 +3,7 @@ from itertools import count
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.tournament.backlog import Backlog
+from arena.tournament.runner import Backlog
 
 
 def test_a_block_has_the_earliest_boards_of_one_pod():

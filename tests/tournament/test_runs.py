@@ -2,9 +2,9 @@ import signal
 
 import pytest
 
-from arena.bots.locate import locate
-from arena.records.database import FILE_NAME
+from arena.bots.packaging.locate import locate
 from arena.records.store import Store
+from arena.records.store.database import FILE_NAME
 from arena.rules import seat_seeds
 from tests.commands import arena, finish, games_of, standings_of, start_arena, wait_until
 from tests.processes import children_of, workers_of

@@ -3,9 +3,9 @@
 import random
 from itertools import cycle, groupby
 
-from arena.records.rows import BlockRows
-from arena.records.store import Kind, Store
-from arena.records.stored_games import stored_games
+from arena.records.store import RunKind, Store
+from arena.records.store.games import stored_games
+from arena.records.store.rows import BlockRows
 
 
 def secret_of(round_number):
@@ -16,7 +16,7 @@ def make_field(folder, source, names, rounds, boards, unplayed=0):
     """Each round has `boards` boards. The last one stops `unplayed` short, and keeps its secret."""
     with Store.open(source) as store:
         played = cycle([list(games) for _, games in groupby(stored_games(store), lambda game: game.board)])
-        rules, settings = store.rules, store.settings
+        rules, settings = store.rules, store.settings_json
     chance = random.Random(0)
 
     def fill(store):
@@ -33,5 +33,5 @@ def make_field(folder, source, names, rounds, boards, unplayed=0):
                 store.reveal(round_)
 
     folder.mkdir()
-    Store.create(folder, "The long night", Kind.TOURNAMENT, rules, settings, fill)
+    Store.create(folder, "The long night", RunKind.TOURNAMENT, rules, settings, fill)
     return folder

@@ -45,7 +45,7 @@ const Overview = (() => {
       const pad = make("div.pad", {}, arms.map((arm) => totals(board, arm)), Cards.packSwitch());
       return [
         make("div.legs", {}, games.map((game) => summary(board, game, link))),
-        make("div.parlour", {}, Baize.draw(deal), pad),
+        make("div.game-layout", {}, TableView.draw(deal), pad),
       ];
     },
   };

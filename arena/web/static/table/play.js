@@ -6,7 +6,7 @@
   // The table's id, and a settlement that he has not yet dismissed, outlast a reload.
   const seatKept = remembered("sessionStorage", "table");
   const endingKept = remembered("sessionStorage", "settlement");
-  let sitting = null;
+  let session = null;
 
   async function ask(method, path, body) {
     const options = body ? { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) } : {};
@@ -24,7 +24,7 @@
   }
 
   async function showLobby() {
-    sitting = null;
+    session = null;
     seatKept.set(null);
     endingKept.set(null);
     fill(stage);
@@ -42,17 +42,17 @@
 
   function leave() {
     // If the server does not hear of it, the table is cleared in time.
-    ask("DELETE", `/${sitting.about.id}`).catch(() => {});
+    ask("DELETE", `/${session.about.id}`).catch(() => {});
     fill(trouble);
     showLobby();
   }
 
   async function perform(scenes) {
-    const here = sitting;
+    const here = session;
     for (const scene of scenes) {
       if (scene.kind === "end") endingKept.set(scene);
       await (scene.kind === "end" ? here.showEnding(scene) : here.showTurn(scene));
-      if (here !== sitting) return;
+      if (here !== session) return;
       endingKept.set(null);
     }
     if (scenes.at(-1)?.kind !== "turn") {
@@ -62,11 +62,11 @@
   }
 
   function sitDown({ scenes, ...about }) {
-    sitting = new Sitting(about, { answer: (move) => answer(about.id, move), leave });
+    session = new Session(about, { answer: (move) => answer(about.id, move), leave });
     seatKept.set(about.id);
     lobby.hidden = true;
     fill(trouble);
-    fill(stage, sitting.element);
+    fill(stage, session.element);
     const ending = endingKept.get();
     perform(ending ? [ending, ...scenes] : scenes);
   }
@@ -79,10 +79,10 @@
   const rejoin = (id) => ask("GET", `/${id}`).then(sitDown, (error) => recover(id, error));
 
   function answer(id, move) {
-    const here = sitting;
+    const here = session;
     ask("POST", `/${id}`, { move }).then(
-      ({ scenes }) => here === sitting && perform(scenes),
-      (error) => here === sitting && recover(id, error),
+      ({ scenes }) => here === session && perform(scenes),
+      (error) => here === session && recover(id, error),
     );
   }
 
@@ -94,7 +94,7 @@
     await ask("POST", "", { bots }).then(sitDown, (error) => complain(error.message));
     button.disabled = false;
   });
-  addEventListener("keydown", (event) => sitting?.press(event));
+  addEventListener("keydown", (event) => session?.press(event));
 
   const welcome = [null, "DT", "CJ", "HQ", "SK", "SA"].map((card) => Cards.draw(card));
   welcome.forEach((card, place) => card.style.setProperty("--in-fan", place - 2.5));

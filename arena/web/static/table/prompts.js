@@ -2,27 +2,27 @@
 "use strict";
 
 const Prompts = (() => {
-  // What each call undertakes, and what the caller stands to win or lose.
-  function terms({ turnUp }, { unit, solo_stake: soloStake }) {
+  // What each call undertakes.
+  function terms({ turnUp }) {
     const trumps = `${Words.suits[turnUp[0]]} as trumps`;
     return {
-      pass: ["Make no call, and defend against whoever does."],
-      propose: [`Ask for a partner, to take 8 tricks together with ${trumps}.`, unit],
-      accept: [`Join the proposer, to take 8 tricks together with ${trumps}.`, unit],
-      solo: [`Take 5 tricks alone, with ${trumps}.`, 3 * soloStake],
-      misere: ["Take no trick at all. There are no trumps.", 6 * unit],
-      abundance: ["Take 9 tricks alone, with trumps of your choice.", 9 * unit],
-      royal_abundance: [`Take 9 tricks alone, with ${trumps}.`, 9 * unit],
-      open_misere: ["Take no trick, with your hand face up after the first.", 12 * unit],
-      declared_abundance: ["Take all 13 tricks. You name trumps, and lead.", 18 * unit],
-      royal_declared_abundance: [`Take all 13 tricks, with ${trumps}. You lead.`, 18 * unit],
+      pass: "Make no call, and defend against whoever does.",
+      propose: `Ask for a partner, to take 8 tricks together with ${trumps}.`,
+      accept: `Join the proposer, to take 8 tricks together with ${trumps}.`,
+      solo: `Take 5 tricks alone, with ${trumps}.`,
+      misere: "Take no trick at all. There are no trumps.",
+      abundance: "Take 9 tricks alone, with trumps of your choice.",
+      royal_abundance: `Take 9 tricks alone, with ${trumps}.`,
+      open_misere: "Take no trick, with your hand face up after the first.",
+      declared_abundance: "Take all 13 tricks. You name trumps, and lead.",
+      royal_declared_abundance: `Take all 13 tricks, with ${trumps}. You lead.`,
     };
   }
 
-  function calls(scene, rules, answer) {
-    const explained = terms(scene, rules);
+  function calls(scene, stakes, answer) {
+    const explained = terms(scene);
     return scene.legal.map((call) => {
-      const [meaning, stake] = explained[call];
+      const [meaning, stake] = [explained[call], stakes[call]];
       return make(
         "button.offer",
         { "data-move": call, onclick: () => answer(call) },
@@ -45,7 +45,7 @@ const Prompts = (() => {
   }
 
   return {
-    offers: (scene, rules, answer) => (scene.phase === "call" ? calls(scene, rules, answer) : suits(scene, answer)),
+    offers: (scene, stakes, answer) => (scene.phase === "call" ? calls(scene, stakes, answer) : suits(scene, answer)),
 
     question({ phase, trick, legal, trumps }) {
       if (phase !== "play") return phase === "call" ? "Your call." : "Name trumps.";

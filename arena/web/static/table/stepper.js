@@ -33,7 +33,7 @@ class Stepper {
     this.buttons = Object.fromEntries(Object.keys(Stepper.BUTTONS).map((name) => [name, this.button(name)]));
     const transport = make("div.transport", {}, Object.values(this.buttons), this.slider);
     this.element = make(
-      "div.parlour",
+      "div.game-layout",
       {},
       make("div", {}, this.table, transport, this.caption),
       make("div.pad", {}, make("div.choices", {}, this.watcherChoice(), Cards.packSwitch()), this.sheets),
@@ -104,7 +104,7 @@ class Stepper {
     const moment = Math.max(0, Math.min(wanted, moments.last));
     const isArriving = moment === this.moment + 1;
     this.slider.value = this.moment = moment;
-    fill(this.table, Baize.draw(moments.position(moment, watcher), { near: watcher ?? this.near, isArriving }));
+    fill(this.table, TableView.draw(moments.position(moment, watcher), { near: watcher ?? this.near, isArriving }));
     const remarks = this.remarks().filter(([move]) => moments.after(move) === moment);
     const outcome = moment === moments.last && make("b", {}, ` ${Words.outcome(moments.game)}.`);
     fill(this.caption, moments.caption(moment), outcome, remarks.map((remark) => this.remark("span", remark)));

@@ -1,0 +1,1 @@
+"""Tests that give an organiser a reason to suspect unfair play."""

@@ -1,0 +1,1 @@
+"""Ratings, standings and comparisons, each with its interval."""

@@ -1,0 +1,55 @@
+"""The result of a comparison, from its store. NEW has chair 0 in arm 0, and OLD has it in arm 1."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from arena.analysis.ratings.sequential import FIRST_LOOK, Estimate, judge
+from arena.analysis.ratings.sittings import load_sittings
+from arena.records.record import LEGS
+from arena.records.store import Store
+
+_BOARDS_LISTED = 5
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The verdict on two bots, and the evidence for it."""
+
+    new: str
+    old: str
+    margin: float
+    estimate: Estimate
+    faults: tuple[int, int]
+    differed_most: list[tuple[int, float]]  # a board, and NEW's pence a game less OLD's
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self.estimate) | {
+            "new": self.new,
+            "old": self.old,
+            "margin": self.margin,
+            "faults": dict(zip(("new", "old"), self.faults, strict=True)),
+            "differed_most": [{"board": board, "difference": pence} for board, pence in self.differed_most],
+        }
+
+
+def comparison_of(store: Store, margin: float) -> Comparison:
+    sittings = load_sittings(store)
+    # Only up to the first board that is still out, so that the order in which workers finish cannot matter.
+    sittings = sittings[sittings.board == np.arange(len(sittings)) // 2 + 1]
+    totals = (sittings.scores[:, 0] + sittings.penalties[:, 0]) / LEGS
+    differences = totals[0::2] - totals[1::2]
+    estimate = judge(differences, margin, store.rules.unit, min(FIRST_LOOK, store.boards_planned()))
+    widest = np.argsort(-np.abs(differences[: estimate.boards]), kind="stable")[:_BOARDS_LISTED]
+    faults = sittings.faults[: 2 * estimate.boards, 0]
+    names = store.names()
+    new, old, *_ = store.rounds()[0].entrants
+    return Comparison(
+        names[new],
+        names[old],
+        margin,
+        estimate,
+        (int(faults[0::2].sum()), int(faults[1::2].sum())),
+        [(int(index) + 1, float(differences[index])) for index in widest if differences[index]],
+    )

@@ -1,0 +1,83 @@
+"""Entrants against each other: differences, ranges of ranks, and the boards still needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import ceil
+
+import numpy as np
+from scipy.special import ndtr, stdtrit
+
+from arena.analysis.ratings.fit import Ratings, tidy
+from arena.analysis.ratings.sittings import Sittings
+from arena.records.record import LEGS
+
+_DRAWS = 2_000
+# The draws are normal and real scores are skewed. At 0.95, simulated ranges held only 93 times in 100.
+_SIMULTANEOUS_LEVEL = 0.975
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    """How far `ahead`'s rating is above `behind`'s, with the 95% interval of that one difference."""
+
+    ahead: str
+    behind: str
+    difference: float
+    low: float
+    high: float
+    more_boards: int | None  # for the interval to clear zero, if the gap holds. None for an exact tie
+
+    @property
+    def outlook(self) -> str:
+        if not self.more_boards:
+            return "no: they are level" if self.more_boards is None else "yes"
+        return f"in about {round(self.more_boards, 2 - len(str(self.more_boards))):,} more boards"
+
+
+class Margins:
+    """Compares the entrants at these places in the ratings, best first. Each must have an interval."""
+
+    def __init__(self, ratings: Ratings, places: Sequence[int]) -> None:
+        self._covariance = ratings.covariance[np.ix_(places, places)]
+        score, own, boards = ratings.score[places], np.diag(self._covariance), ratings.boards[places]
+        self._gap = np.round(score[:, None] - score, 10)
+        self._error = np.sqrt(np.maximum(own[:, None] + own - 2 * self._covariance, 0))
+        self._freedom = np.minimum(boards[:, None], boards) - 1
+
+    def head_to_head(self, names: Sequence[str], boards_played: int) -> list[HeadToHead]:
+        margins = stdtrit(self._freedom, 0.975) * self._error
+        pairs = []
+        for one, other in combinations(range(len(names)), 2):
+            gap, margin = tidy(self._gap[one, other]), tidy(margins[one, other])
+            more = max(0, ceil(boards_played * ((margin / gap) ** 2 - 1))) if gap else None
+            pairs.append(
+                HeadToHead(names[one], names[other], gap, tidy(gap - margin), tidy(gap + margin), more)
+            )
+        return pairs
+
+    def rank_ranges(self) -> list[tuple[int, int]]:
+        """The best and worst rank of each. With 95% confidence, all of them hold at once."""
+        is_ahead = self._gap > stdtrit(self._freedom, ndtr(self._largest_error())) * self._error
+        return [
+            (1 + int(is_ahead[:, one].sum()), len(row) - int(row.sum())) for one, row in enumerate(is_ahead)
+        ]
+
+    def _largest_error(self) -> float:
+        """The number of standard errors within which every difference stays, at least 95 times in 100."""
+        values, vectors = np.linalg.eigh(self._covariance)
+        noise = np.random.default_rng(0).standard_normal((_DRAWS, len(values)))
+        draws = noise * np.sqrt(np.maximum(values, 0)) @ vectors.T
+        scale = np.where(self._error > 1e-6, self._error, np.inf)
+        largest = np.zeros(_DRAWS)
+        for one, errors in enumerate(scale):
+            largest = np.maximum(largest, ((draws[:, [one]] - draws) / errors).max(axis=1))
+        return float(np.quantile(largest, _SIMULTANEOUS_LEVEL))
+
+
+def duplicate_gain(sittings: Sittings, ratings: Ratings) -> float | None:
+    """How many times the games would be needed for the same precision, if each had a deal of its own."""
+    expected = sittings.scores / LEGS - ratings.residuals
+    single = sittings.squares.sum() - 2 * (sittings.scores * expected).sum() + LEGS * (expected**2).sum()
+    duplicate = LEGS**2 * (ratings.residuals**2).sum()
+    return round(float(single / duplicate), 3) if duplicate > 1e-6 else None

@@ -1,0 +1,60 @@
+"""The evidence for ratings: each table's four games of a board, summed by chair."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.records.store import Store
+from arena.records.store.game_tables import SittingRow
+from arena.records.store.games import ALL_BOARDS
+from arena.records.store.summaries import sitting_columns
+
+Integers: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Sittings:
+    """A row for each sitting, in board order. The two-dimensional arrays have a column for each chair."""
+
+    board: Integers
+    entrants: Integers
+    scores: Integers
+    penalties: Integers
+    faults: Integers
+    squares: Integers
+
+    def __len__(self) -> int:
+        return len(self.board)
+
+    def __getitem__(self, rows: Any) -> Self:
+        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    def who_played(self) -> set[int]:
+        return set(np.flatnonzero(np.bincount(self.entrants.ravel())).tolist())
+
+    def is_first_copy(self) -> NDArray[np.bool_]:
+        """Which chairs count an entrant once for each sitting, however many copies of it sat."""
+        same = self.entrants[:, :, None] == self.entrants[:, None, :]
+        return np.asarray(~np.tril(same, -1).any(axis=2))
+
+
+def by_name(values: Iterable[int], columns: Sequence[str]) -> Callable[[str], Integers]:
+    """Takes rows of these columns as one stream. The result gives the columns whose names have a prefix."""
+    table = np.fromiter(values, np.int64).reshape(-1, len(columns))
+
+    def named(prefix: str) -> Integers:
+        places = [place for place, name in enumerate(columns) if name.startswith(prefix)]
+        return table[:, places[0] : places[-1] + 1]
+
+    return named
+
+
+def load_sittings(store: Store, boards: range = ALL_BOARDS) -> Sittings:
+    columns = [name for name in SittingRow._fields if name not in ("arm", "block")]
+    named = by_name(sitting_columns(store, columns, boards), columns)
+    board, squares = named("board")[:, 0], named("squares")[:, 0]
+    return Sittings(board, named("entrant"), named("score"), named("penalty"), named("faults"), squares)

@@ -1,0 +1,1 @@
+"""Builds a package, once for each hash."""

@@ -1,0 +1,164 @@
+"""Builds a bot once for each content hash, away from its author's folder."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import trio
+
+from arena.bots.building import dependencies
+from arena.bots.building.locks import holding
+from arena.bots.limits import MIB
+from arena.bots.packaging.package import Package
+from arena.bots.running.host import Host
+from arena.bots.running.process import Process
+from arena.bots.running.runtimes import NoSuchRuntime, find_runtime
+from arena.bots.running.workspace import make_workspace, remove_tree
+from arena.cache import cache_folder
+from arena.errors import ArenaError
+
+_WATCH_SECONDS = 0.5
+_WATCHES_BETWEEN_WEIGHINGS = 10
+_NOT_FOUND = re.compile(
+    r"(?:^|: )([\w+-]+): (?:command not found|not found|No such file or directory)$", re.M
+)
+
+
+class BuildFailed(ArenaError):
+    """The bot cannot be made ready to run. `evidence` is the build's output, and any advice."""
+
+    def __init__(self, problem: str, evidence: Sequence[str] = ()) -> None:
+        super().__init__("\n".join([problem, *evidence]))
+        self.problem = problem
+        self.evidence = list(evidence)
+
+
+class MissingTool(BuildFailed):
+    """This machine lacks something that the bot needs, which another may have."""
+
+
+async def build(package: Package, host: Host) -> Path:
+    """The folder that the bot runs from."""
+    _require_tools(package, host)
+    if not package.manifest.build:
+        return package.folder
+    built = _place(package, host, host.build_network)
+    for finished in (_place(package, host, network=False), built):
+        if finished.is_dir():
+            return finished
+    async with holding(built.with_suffix(".lock")):
+        if not built.is_dir():
+            with _draft(built.with_suffix(".new"), package) as (folder, home):
+                dependencies.furnish(home, package.folder)
+                await _run_build(package, host, folder, home)
+                folder.rename(built)
+    return built
+
+
+async def keep_dependencies(language: str, starter: Package, host: Host) -> None:
+    """Builds a starter from nothing, and keeps what it fetched for builds without the network."""
+    _require_tools(starter, host)
+    with _draft(cache_folder() / "builds" / f"{language}-{os.getpid()}.new", starter) as (folder, home):
+        home.mkdir()
+        await _run_build(starter, host, folder, home)
+        dependencies.keep(language, home)
+
+
+def _place(package: Package, host: Host, network: bool) -> Path:
+    """A build made with fewer restrictions proves nothing about one with more, so they are kept apart."""
+    how = ("sandboxed" if host.is_isolated else "open", "online" if network else "offline")
+    return (
+        cache_folder() / "builds" / "-".join([package.content_hash, str(sys.implementation.cache_tag), *how])
+    )
+
+
+@contextmanager
+def _draft(place: Path, package: Package) -> Iterator[tuple[Path, Path]]:
+    """A copy of the bot to build in, and the place for the build's home folder."""
+    remove_tree(place)
+    place.mkdir(parents=True, mode=0o700)
+    try:
+        # With its old dates, Cargo would take the bot for the starter that it has compiled already.
+        yield shutil.copytree(package.folder, place / "bot", copy_function=shutil.copy), place / "home"
+    finally:
+        remove_tree(place)
+
+
+def _require_tools(package: Package, host: Host) -> None:
+    manifest = package.manifest
+    try:
+        if manifest.runtime:
+            find_runtime(manifest.runtime)
+    except NoSuchRuntime as error:
+        raise MissingTool(f"'{package.name}' cannot run: {error}") from None
+    for command, for_build in ((manifest.build, True), (manifest.run, False)):
+        if command and "/" not in command[0] and not host.has_tool(command[0], package, for_build):
+            raise MissingTool(_missing(package, command[0], host))
+
+
+def _missing(package: Package, tool: str, host: Host) -> str:
+    advice = "Install it"
+    if (package.folder / tool).exists():
+        advice = f"To run the bot's own file, write ./{tool}"
+    elif host.is_isolated and shutil.which(tool):
+        advice = f"The sandbox does not show {shutil.which(tool)}: offer it with `arena runtime add`"
+    return f"'{package.name}' needs {tool}, which was not found. {advice}."
+
+
+async def _run_build(package: Package, host: Host, folder: Path, home: Path) -> None:
+    workspace = make_workspace()
+    try:
+        async with trio.open_nursery() as nursery:
+            process = Process(host.build_command(package, folder, home, workspace), nursery)
+            try:
+                excess = await _watch(process, host, folder.parent)
+            finally:
+                await process.stop()
+    finally:
+        remove_tree(workspace)
+    if not (excess or process.status):
+        return
+    # Both ends, since the first error is often the cause of the rest.
+    words = process.log.excerpt(first=30, last=60).splitlines()
+    for tool in _NOT_FOUND.findall(process.log.text()):
+        if not host.has_tool(tool, package, for_build=True):
+            raise MissingTool(_missing(package, tool, host), words)
+    advice = [] if host.build_network else [_offline_advice(package)]
+    raise BuildFailed(f"'{package.name}' did not build: {excess or process.how_it_ended()}.", words + advice)
+
+
+def _offline_advice(package: Package) -> str:
+    unfilled = [name for name in dependencies.languages_of(package.folder) if not dependencies.is_kept(name)]
+    if unfilled:
+        return f"The build had no network, and no libraries. Fetch them with: arena cache fill {unfilled[0]}"
+    return "The build had no network. It may use the starters' libraries, and any in the bot's own folder."
+
+
+async def _watch(process: Process, host: Host, draft: Path) -> str | None:
+    """Waits for a build to end. Returns early with the limit that it has passed, if it passes one."""
+    limits = host.limits
+    for watch in range(1, int(limits.build_seconds / _WATCH_SECONDS) + 2):
+        with trio.move_on_after(_WATCH_SECONDS):
+            await process.exited.wait()
+        has_ended = process.exited.is_set()
+        if process.usage.exceeds(limits.build_memory_mib * MIB):
+            return f"it used more than {limits.build_memory_mib:,} MiB of memory"
+        is_time_to_weigh = has_ended or watch % _WATCHES_BETWEEN_WEIGHINGS == 0
+        if is_time_to_weigh and _weigh(draft) > limits.build_disk_mib * MIB:
+            return f"it wrote more than {limits.build_disk_mib:,} MiB"
+        if has_ended:
+            return None
+    return f"it took more than {limits.build_seconds:g} s"
+
+
+def _weigh(folder: Path) -> int:
+    size = 0
+    for parent, folders, files in os.walk(folder):
+        for name in folders + files:
+            with suppress(OSError):  # the build is still at work
+                size += max(os.lstat(os.path.join(parent, name)).st_size, 4096)
+    return size

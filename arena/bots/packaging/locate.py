@@ -1,0 +1,170 @@
+"""Turns what a user typed for a bot into a package."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatch
+from hashlib import sha256
+from importlib.metadata import version
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from shlex import quote
+
+from arena.bots.packaging.manifest import name_problem, read_manifest
+from arena.bots.packaging.package import MANIFEST_NAME, Package, content_hash, keep_files
+from arena.cache import cache_folder, cached_packages
+from arena.errors import ArenaError, missing_extra, suggest
+from arena.records.store.database import FILE_NAME, LOCK_NAME
+
+SAMPLE_BOTS = ("random", "novice", "steady", "bold", "champion")
+MAX_FILES = 50_000
+MAX_BYTES = 4 << 30
+
+_NEVER_COPIED = (".git", ".hg", ".svn", ".venv", "__pycache__", ".*_cache", ".DS_Store")
+
+
+def locate_all(texts: Sequence[str], base: Path = Path()) -> list[Package]:
+    """The entrants of one tournament, who must have different names."""
+    found: dict[str, Package] = {}
+    packages: dict[str, Package] = {}
+    for text in texts:
+        name, target = _split(text, base)
+        if target not in found:
+            found[target] = _package(target, base)
+        package = _named(found[target], name)
+        if package.name in packages:
+            example = quote(f"{package.name}2={target}")
+            raise ArenaError(f"two entrants are called '{package.name}'. Give one another name: {example}")
+        packages[package.name] = package
+    return list(packages.values())
+
+
+def locate(text: str, base: Path = Path()) -> Package:
+    """`text` is `BOT` or `NAME=BOT`, and a path in it is relative to `base`."""
+    return locate_all([text], base)[0]
+
+
+def copy_package(bot: Path, package_folder: Path) -> Package:
+    """Copies a bot's folder or file straight into a package folder."""
+    return _package(str(bot.absolute()), Path(), package_folder)
+
+
+def open_kept(package_folder: Path, name: str, expected_hash: str) -> Package:
+    """A package that `keep_package` put in a package folder."""
+    folder = package_folder.resolve() / expected_hash
+    if not folder.is_dir() or content_hash(folder) != expected_hash:
+        raise ArenaError(f"the copy of '{name}' in {folder} is missing or has been changed.")
+    return Package(name, expected_hash, folder, read_manifest(folder))
+
+
+def _split(text: str, base: Path) -> tuple[str | None, str]:
+    """Names and paths may both have an equals sign in them, so the first split that names a bot wins."""
+    splits: list[tuple[str | None, str]] = [(None, text)]
+    splits += [(text[:index], text[index + 1 :]) for index, sign in enumerate(text) if sign == "="]
+    known = (split for split in splits if split[1] in SAMPLE_BOTS or os.path.exists(_path(split[1], base)))
+    return next(known, splits[-1])
+
+
+def _path(target: str, base: Path) -> Path:
+    return base / os.path.expanduser(target)
+
+
+def _named(package: Package, name: str | None) -> Package:
+    name = package.name if name is None else name
+    if problem := name_problem(name):
+        raise ArenaError(f"{name!r} will not do as a bot's name: {problem} Enter it as NAME=BOT.")
+    return replace(package, name=name)
+
+
+def _package(target: str, base: Path, package_folder: Path | None = None) -> Package:
+    path = _path(target, base)
+    if path.name == MANIFEST_NAME and path.is_file():
+        path = path.parent
+    contents: dict[str, Path | bytes]
+    if target in SAMPLE_BOTS:
+        contents = _sample_files(target)
+        name = target
+    elif not target or not os.path.exists(path):
+        hint = "" if os.sep in target or "." in target else " " + suggest(target, SAMPLE_BOTS)
+        if base != Path() and path != Path(target):
+            hint += f" There is nothing at {path}."
+        raise ArenaError(f"there is no bot '{target}': it is not a sample bot, a folder or a .py file.{hint}")
+    elif path.is_dir():
+        if not (path / MANIFEST_NAME).is_file():
+            raise ArenaError(
+                f'{path} has no {MANIFEST_NAME}. The least it needs is: run = ["python", "bot.py"]'
+            )
+        manifest = read_manifest(path)
+        contents = dict(_folder_files(path.resolve(), manifest.exclude))
+        contents[MANIFEST_NAME] = path / MANIFEST_NAME
+        name = manifest.name or path.resolve().name
+    elif path.suffix == ".py":
+        # -P keeps a bot called random.py from hiding the standard module.
+        contents = {path.name: path, MANIFEST_NAME: _manifest(run=["python", "-P", f"./{path.name}"])}
+        name = path.stem
+    else:
+        raise ArenaError(f"{path} is not a bot. A bot is a .py file, or a folder with a {MANIFEST_NAME}.")
+    folder = keep_files(contents, package_folder or cached_packages())
+    origin = None if target in SAMPLE_BOTS else path.resolve()
+    return Package(name, folder.name, folder, read_manifest(folder), origin)
+
+
+def _sample_files(name: str) -> dict[str, Path | bytes]:
+    sources = Path(str(files("sample_bots")))
+    contents: dict[str, Path | bytes] = {f"sample_bots/{path.name}": path for path in sources.glob("*.py")}
+    build = ["python", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."]
+    if name == "champion":
+        if find_spec("numba") is None:
+            raise missing_extra("The bot 'champion'", "solver")
+        own = [*sources.glob("champion/*.py"), *sources.glob("champion/*.json")]
+        contents |= {f"sample_bots/champion/{path.name}": path for path in own}
+        contents["compiled-with.txt"] = _compiler_stamp()
+        build = ["python", "-m", "sample_bots.champion.build"]
+    contents[MANIFEST_NAME] = _manifest(build=build, run=["python", "-m", f"sample_bots.{name}"])
+    return contents
+
+
+def _compiler_stamp() -> bytes:
+    """What the champion's compiled code depends on outside its package. A change there means a new build."""
+    helpers = files("arena").joinpath("solver", "compiling.py").read_bytes()
+    return f"numba {version('numba')}\narena.solver.compiling {sha256(helpers).hexdigest()}\n".encode()
+
+
+def _manifest(**commands: list[str]) -> bytes:
+    lines = [f"{key} = {json.dumps(words, ensure_ascii=False)}\n" for key, words in commands.items()]
+    return "".join(lines).encode(errors="replace")
+
+
+def _folder_files(root: Path, exclude: Sequence[str]) -> Iterator[tuple[str, Path]]:
+    count = size = 0
+    for path in _walk(root, root, [*_NEVER_COPIED, *(pattern.strip("/") for pattern in exclude)]):
+        count, size = count + 1, size + path.stat().st_size
+        if count > MAX_FILES or size > MAX_BYTES:
+            raise ArenaError(
+                f"{root} has more than {MAX_FILES:,} files or {MAX_BYTES >> 30} GiB. "
+                f"List what the bot does not need under 'exclude' in its {MANIFEST_NAME}."
+            )
+        yield path.relative_to(root).as_posix(), path
+
+
+def _walk(folder: Path, root: Path, patterns: Sequence[str]) -> Iterator[Path]:
+    for path in folder.iterdir():
+        relative = path.relative_to(root).as_posix()
+        if any(fnmatch(path.name, pattern) or fnmatch(relative, pattern) for pattern in patterns):
+            continue
+        if path.is_symlink():
+            # Following it would hand a stranger's bot a copy of whatever it pointed at.
+            target = Path(os.path.realpath(path))
+            if not target.is_relative_to(root) or folder.resolve().is_relative_to(target):
+                raise ArenaError(
+                    f"{path} is a link that leads out of the bot's folder, or round in a circle. "
+                    f"Replace it with a copy, or list it under 'exclude' in {MANIFEST_NAME}."
+                )
+        if path.is_dir():
+            holds_results = (path / FILE_NAME).exists() or (path / LOCK_NAME).exists()
+            if not holds_results and path != cache_folder():
+                yield from _walk(path, root, patterns)
+        elif path.is_file() and not path.name.startswith(FILE_NAME):
+            yield path

@@ -1,0 +1,56 @@
+"""Reads `bot.toml`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from arena.bots.packaging.package import MANIFEST_NAME, Manifest
+from arena.inputs.text import printable
+from arena.inputs.toml import Strict, TomlFile
+
+MAX_NAME_LENGTH = 64
+
+_Argument = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+_Command = Annotated[_Argument, Field(min_length=1)] | Annotated[list[_Argument], Field(min_length=1)]
+_A_COMMAND = 'a list of words such as ["python", "bot.py"], or a string for the shell'
+
+
+class _ManifestFile(Strict):
+    name: str | None = Field(None, description="a string")
+    build: _Argument | list[_Argument] = Field([], description=_A_COMMAND)
+    run: _Command = Field(description=_A_COMMAND)
+    protocol: Literal["grpc", "stdio"] = Field("grpc", description='"grpc" or "stdio"')
+    runtime: str | None = Field(None, description="the name of one of the organiser's runtimes")
+    max_batch: int | None = Field(None, ge=1, description="a whole number, 1 or more")
+    exclude: list[str] = Field([], description='a list of file patterns such as ["target", "*.log"]')
+
+
+def read_manifest(folder: Path, label: str | None = None) -> Manifest:
+    file = TomlFile(folder / MANIFEST_NAME, label)
+    found = file.read(_ManifestFile)
+    if found.name is not None and (problem := name_problem(found.name)):
+        raise file.error(["name"], problem)
+    return Manifest(
+        _arguments(found.run),
+        found.name,
+        _arguments(found.build),
+        found.protocol,
+        found.runtime,
+        found.max_batch,
+        tuple(found.exclude),
+    )
+
+
+def name_problem(name: str) -> str | None:
+    if not name.strip():
+        return "a name cannot be blank."
+    if len(name) > MAX_NAME_LENGTH:
+        return f"a name can have at most {MAX_NAME_LENGTH} characters."
+    if printable(name) != name:
+        return "a name cannot have control characters in it."
+    return None
+
+
+def _arguments(command: str | list[str]) -> tuple[str, ...]:
+    return ("sh", "-c", command) if isinstance(command, str) and command else tuple(command)

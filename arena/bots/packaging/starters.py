@@ -1,0 +1,61 @@
+"""The starter bots that `arena new` writes."""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+
+from arena.bots.packaging.manifest import name_problem
+from arena.bots.packaging.package import MANIFEST_NAME
+from arena.errors import ArenaError, suggest
+
+# Each language, and the file in which its strategy goes.
+STRATEGY_FILES = {
+    "python": "bot.py",
+    "node": "strategy.js",
+    "go": "strategy.go",
+    "java": "src/main/java/bot/Strategy.java",
+    "rust": "src/strategy.rs",
+    "cpp": "strategy.cpp",
+    "shell": "strategy.jq",
+}
+_OTHER_NAMES = {
+    "js": "node",
+    "javascript": "node",
+    "golang": "go",
+    "c++": "cpp",
+    "sh": "shell",
+    "bash": "shell",
+}
+_PROTO = "proto/soloarena/v1/arena.proto"
+
+
+def language_named(text: str) -> str:
+    language = _OTHER_NAMES.get(text.lower(), text.lower())
+    if language not in STRATEGY_FILES:
+        raise ArenaError(f"there is no starter for '{text}'. {suggest(text, STRATEGY_FILES)}")
+    return language
+
+
+def write_starter(language: str, folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise ArenaError(f"{folder} is a file. A new bot needs a new or empty folder.")
+    if folder.is_dir() and any(path.name != ".git" for path in folder.iterdir()):
+        raise ArenaError(
+            f"{folder} already has files in it, and none was changed. Name a new or empty folder."
+        )
+    source = Path(str(files("arena") / "starters" / language))
+    contents = {
+        # Packaging tools leave out files whose names begin with a dot.
+        path.relative_to(source).as_posix().replace("gitignore", ".gitignore"): path.read_bytes()
+        for path in source.rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+    if language != "python":
+        contents[_PROTO] = (files("arena.protocol") / "arena.proto").read_bytes()
+    name = folder.resolve().name
+    heading = f"name = {json.dumps(language if name_problem(name) else name, ensure_ascii=False)}\n"
+    contents[MANIFEST_NAME] = heading.encode() + contents[MANIFEST_NAME]
+    for relative, data in contents.items():
+        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / relative).open("xb") as file:
+            file.write(data)

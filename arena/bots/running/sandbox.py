@@ -1,0 +1,181 @@
+"""The sandbox, on bubblewrap. `docs/security.md` says what it stops and what it does not."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+import arena
+from arena.bots.limits import MIB, Limits
+from arena.bots.packaging.package import Package
+from arena.bots.running.command import Command
+from arena.bots.running.host import Host, run_arguments
+from arena.bots.running.mounts import read_only_view
+from arena.bots.running.runtimes import find_runtime
+from arena.bots.running.seccomp import call_filter
+from arena.bots.running.toolchains import SYSTEM_PATH, python_installation, toolchains
+from arena.bots.running.workspace import SOCKET, add_python
+
+# The same in every sandbox, so that they tell a bot nothing, and what it builds is still there when it runs.
+_BOT, _SOCKET_FOLDER, _SCRATCH, _BUILD_HOME = Path("/bot"), Path("/arena"), Path("/tmp"), Path("/build-home")
+_NOBODY = 65534
+_SHARED_MEMORY_MIB = 8
+_BUILD_PROCESSES = 1024
+_OPEN_FILES = 4096
+# Memory is watched, and this is only the backstop, so it leaves room for what runtimes reserve and never use.
+_RESERVE_MIB = 2048
+_NAMESPACES = ("--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try")
+
+
+class Sandbox(Host):
+    """The host that isolates bots. `private` paths stay hidden, even inside a folder that bots may read."""
+
+    is_isolated = True
+
+    def __init__(self, limits: Limits, build_network: bool, private: Sequence[Path] = ()) -> None:
+        super().__init__(limits, build_network)
+        self._private = private
+
+    def tool_path(self, for_build: bool) -> Sequence[str]:
+        return [*toolchains(for_build).folders, *SYSTEM_PATH]
+
+    def build_command(self, package: Package, folder: Path, home: Path, workspace: Path) -> Command:
+        limits = self.limits
+        _hand_over(folder)
+        _hand_over(home)
+        mounts = [
+            *_scratch(_SCRATCH, limits.build_disk_mib // 4),
+            *self._view(package, workspace, for_build=True),
+            *("--bind", str(folder), str(_BOT), "--bind", str(home), str(_BUILD_HOME)),
+        ]
+        ceilings = _ceilings(_BUILD_PROCESSES, limits.build_memory_mib, limits.build_disk_mib)
+        environment = self._environment(package, True, _SOCKET_FOLDER, _BUILD_HOME)
+        return _command(mounts, ceilings, package.manifest.build, environment, self.build_network)
+
+    def run_command(self, package: Package, built: Path, workspace: Path) -> Command:
+        limits = self.limits
+        (workspace / SOCKET).chmod(0o666)
+        mounts = [
+            *_scratch(_SCRATCH, limits.scratch_mib),
+            *self._view(package, workspace, for_build=False),
+            *(
+                "--ro-bind",
+                str(built),
+                str(_BOT),
+                "--ro-bind",
+                str(workspace / SOCKET),
+                str(_SOCKET_FOLDER / SOCKET),
+            ),
+        ]
+        ceilings = _ceilings(limits.processes, limits.memory_mib, limits.scratch_mib)
+        environment = self._environment(package, False, _SOCKET_FOLDER, _SCRATCH)
+        return _command(mounts, ceilings, run_arguments(package), environment)
+
+    def _view(self, package: Package, workspace: Path, for_build: bool) -> list[str]:
+        shown = [*python_installation(), *toolchains(for_build).installations]
+        if package.manifest.runtime:
+            shown.append(find_runtime(package.manifest.runtime))
+        python = add_python(workspace)
+        view = read_only_view(shown, self._private, network=for_build and self.build_network)
+        return [
+            *view,
+            "--dir",
+            str(_SOCKET_FOLDER),
+            "--ro-bind",
+            str(python),
+            str(_SOCKET_FOLDER / python.name),
+        ]
+
+
+@cache
+def sandbox_problem() -> str | None:
+    """Why the sandbox does not work on this machine, if it does not."""
+    if sys.platform != "linux":
+        return "it needs Linux"
+    for tool, source in (("bwrap", "bubblewrap"), ("prlimit", "util-linux"), ("choom", "util-linux")):
+        if not _find(tool):
+            return f"{tool} is not installed (it is in the package {source})"
+    sdk = Path(arena.__file__).parent / "sdk" / "__init__.py"
+    probe = ["sh", "-c", 'test -x "$1" && test -r "$2" || { echo "$3"; exit 1; }', "sh", sys.executable]
+    probe += [str(sdk), "the arena's Python and its libraries must be readable by every user"]
+    mounts = [*_scratch(_SCRATCH, 1), *read_only_view(python_installation(), (), False), "--dir", str(_BOT)]
+    command = _command(mounts, _ceilings(8, 64, 1), probe, {"PATH": os.pathsep.join(SYSTEM_PATH)})
+    try:
+        tried = subprocess.run(
+            command.arguments, env={}, pass_fds=command.files, capture_output=True, text=True, check=False
+        )
+    finally:
+        command.close_files()
+    return f"it cannot start here ({(tried.stderr + tried.stdout).strip()})" if tried.returncode else None
+
+
+def _command(
+    mounts: list[str],
+    ceilings: list[str],
+    arguments: Sequence[str],
+    environment: Mapping[str, str],
+    network: bool = False,
+) -> Command:
+    setup = [
+        *_NAMESPACES,
+        "--hostname",
+        "arena",
+        "--die-with-parent",
+        *([] if network else ["--unshare-net"]),
+    ]
+    setup += ["--proc", "/proc", "--dev", "/dev", *_scratch(Path("/dev/shm"), _SHARED_MEMORY_MIB), *mounts]
+    setup += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(_BOT)]
+    for name, value in environment.items():
+        setup += ["--setenv", name, value]
+    files = [_in_memory(calls)] if (calls := call_filter()) else []
+    confine = ["--unshare-user", "--cap-drop", "ALL", *(["--seccomp", str(files[0])] if files else [])]
+    if os.geteuid() == 0:
+        # Root would keep its powers and its files. It mounts, becomes nobody, and is confined as anyone is.
+        as_nobody = [_find("setpriv"), f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"]
+        inner = [*as_nobody, "/bwrap", "--dev-bind", "/", "/", *confine]
+        setup = ["--ro-bind", _find("bwrap"), "/bwrap", *setup]
+    else:
+        inner, setup = [], setup + confine
+    # Not on the command line, where a bot could read the paths.
+    files.append(_in_memory(b"".join(os.fsencode(word) + b"\0" for word in setup)))
+    outer = [_find("choom"), "-n", "1000", "--", _find("bwrap"), "--args", str(files[-1])]
+    return Command([*outer, *inner, *ceilings, *arguments], {}, Path("/"), files=files)
+
+
+def _scratch(path: Path, size_mib: int) -> list[str]:
+    return ["--perms", "1777", "--size", str(max(size_mib, 1) * MIB), "--tmpfs", str(path)]
+
+
+def _ceilings(processes: int, memory_mib: int, file_mib: int) -> list[str]:
+    return [
+        _find("prlimit"),
+        f"--nproc={processes}",
+        f"--data={(2 * memory_mib + _RESERVE_MIB) * MIB}",
+        f"--fsize={file_mib * MIB}",
+        f"--nofile={min(_OPEN_FILES, os.sysconf('SC_OPEN_MAX'))}",
+        "--core=0",
+        "--",
+    ]
+
+
+@cache
+def _find(tool: str) -> str:
+    return shutil.which(tool, path=os.pathsep.join([*SYSTEM_PATH, *os.get_exec_path()])) or ""
+
+
+def _in_memory(data: bytes) -> int:
+    file = os.memfd_create("sandbox")
+    os.pwrite(file, data, 0)
+    return file
+
+
+def _hand_over(folder: Path) -> None:
+    """Lets the sandbox's user write in a folder."""
+    if os.geteuid() == 0:
+        os.chown(folder, _NOBODY, _NOBODY)
+        for parent, folders, files in os.walk(folder):
+            for name in folders + files:
+                os.chown(os.path.join(parent, name), _NOBODY, _NOBODY, follow_symlinks=False)

@@ -1,0 +1,1 @@
+"""The conformance check, which finds out whether a bot is fit to play."""

@@ -1,0 +1,1 @@
+"""The commands: each reads its arguments, calls the arena, and prints the result."""

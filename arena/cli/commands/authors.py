@@ -1,0 +1,124 @@
+"""Commands for making a bot."""
+
+from dataclasses import asdict
+from pathlib import Path
+from shlex import quote
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from arena.check.report import Step, has_passed
+from arena.cli.console import plain, print_json, print_result, print_status, warn
+from arena.cli.options import Bot, BuildNetwork, Json, LimitSettings, Rules, SandboxChoice, settings
+from arena.errors import ArenaError, CheckFailed
+
+_MARKS = {"ok": ("ok  ", "green"), "warning": ("warn", "yellow"), "failed": ("FAIL", "bold red")}
+
+
+def new(
+    language: Annotated[
+        str, typer.Argument(metavar="LANGUAGE", help="python, node, go, java, rust, cpp or shell.")
+    ],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+) -> None:
+    """Write a working bot to start from."""
+    from arena.bots.packaging.locate import SAMPLE_BOTS
+    from arena.bots.packaging.starters import STRATEGY_FILES, language_named, write_starter
+
+    language = language_named(language)
+    write_starter(language, folder)
+    bot = quote(f"./{folder}" if str(folder) in SAMPLE_BOTS else str(folder))
+    print_result(f"Your strategy goes in {folder / STRATEGY_FILES[language]}\n")
+    print_result(
+        f"Check it:  arena check {bot}\nWatch it:  arena play {bot}\nRank it:   arena run {bot} steady novice"
+    )
+
+
+def check(
+    bot: Bot,
+    rule: Rules = None,
+    limit: LimitSettings = None,
+    sandbox: SandboxChoice = None,
+    build_network: BuildNetwork = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="Use this competition's rules and limits.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Build a bot, and put it through every kind of decision."""
+    import trio
+
+    from arena.bots.packaging.locate import locate
+    from arena.check.conformance import Conformance
+    from arena.tournament.plan import RunOptions
+    from arena.workers.libraries import provide_for
+
+    options = RunOptions(
+        rules=settings(rule, "--rule"),
+        limits=settings(limit, "--limit"),
+        sandbox=sandbox,
+        build_network=build_network,
+    )
+    package = locate(bot)
+    if server:
+        from arena.competition.client import Server
+
+        options = Server(server).terms_for(package).overridden_by(options)
+    conditions = options.conditions().settled(warn)
+    if server:
+        trio.run(provide_for, package, conditions)
+    if not as_json:
+        print_result(
+            f"Checking {package.name}, {'in' if conditions.host.is_isolated else 'without'} the sandbox\n",
+            "bold",
+        )
+    steps = trio.run(Conformance(package, conditions, (lambda step: None) if as_json else show_step).run)
+    if as_json:
+        print_json({"name": package.name, "passed": has_passed(steps), "steps": list(map(asdict, steps))})
+    elif has_passed(steps):
+        print_result(f"\n{package.name} is ready to play.", "bold")
+    if not has_passed(steps):
+        raise CheckFailed(f"'{package.name}' failed the check at: {steps[-1].name}.")
+
+
+def submit(
+    bot: Bot,
+    to: Annotated[str, typer.Option(metavar="URL", envvar="ARENA_SERVER", help="The competition.")],
+    token: Annotated[
+        str | None, typer.Option(metavar="TEXT", envvar="ARENA_TEAM_TOKEN", help="Your team's token.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Upload a bot to a competition, and print the server's check of it."""
+    from arena.bots.packaging.locate import locate
+    from arena.competition.client import Server
+
+    if not token:
+        raise ArenaError("give your team's token with --token, or in ARENA_TEAM_TOKEN. The organiser has it.")
+    package = locate(bot)
+    submission = Server(to, token).submit(package, print_status)
+    if as_json:
+        print_json(submission)
+    else:
+        for step in submission["report"]:
+            show_step(Step(**step))
+    if submission["status"] != "accepted":
+        raise CheckFailed(f"the server refused '{package.name}'. Your previous version, if any, plays on.")
+    if not as_json:
+        print_result(f"\nAccepted as version {submission['version']}. It plays from the next round.", "bold")
+
+
+def show_step(step: Step) -> None:
+    print_result(Text.assemble(_MARKS[step.mark], f"  {step.name:24}", plain(step.detail)))
+    if step.evidence:
+        print_result("".join(f"\n      {line}" for line in step.evidence) + "\n")
+
+
+def bridge(
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The bot's own command.")],
+) -> None:
+    """Run a JSON-lines bot yourself, to attach it to `arena play --attach`."""
+    from arena.sdk import stdio
+
+    raise typer.Exit(stdio.bridge(command))

@@ -1,0 +1,90 @@
+"""Commands that prepare this machine for other people's bots."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.console import print_result, print_status, print_table, warn
+from arena.cli.options import SandboxChoice
+
+cache = typer.Typer(
+    name="cache", help="Libraries for builds without the network, and finished builds.", no_args_is_help=True
+)
+runtime = typer.Typer(
+    name="runtime", help="Read-only environments that bots can ask for by name.", no_args_is_help=True
+)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help='As in a bot.toml\'s runtime = "NAME".')]
+
+
+@cache.command()
+def fill(
+    languages: Annotated[
+        list[str] | None, typer.Argument(metavar="[LANGUAGE...]", help="All that are installed, by default.")
+    ] = None,
+    sandbox: SandboxChoice = None,
+) -> None:
+    """Fetch the starters' libraries, so that bots like them build without the network."""
+    import trio
+
+    from arena.bots.building.build import MissingTool
+    from arena.bots.building.dependencies import PROJECT_FILES
+    from arena.bots.packaging.starters import language_named
+    from arena.tournament.plan import RunOptions
+    from arena.workers.libraries import fetch_libraries
+
+    conditions = RunOptions(sandbox=sandbox).conditions().settled(warn)
+    for language in [language_named(text) for text in languages or PROJECT_FILES]:
+        if language not in PROJECT_FILES:
+            print_result(f"{language}: there is nothing to fetch")
+            continue
+        print_status(f"Building the {language} starter...", style="dim")
+        try:
+            trio.run(fetch_libraries, language, conditions)
+            print_result(f"{language}: ready to build without the network")
+        except MissingTool as error:
+            if languages:
+                raise
+            warn(f"{language} is skipped: {error}")
+
+
+@cache.command()
+def clear() -> None:
+    """Remove all builds and fetched libraries. Tournaments keep their own copies of bots."""
+    from arena.bots.running.workspace import remove_tree
+    from arena.cache import cache_folder
+
+    for part in ("builds", "dependencies", "sources"):
+        remove_tree(cache_folder() / part)
+    print_result(f"Cleared {cache_folder()}")
+
+
+@runtime.command()
+def add(
+    name: Name,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A virtual environment, or any folder.")],
+) -> None:
+    """Offer a folder to bots. They get its bin on their PATH, and its Python libraries."""
+    from arena.bots.running.runtimes import add_runtime
+
+    add_runtime(name, folder)
+    print_result(
+        f'A bot can now have {folder.resolve()}, read-only, with this in its bot.toml: runtime = "{name}"'
+    )
+
+
+@runtime.command()
+def remove(name: Name) -> None:
+    """Stop offering a runtime. Its folder is left alone."""
+    from arena.bots.running.runtimes import remove_runtime
+
+    remove_runtime(name)
+
+
+@runtime.command("list")
+def list_runtimes() -> None:
+    """Show the runtimes that are offered."""
+    from arena.bots.running.runtimes import runtimes
+
+    print_table(["Runtime", "Folder"], [[name, str(folder)] for name, folder in runtimes().items()])

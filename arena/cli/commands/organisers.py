@@ -1,0 +1,183 @@
+"""`arena competition ...`: the organiser's commands. They work while the competition is being served."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.console import print_result, print_status, print_table
+from arena.cli.options import BuildNetwork, LimitSettings, Rules, settings
+from arena.errors import ArenaError
+from arena.records.wording import counted
+
+if TYPE_CHECKING:
+    from arena.records.store.tables import Team
+    from arena.records.store.teams import Teams
+
+competition = typer.Typer(
+    name="competition", help="Teams, tokens, rules and deadlines for `arena serve`.", no_args_is_help=True
+)
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
+TeamName = Annotated[str, typer.Argument(metavar="TEAM")]
+_WHEN = "Such as '2031-03-28 17:00', in local time unless it has a zone. Or none."
+
+
+@contextmanager
+def _team(folder: Path, name: str) -> Iterator["tuple[Teams, Team]"]:
+    from arena.competition.setup import open_competition
+    from arena.records.store.teams import Teams
+
+    with open_competition(folder) as store:
+        yield Teams(store), Teams(store).named(name)
+
+
+def _print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from arena.records.formats.tabular import write_csv
+
+    write_csv(columns, rows, sys.stdout)
+    sys.stdout.flush()
+
+
+@competition.command()
+def enrol(
+    folder: Folder,
+    roster: Annotated[
+        Path | None, typer.Argument(metavar="[FILE.csv]", help="It needs a column 'team'.")
+    ] = None,
+    team: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A team that is in no file.")] = None,
+) -> None:
+    """Add teams, and print their tokens as CSV. A token is shown only this once."""
+    from arena.competition import setup
+    from arena.competition.roster import read_roster
+
+    names = [(f"{roster}, line {line}: ", name) for line, name in (read_roster(roster) if roster else [])]
+    names += [("", name.strip()) for name in team or []]
+    if not names:
+        raise ArenaError("give a roster in CSV, or --team NAME.")
+    # Printed before they are stored, so that no team gets a token that nobody has seen.
+    with setup.open_competition(folder, create=True) as store, store.transaction():
+        if tokens := setup.enrol(store, names):
+            _print_csv(["team", "token"], tokens)
+    known = len(names) - len(tokens)
+    print_status(
+        f"Enrolled {counted(len(tokens), 'team')}" + (f"; {known} had a place already." if known else ".")
+    )
+
+
+@competition.command("set")
+def amend(
+    folder: Folder,
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="The title.")] = None,
+    deadline: Annotated[str | None, typer.Option(metavar="TIME", help=_WHEN)] = None,
+    rule: Rules = None,
+    limit: LimitSettings = None,
+    setting: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Such as boards_each=400 or upload_mib=50.")
+    ] = None,
+    build_network: BuildNetwork = None,
+) -> None:
+    """Change the rules, limits or deadline, and print what is now in force."""
+    from arena.competition import setup
+    from arena.competition.deadlines import time_words
+    from arena.tournament.plan import RunOptions
+    from arena.tournament.settings import Settings
+
+    options = RunOptions(
+        name=name,
+        rules=settings(rule, "--rule"),
+        limits=settings(limit, "--limit"),
+        build_network=build_network,
+    )
+    with setup.open_competition(folder, create=True) as store:
+        setup.amend(store, options, deadline, settings(setting, "--setting"))
+        in_force = Settings.of(store)
+    regulations, conditions = in_force.competition, in_force.conditions
+    print_result(store.name, "bold")
+    print_result(f"Deadline: {time_words(regulations.deadline) if regulations.deadline else 'none'}")
+    print_result(f"Builds have {'the' if conditions.build_network else 'no'} network")
+    for title, table in (
+        ("Rules", store.rules._asdict()),
+        ("Limits", asdict(conditions.limits)),
+        ("Settings", regulations.model_dump(exclude={"deadline"})),
+    ):
+        print_result(f"{title}: " + " ".join(f"{key}={value}" for key, value in table.items()))
+
+
+@competition.command()
+def teams(folder: Folder) -> None:
+    """List the teams."""
+    from arena.competition.deadlines import time_words
+    from arena.competition.setup import open_competition
+    from arena.records.store.teams import Teams
+
+    with open_competition(folder, write=False) as store:
+        book, entrants, rows = Teams(store), store.entrants(), []
+        for team in book.all():
+            sent, versions = book.submissions(team), book.versions().get(team.id, [])
+            remarks = ["withdrawn"] * team.is_withdrawn + ["no token"] * (not team.has_token)
+            remarks += ["disqualified"] if versions and entrants[versions[-1]].disqualified else []
+            remarks += [f"may submit until {time_words(team.deadline)}"] if team.deadline else []
+            last = f"{time_words(sent[-1].received)}, {sent[-1].status}" if sent else "-"
+            rows.append([team.name, str(len(versions) or "-"), last, ", ".join(remarks)])
+    print_table(["Team", ">Version", "Last upload", ""], rows)
+
+
+@competition.command()
+def token(folder: Folder, name: TeamName) -> None:
+    """Print a new token for a team. Its old one stops working."""
+    with _team(folder, name) as (book, team):
+        print_result(book.issue_token(team))
+
+
+@competition.command()
+def revoke(folder: Folder, name: TeamName) -> None:
+    """Stop a team's token working. Its bot plays on."""
+    with _team(folder, name) as (book, team):
+        book.revoke_token(team)
+    print_status(f"{team.name} has no token now.")
+
+
+@competition.command()
+def extend(
+    folder: Folder, name: TeamName, until: Annotated[str, typer.Argument(metavar="TIME", help=_WHEN)]
+) -> None:
+    """Give one team a later deadline."""
+    from arena.competition.deadlines import parse_deadline, time_words
+
+    with _team(folder, name) as (book, team):
+        book.set_deadline(team, deadline := parse_deadline(until))
+    print_status(
+        f"{team.name} may submit until {time_words(deadline) if deadline else 'the common deadline'}."
+    )
+
+
+@competition.command()
+def withdraw(
+    folder: Folder,
+    name: TeamName,
+    undo: Annotated[bool, typer.Option("--undo", help="Bring it back.")] = False,
+) -> None:
+    """Take a team off the leaderboard and out of later rounds. Its games stay, as evidence about others."""
+    with _team(folder, name) as (book, team):
+        book.set_withdrawn(team, not undo)
+    print_status(f"{team.name} is {'back in' if undo else 'withdrawn'}.")
+
+
+@competition.command()
+def table(folder: Folder) -> None:
+    """Print the table as CSV, with a row for every team."""
+    from arena.competition.runner import is_final
+    from arena.competition.setup import open_competition
+    from arena.competition.team_results import COLUMNS, table_rows
+
+    with open_competition(folder, write=False) as store:
+        _print_csv(COLUMNS, table_rows(store))
+        if not is_final(store):
+            print_status(
+                "This table is not final: that comes with the first round after entries close.", "yellow"
+            )

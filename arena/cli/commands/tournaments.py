@@ -1,0 +1,129 @@
+"""Commands that play tournaments."""
+
+from pathlib import Path
+from shlex import quote
+from typing import Annotated
+
+import typer
+
+from arena.cli.commands.results import standings
+from arena.cli.commands.web import publish
+from arena.cli.console import print_result, print_status
+from arena.cli.options import (
+    BuildNetwork,
+    Deals,
+    Folder,
+    LimitSettings,
+    Out,
+    Rules,
+    SandboxChoice,
+    Scheduler,
+    Seed,
+    Workers,
+    free_folder,
+    settings,
+)
+
+DEMO_BOARDS = 1_000
+
+
+def demo(out: Out = None, sandbox: SandboxChoice = None) -> None:
+    """Play a short tournament between the sample bots."""
+    out = out or free_folder("demo")
+    run(["steady", "bold", "novice", "random"], DEMO_BOARDS, out, name="The sample bots", sandbox=sandbox)
+    print_result(f"\nCheck every game: arena verify {quote(str(out))}\nPlay them:        arena sit\n")
+    publish(out)
+
+
+def run(
+    bots: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="BOT...",
+            help="Sample bots, folders or .py files, each as BOT or NAME=BOT. Or one FILE.toml.",
+        ),
+    ],
+    boards: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Distinct deals, each played four times. 1,000 by default."),
+    ] = None,
+    out: Out = None,
+    deals: Deals = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    rule: Rules = None,
+    limit: LimitSettings = None,
+    in_flight: Annotated[
+        int | None, typer.Option(metavar="N", help="The most games that a worker plays at once.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="A title for the results.")] = None,
+    sandbox: SandboxChoice = None,
+    build_network: BuildNetwork = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Play a duplicate tournament, and print the standings."""
+    from arena.cli.display.watch import watching
+    from arena.tournament.lifecycle import run_tournament
+    from arena.tournament.plan import RunOptions, make_plan
+
+    file = Path(bots[0]) if len(bots) == 1 and bots[0].lower().endswith(".toml") else None
+    options = RunOptions(
+        name=name,
+        bots=[] if file else bots,
+        boards=boards,
+        deals=deals,
+        seed=seed,
+        workers=workers,
+        scheduler=scheduler,
+        in_flight=in_flight,
+        sandbox=sandbox,
+        build_network=build_network,
+        rules=settings(rule, "--rule"),
+        limits=settings(limit, "--limit"),
+    )
+    plan = make_plan(options, file)
+    out = out or free_folder("run")
+    with watching(out) as watcher:
+        run_tournament(plan, out, watcher)
+    standings(out)
+    print_status(f"The results are in {out}", style="dim")
+
+
+def resume(
+    folder: Folder, workers: Workers = None, sandbox: SandboxChoice = None, scheduler: Scheduler = None
+) -> None:
+    """Finish a tournament that was interrupted."""
+    from arena.cli.display.watch import watching
+    from arena.tournament.lifecycle import resume_tournament
+    from arena.tournament.plan import check_count
+    from arena.workers.pools import Machines
+
+    check_count("workers", workers)
+    with watching(folder) as watcher:
+        has_played = resume_tournament(folder, Machines(workers, scheduler), watcher, sandbox)
+    if has_played:
+        standings(folder)
+    else:
+        print_status(f"The tournament in {folder} is already finished.")
+
+
+def extend(
+    folder: Folder,
+    boards: Annotated[int | None, typer.Option(metavar="N", help="How many more. 1,000 by default.")] = None,
+    deals: Deals = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    sandbox: SandboxChoice = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Play more boards of a finished tournament, from a new secret."""
+    from arena.cli.display.watch import watching
+    from arena.tournament.lifecycle import extend_tournament
+    from arena.tournament.plan import RunOptions
+
+    with watching(folder) as watcher:
+        options = RunOptions(
+            boards=boards, deals=deals, seed=seed, workers=workers, sandbox=sandbox, scheduler=scheduler
+        )
+        extend_tournament(folder, options, watcher)
+    standings(folder)

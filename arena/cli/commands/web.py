@@ -1,0 +1,115 @@
+"""Commands that make pages."""
+
+import sys
+from pathlib import Path
+from shlex import quote
+from typing import Annotated
+
+import typer
+
+from arena.cli.console import print_result, print_status, warn
+from arena.cli.options import Folder, LimitSettings, Rules, SandboxChoice, Scheduler, Workers, settings
+
+WebPort = Annotated[
+    int, typer.Option(metavar="N", min=0, max=65_535, help="The port; 0 for any that is free.")
+]
+_LOOPBACK = "127.0.0.1"
+
+
+def publish(
+    folder: Folder,
+    out: Annotated[Path | None, typer.Option(metavar="SITE", help="DIR/site by default.")] = None,
+    notes: Annotated[bool, typer.Option("--notes", help="Include bots' notes, for anyone to read.")] = False,
+) -> None:
+    """Write the results as a site, with a replay of every game."""
+    from arena.cli.display.progress import Meter
+    from arena.records.store import Store
+    from arena.web.site import publish
+
+    with Store.open(folder) as store, Meter("boards") as meter:
+        out = out or store.folder / "site"
+        meter.restart(0, store.boards_played())
+        publish.publish(store, out, notes, meter.update)
+    print_result(f"The site is at {(out / 'index.html').resolve().as_uri()}")
+
+
+def serve(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A competition, or a new folder for one.")],
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Enrol these teams, and print the new tokens.")
+    ] = None,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = _LOOPBACK,
+    port: WebPort = 8000,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    sandbox: SandboxChoice = None,
+    trust_entrants: Annotated[
+        bool, typer.Option("--trust-entrants", help="Take and run uploads even without a sandbox.")
+    ] = False,
+) -> None:
+    """Run a competition: uploads, rounds, a live leaderboard, and tables for people."""
+    import trio
+
+    from arena.cli.commands.organisers import enrol
+    from arena.cli.display.watch import Announcer
+    from arena.competition.setup import open_competition
+    from arena.records.store.database import run_lock
+    from arena.records.store.teams import Teams
+    from arena.referee.conditions import PlayConditions
+    from arena.tournament.plan import check_count
+    from arena.web.http import listen
+    from arena.web.server.app import serve_competition
+    from arena.workers.pools import Machines
+
+    check_count("workers", workers)
+    settled = PlayConditions(sandbox=sandbox or "auto").settled(warn).sandbox
+    runs_entries = settled == "on" or trust_entrants
+    listener, address = listen(host, port)
+    with listener, open_competition(folder, create=True) as store, run_lock(store.folder):
+        if roster:
+            enrol(folder, roster)
+        if not runs_entries:
+            warn("No uploads are taken and no rounds played. If you trust every team, add: --trust-entrants")
+        if not Teams(store).all():
+            print_status(
+                f"No teams yet. To add them: arena competition enrol {quote(str(folder))} ROSTER.csv"
+            )
+        sys.stdout.flush()
+        print_status(f"Serving {store.name} at {address}", style="bold")
+        trio.run(
+            serve_competition,
+            store.folder,
+            listener,
+            settled,
+            runs_entries,
+            Machines(workers, scheduler),
+            Announcer(),
+        )
+
+
+def sit(
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[BOT...]", help="Opponents to offer, beside the sample bots."),
+    ] = None,
+    port: WebPort = 0,
+    rule: Rules = None,
+    limit: LimitSettings = None,
+    sandbox: SandboxChoice = None,
+) -> None:
+    """Take a seat yourself, in the browser, against three bots."""
+    import trio
+
+    from arena.bots.packaging.locate import locate_all
+    from arena.referee.bot_player import ready_player
+    from arena.tournament.plan import RunOptions
+    from arena.web.http import listen
+    from arena.web.server.app import serve_card_table
+
+    options = RunOptions(rules=settings(rule, "--rule"), limits=settings(limit, "--limit"), sandbox=sandbox)
+    packages, conditions = locate_all(bots or []), options.conditions().settled(warn)
+    for package in packages:
+        trio.run(ready_player, package, conditions)
+    listener, address = listen(_LOOPBACK, port)
+    print_status(f"Your seat is at {address}", style="bold")
+    trio.run(serve_card_table, listener, packages, conditions)

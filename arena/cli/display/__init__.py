@@ -1,0 +1,1 @@
+"""Games, tables and progress, laid out for a terminal."""

@@ -1,0 +1,80 @@
+"""The games of one board, side by side, in 80 columns."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from textwrap import wrap
+
+from rich.cells import chop_cells
+from rich.text import Text
+
+from arena.cli.display.game_text import (
+    brief_contract,
+    brief_result,
+    card_text,
+    diagram,
+    fault_mark,
+    padded,
+    seat_text,
+)
+from arena.inputs.text import printable
+from arena.records.record import LEGS, GameRecord
+from arena.records.wording import counted, move_words, pence, review_remarks
+from arena.rules import SEATS, Seat, Trick
+
+_WIDTH = 18
+_CARD_WIDTH = 4
+
+
+def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
+    yield from diagram(board[0]._replace(players=()))
+    has_arms = any(record.arm for record in board)
+    for start in range(0, len(board), LEGS):
+        sections = [_column(record, has_arms) for record in board[start : start + LEGS]]
+        for columns in filter(any, zip(*sections, strict=True)):
+            yield Text()
+            for cells in zip_longest(*columns, fillvalue=Text()):
+                yield Text("  ").join(padded(cell, _WIDTH) for cell in cells)
+    yield Text()
+    if any(record.game.tricks for record in board):
+        yield Text("> marks the lead, and the letter after a trick is its winner.", "dim")
+    for record in board:
+        title = _title(record, has_arms)
+        for fault in record.faults:
+            yield Text(f"! {title}: {seat_text(record, fault.seat)} faults ({printable(fault.kind)}).", "red")
+        if record.notes:
+            yield Text(f"{title} has {counted(len(record.notes), 'note')}.")
+        if found := len(review_remarks(record)):
+            yield Text(f"{title} has {counted(found, 'remark')} from its review.")
+
+
+def _title(record: GameRecord, has_arms: bool) -> str:
+    return f"Arm {record.arm}, leg {record.leg}" if has_arms else f"Leg {record.leg}"
+
+
+def _column(record: GameRecord, has_arms: bool) -> list[list[Text]]:
+    game = record.game
+    heading = [Text(_title(record, has_arms), "bold")]
+    heading += [line for seat in SEATS for line in _player(record, seat)]
+    calls = [line for seat, call in game.calls for line in _wrapped(f"{seat} {move_words(call)}")]
+    outcome = _wrapped(brief_contract(game), "bold") + _wrapped(brief_result(game))
+    tricks = [_trick(trick) for trick in game.tricks]
+    seats = Text("".join(f" {seat!s:{_CARD_WIDTH - 1}}" for seat in SEATS), "dim")
+    return [heading, calls, outcome, [seats, *tricks] if tricks else []]
+
+
+def _player(record: GameRecord, seat: Seat) -> list[Text]:
+    """A long name is folded and never cut, since rivals' names often differ only at the end."""
+    total = f" {fault_mark(record, seat)}{pence(record.total(seat), 0)}"
+    room = _WIDTH - 2 - len(total)
+    name = printable(record.players[seat]) if record.players else ""
+    first, *rest = chop_cells(name, max(room, 2)) or [""]
+    return [Text(f"{seat} ") + padded(Text(first), room) + total, *(Text(f"  {part}") for part in rest)]
+
+
+def _trick(trick: Trick) -> Text:
+    cells = (Text(">" if seat is trick.leader else " ") + card_text(trick.card_of(seat)) for seat in SEATS)
+    return Text.assemble(*(padded(cell, _CARD_WIDTH) for cell in cells), (f" {trick.winner}", "bold"))
+
+
+def _wrapped(text: str, style: str = "") -> list[Text]:
+    return [Text(line, style) for line in wrap(text, _WIDTH, subsequent_indent="  ")]

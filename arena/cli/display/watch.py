@@ -1,0 +1,82 @@
+"""What the organiser sees while boards are played."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING
+
+import typer
+
+from arena.cli import INTERRUPTED
+from arena.cli.console import err, print_status, warn
+from arena.cli.display.progress import Meter
+from arena.errors import ArenaError, describe
+from arena.records.store import Round
+from arena.records.wording import interval, pence
+from arena.tournament.runner import Observer
+
+if TYPE_CHECKING:
+    from arena.analysis.ratings.sequential import Estimate
+
+# About what 128 random bits take to write.
+_SAFE_SEED_LENGTH = 22
+
+
+class Watcher(Observer):
+    def __init__(self, meter: Meter, remark: str | None) -> None:
+        self.meter = meter
+        self.has_begun = False
+        self._remark = remark
+
+    def begin(self, round_: Round, stored: int) -> None:
+        self.has_begun = True
+        self.meter.restart(stored, len(round_.boards))
+        print_status(f"SHA-256 of the secret: {round_.commitment}", style="dim")
+        if round_.deals_file is None and len(round_.secret) < _SAFE_SEED_LENGTH:
+            self.notice("A short seed is fine for practice, but a bot could guess it and know every deal.")
+
+    def progress(self, boards: float) -> None:
+        self.meter.update(boards, self._remark)
+
+    def estimate(self, estimate: "Estimate") -> None:
+        so_far = f"{pence(estimate.difference)} pence a game"
+        if estimate.low is not None:
+            so_far += f" ({interval(estimate.low, estimate.high)})"
+        self._remark = f" at most. So far: {so_far}"
+        if not err.is_terminal:
+            print_status(f"After {estimate.boards:,} boards: {so_far}")
+
+    def notice(self, text: str) -> None:
+        warn(text)
+
+
+class Announcer(Observer):
+    """For a server, whose terminal is a log."""
+
+    def begin(self, round_: Round, stored: int) -> None:
+        print_status(
+            f"Round {round_.id}: {len(round_.boards) - stored:,} boards to play, {len(round_.entrants)} bots"
+        )
+
+    def notice(self, text: str) -> None:
+        warn(text)
+
+
+@contextmanager
+def watching(folder: Path, remark: str | None = None) -> Iterator[Watcher]:
+    """Shows progress, and says how to go on if the run is stopped."""
+    how_to_resume = f"Finished boards are stored. To go on: arena resume {quote(str(folder))}"
+    watcher = Watcher(Meter("boards"), remark)
+    try:
+        with watcher.meter:
+            yield watcher
+    except KeyboardInterrupt:
+        print_status(
+            f"Stopped. {how_to_resume}" if watcher.has_begun else "Stopped before any board was played."
+        )
+        raise typer.Exit(INTERRUPTED) from None
+    except (ArenaError, OSError) as error:
+        if not watcher.has_begun:
+            raise
+        raise ArenaError(f"{describe(error)}\n{how_to_resume}") from None

@@ -1,0 +1,90 @@
+"""The arena's own child processes, each of which does one job at a time."""
+
+import subprocess
+import sys
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection, wait
+from os import PathLike
+from typing import Generic, NamedTuple, Self, TypeVar
+
+_Job = TypeVar("_Job")
+_Outcome = TypeVar("_Outcome")
+_LEAVING_SECONDS = 10
+
+
+class Lost(NamedTuple):
+    """The arena failed, through no fault of a bot. The job may be tried again."""
+
+    reason: str
+
+
+class ProcessPool(Generic[_Job, _Outcome]):
+    """Hands jobs to processes that run `module`, and starts them as they are needed.
+
+    The module's first argument is the descriptor of its connection. It sends a `float` to report progress,
+    and then the outcome. It must leave once the connection closes.
+    """
+
+    def __init__(self, module: str, size: int) -> None:
+        self.size = size
+        self.running: dict[_Job, float] = {}
+        self._module = module
+        self._processes: dict[Connection, subprocess.Popen[bytes]] = {}
+        self._jobs: dict[Connection, _Job] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._processes:
+            worker.close()
+        for worker in list(self._processes):
+            self._retire(worker)
+
+    def submit(self, job: _Job) -> None:
+        worker = next((idle for idle in self._processes if idle not in self._jobs), None) or self._start()
+        self._jobs[worker] = job
+        self.running[job] = 0.0
+        try:
+            worker.send(job)
+        except OSError:
+            self._processes[worker].kill()  # `collect` will report the job as lost
+
+    def collect(self, seconds: float | None) -> list[tuple[_Job, _Outcome | Lost]]:
+        """The jobs that have ended, after waiting up to this long for news."""
+        ended = []
+        for worker in wait(list(self._jobs), seconds):
+            assert isinstance(worker, Connection)
+            try:
+                message = worker.recv()
+            except (EOFError, OSError):
+                message = Lost(f"a worker process died with status {self._retire(worker)}.")
+            if isinstance(message, float):
+                self.running[self._jobs[worker]] = message
+            else:
+                job = self._jobs.pop(worker)
+                del self.running[job]
+                ended.append((job, message))
+        return ended
+
+    def _start(self, *arguments: PathLike[str]) -> Connection:
+        # A new interpreter, since gRPC does not survive a fork. In a session of its own, it hears no Ctrl-C.
+        ours, theirs = Pipe()
+        with theirs:
+            self._processes[ours] = subprocess.Popen(
+                [sys.executable, "-P", "-m", self._module, str(theirs.fileno()), *arguments],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        return ours
+
+    def _retire(self, worker: Connection) -> int:
+        worker.close()
+        process = self._processes.pop(worker)
+        try:
+            return process.wait(_LEAVING_SECONDS)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            return process.wait()

@@ -1,0 +1,1 @@
+"""The files that games and deals are read from and written to."""

@@ -1,0 +1,81 @@
+"""Lays out a new store, and brings an old one up to date."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from sqlite3 import Connection
+
+from arena.records.store import game_tables, tables
+from arena.records.store.sql import Table
+from arena.rules import CARDS, Call, Contract, Seat
+
+# The statements that turn format 1 into format 2, then those that turn 2 into 3, and so on. A step that has
+# been released is never changed. A change to `views.sql` alone needs no step.
+LADDER: list[tuple[str, ...]] = []
+
+
+def present_format() -> int:
+    return 1 + len(LADDER)
+
+
+def format_of(db: Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def is_up_to_date(db: Connection) -> bool:
+    return format_of(db) == present_format() and not _outdated_views(db)
+
+
+def lay_out(db: Connection) -> None:
+    """Makes the tables and views of a new store."""
+    for table in (*vars(tables).values(), *vars(game_tables).values()):
+        if isinstance(table, Table):
+            table.create(db)
+    _add_names(db)
+    _finish(db)
+
+
+def migrate(db: Connection) -> None:
+    """Climbs the ladder in one transaction, so that a kill leaves the old format or the new one."""
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for step in LADDER[format_of(db) - 1 :]:  # read under the lock: another process may have been first
+            for statement in step:
+                db.execute(statement)
+        _finish(db)
+
+
+def _finish(db: Connection) -> None:
+    for name, statement in _outdated_views(db).items():
+        db.execute(f"DROP VIEW IF EXISTS {name}")
+        db.execute(statement)
+    db.execute(f"PRAGMA user_version = {present_format()}")
+
+
+@cache
+def _views() -> dict[str, str]:
+    script = (files(__package__) / "views.sql").read_text("utf-8")
+    return {name: statement for statement, name in re.findall(r"^(CREATE VIEW (\w+) [^;]*);", script, re.M)}
+
+
+def _outdated_views(db: Connection) -> dict[str, str]:
+    stored = dict(db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'view'"))
+    return {name: statement for name, statement in _views().items() if stored.get(name) != statement}
+
+
+def _add_names(db: Connection) -> None:
+    """The views look up the arena's numbers in these. `place` follows a PBN hand, and serves as a counter."""
+    for what, members in (("call", Call), ("contract", Contract), ("seat", Seat)):
+        db.execute(f"CREATE TABLE {what}_name ({what} INTEGER PRIMARY KEY, name TEXT NOT NULL)")
+        db.executemany(f"INSERT INTO {what}_name VALUES (?, ?)", [(int(m), str(m)) for m in members])
+    db.execute(
+        "CREATE TABLE card_name (place INTEGER PRIMARY KEY, card INTEGER NOT NULL, name TEXT NOT NULL)"
+    )
+    pack = sorted(CARDS, key=lambda card: (card.suit, -card.rank))
+    db.executemany("INSERT INTO card_name VALUES (NULL, ?, ?)", [(int(card), str(card)) for card in pack])
+    db.execute(
+        "CREATE TABLE log_byte (byte BLOB PRIMARY KEY, seat INTEGER NOT NULL, move INTEGER NOT NULL)"
+        " WITHOUT ROWID"
+    )
+    log_bytes = [(bytes([byte]), byte >> 6, byte & 63) for byte in range(256)]
+    db.executemany("INSERT INTO log_byte VALUES (?, ?, ?)", log_bytes)

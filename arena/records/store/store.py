@@ -1,0 +1,198 @@
+"""A run's store: its entrants, its rounds and the blocks that have been played."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Self
+
+from arena import __version__
+from arena.errors import ArenaError, suggest
+from arena.records.store import database
+from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS
+from arena.records.store.rows import BlockRows, deal_row
+from arena.records.store.tables import BLOCKS, ENTRANTS, ROUNDS, RUN, USAGE, Entrant, Round, RunRow, UsageRow
+from arena.rules import Deal, HouseRules
+from arena.rules.dealing import commitment
+from arena.rules.house import parse_rules
+
+
+class RunKind(StrEnum):
+    TOURNAMENT = "tournament"
+    COMPARISON = "comparison"
+    COMPETITION = "competition"
+
+
+class Store:
+    """Reads and writes one run's results. `tournament/settings.py` gives `settings_json` its typed form."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self.db = connection
+        self.path = path
+        self.folder = path.parent
+        self.reload()
+
+    def reload(self) -> None:
+        """Reads the name, rules and settings again, since a competition's organiser may change them."""
+        (run,) = RUN.select(self.db)
+        self.name = run.name
+        self.kind = RunKind(run.kind)
+        self.rules = parse_rules(json.loads(run.rules))
+        self.settings_json = run.settings
+
+    def amend(self, name: str, rules: HouseRules, settings_json: str) -> None:
+        RUN.update(self.db, 1, name=name, rules=json.dumps(rules._asdict()), settings=settings_json)
+        self.reload()
+
+    @classmethod
+    def create(
+        cls,
+        folder: Path,
+        name: str,
+        kind: RunKind,
+        rules: HouseRules,
+        settings_json: str,
+        fill: Callable[[Self], object],
+    ) -> None:
+        """Makes a store. It appears only once `fill` has added its first entrants and round."""
+        path = folder / database.FILE_NAME
+
+        def start(db: sqlite3.Connection) -> None:
+            RUN.insert(
+                db, [RunRow(name, kind, json.dumps(rules._asdict()), settings_json, __version__, _now())]
+            )
+            fill(cls(db, path))
+
+        database.create(path, start)
+
+    @classmethod
+    @contextmanager
+    def open(cls, folder: Path, write: bool = False) -> Iterator[Self]:
+        """A reader sees one moment of the store, whatever is being written, until it calls `let_go`."""
+        path = database.store_path(folder)
+        with database.connect(path, write) as connection:
+            yield cls(connection, path)
+
+    def let_go(self) -> None:
+        """Ends a reader's hold on the file. One that may pause for long must not keep a writer out."""
+        self.db.commit()
+
+    @contextmanager
+    def transaction(self, write: bool = True) -> Iterator[None]:
+        """Everything inside sees one moment, and is stored whole or not at all. These may be nested."""
+        if self.db.in_transaction:
+            yield
+            return
+        with self.db:
+            self.db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield
+
+    def entrants(self) -> dict[int, Entrant]:
+        return {entrant.id: entrant for entrant in ENTRANTS.select(self.db)}
+
+    def names(self) -> dict[int, str]:
+        """What each entrant is called in results: with its version, where there have been several."""
+        entrants = self.entrants().values()
+        revised = {entrant.name for entrant in entrants if entrant.version > 1}
+        return {e.id: f"{e.name} v{e.version}" if e.name in revised else e.name for e in entrants}
+
+    def entrant_named(self, name: str) -> int:
+        """A bare name means that bot's latest version."""
+        known = {e.name: e.id for e in self.entrants().values()} | {n: i for i, n in self.names().items()}
+        if name not in known:
+            raise ArenaError(f"no bot called '{name}' is in {self.folder}. {suggest(name, known)}")
+        return known[name]
+
+    def add_entrant(self, name: str, content_hash: str, is_substitute: bool = False) -> int:
+        """Enters a bot, as the next version of any that has its name."""
+        with self.transaction():
+            version = 1 + ENTRANTS.count(self.db, "name = ?", name)
+            return ENTRANTS.add(
+                self.db, name=name, version=version, content_hash=content_hash, is_substitute=is_substitute
+            ).id
+
+    def disqualify(self, entrant: int, reason: str) -> None:
+        ENTRANTS.update(self.db, entrant, disqualified=reason)
+
+    def rounds(self) -> list[Round]:
+        return list(ROUNDS.select(self.db))
+
+    def add_round(
+        self,
+        boards: int,
+        entrants: Sequence[int],
+        secret: str,
+        deals_file: str | None = None,
+        deals: Sequence[Deal] = (),
+    ) -> Round:
+        """Adds the next boards. Their deals come from the secret, unless they are given."""
+        with self.transaction():
+            first = self.boards_planned() + 1
+            DEALS.insert(self.db, [deal_row(board, deal) for board, deal in enumerate(deals, start=first)])
+            return ROUNDS.add(
+                self.db,
+                first_board=first,
+                last_board=first + boards - 1,
+                field=json.dumps(list(entrants)),
+                commitment=commitment(secret),
+                secret=secret,
+                is_revealed=False,
+                deals_file=deals_file,
+                began=time.time(),
+            )
+
+    def reveal(self, round_: Round) -> None:
+        ROUNDS.update(self.db, round_.id, is_revealed=True)
+
+    def deal(self, board: int) -> Deal:
+        return next(DEALS.select(self.db, "board = ?", board)).deal
+
+    def boards_played(self, round_: Round | None = None) -> int:
+        (count,) = self.db.execute(
+            "SELECT total(boards) FROM block WHERE ?1 IS NULL OR round = ?1", (round_ and round_.id,)
+        ).fetchone()
+        return int(count)
+
+    def last_stored(self) -> float:
+        """When the last block came in, in seconds since 1970."""
+        return float(self.db.execute("SELECT strftime('%s', max(stored)) FROM block").fetchone()[0] or 0)
+
+    def boards_planned(self) -> int:
+        return int(self.db.execute("SELECT coalesce(max(last_board), 0) FROM round").fetchone()[0])
+
+    def unplayed(self, boards: range) -> list[int]:
+        played = self.db.execute(
+            "SELECT board FROM sitting WHERE board >= ? AND board < ?", (boards.start, boards.stop)
+        )
+        done = {board for (board,) in played}
+        return [board for board in boards if board not in done]
+
+    def is_isolated(self) -> bool:
+        """Whether every game so far was played in the sandbox."""
+        return not BLOCKS.count(self.db, "NOT is_isolated")
+
+    def add_block(self, round_: Round, rows: BlockRows) -> None:
+        db = self.db
+        with self.transaction():
+            block = BLOCKS.add(
+                db,
+                round=round_.id,
+                boards=len(rows.deals),
+                seconds=rows.seconds,
+                is_isolated=rows.is_isolated,
+                stored=_now(),
+            ).id
+            # In the order of their keys, rows fill SQLite's pages.
+            DEALS.insert(db, [] if round_.deals_file else sorted(rows.deals))
+            SITTINGS.insert(db, sorted(rows.sitting_rows(block)))
+            GAMES.insert(db, sorted(rows.games))
+            FAULTS.insert(db, sorted(rows.faults))
+            NOTES.insert(db, sorted(rows.notes))
+            USAGE.insert(db, [UsageRow(block, id_, **vars(usage)) for id_, usage in rows.usage.items()])
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

@@ -1,0 +1,74 @@
+"""What the analysis and the audit ask of a store: sums, counts, and columns in bulk."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from arena.records.store.game_tables import GAMES, SITTINGS, SittingRow
+from arena.records.store.store import Store
+from arena.records.usage import BotUsage
+
+_IN_RANGE = "WHERE board >= ? AND board < ?"
+# The other columns of usage are added up.
+_MAXIMA = ("slowest_request_seconds", "slowest_request_decisions", "peak_memory")
+
+
+def sitting_columns(store: Store, columns: Sequence[str], boards: range) -> Iterator[int]:
+    """These columns of one sitting after another, as one stream of numbers."""
+    query = f"SELECT {', '.join(columns)} FROM sitting {_IN_RANGE} ORDER BY board, arm"
+    return chain.from_iterable(store.db.execute(query, (boards.start, boards.stop)))
+
+
+def game_columns(store: Store, columns: Sequence[str], boards: range) -> Iterator[Any]:
+    """These columns of one game after another, and of its deal, as one stream of values."""
+    query = (
+        f"SELECT {', '.join(columns)} FROM game JOIN deal USING (board) {_IN_RANGE} ORDER BY board, arm, leg"
+    )
+    return chain.from_iterable(store.db.execute(query, (boards.start, boards.stop)))
+
+
+def last_board_played(store: Store) -> int:
+    return int(store.db.execute("SELECT coalesce(max(board), 0) FROM sitting").fetchone()[0])
+
+
+def sittings_of(store: Store, board: int) -> list[SittingRow]:
+    return list(SITTINGS.select(store.db, "board = ?", board))
+
+
+def count_games(store: Store) -> int:
+    return GAMES.count(store.db)
+
+
+def count_sittings(store: Store) -> int:
+    return SITTINGS.count(store.db)
+
+
+def total_usage(store: Store, entrant: int | None = None) -> BotUsage:
+    """What one entrant has used in all its blocks, or what all have."""
+    totals = [f"coalesce({'max' if c in _MAXIMA else 'sum'}({c}), 0)" for c in BotUsage.__annotations__]
+    whose = "" if entrant is None else f"WHERE entrant = {entrant:d}"
+    return BotUsage(*store.db.execute(f"SELECT {', '.join(totals)} FROM effort {whose}").fetchone())
+
+
+def fault_totals(store: Store) -> list[tuple[int, str, int, int]]:
+    """An entrant, a kind of fault, how many it had, and their penalties."""
+    return store.db.execute(
+        "SELECT entrant, kind, count(*), sum(penalty) FROM fault GROUP BY 1, 2"
+    ).fetchall()
+
+
+def widest_boards(store: Store, count: int, first_board: int) -> list[int]:
+    """The boards on which one hand's score differed most between two games."""
+    spans = ", ".join(f"max(score_{seat}) - min(score_{seat})" for seat in "nesw")
+    rows = store.db.execute(
+        f"SELECT board, max({spans}) AS swing FROM game WHERE board >= ? GROUP BY board HAVING swing"
+        " ORDER BY swing DESC, board LIMIT ?",
+        (first_board, count),
+    )
+    return [board for board, _ in rows]
+
+
+def damage_to(store: Store) -> str | None:
+    """What SQLite finds wrong with the file, if anything."""
+    (finding,) = store.db.execute("PRAGMA quick_check(1)").fetchone()
+    return None if finding == "ok" else str(finding)

@@ -1,0 +1,126 @@
+"""The store's tables of entrants, rounds, blocks and teams. `game_tables.py` has the games.
+
+Each class declares a table's columns. A change to one needs a step in `migrations.py`. These tables are the
+arena's own: users query `views.sql`. A time is in seconds since 1970, or else is text in ISO 8601.
+"""
+
+import json
+from typing import Any, NamedTuple, cast
+
+from arena.records.store.sql import Table
+from arena.records.usage import BotUsage
+
+
+class RunRow(NamedTuple):
+    """The one row that says what the store holds."""
+
+    name: str
+    kind: str  # a `RunKind`
+    rules: str  # JSON
+    settings: str  # JSON: what a resumed run needs in order to play as the first did
+    arena_version: str
+    created: str
+
+
+class Entrant(NamedTuple):
+    """One version of one bot."""
+
+    id: int
+    name: str
+    version: int
+    content_hash: str
+    is_substitute: bool = False  # the house bot that takes a disqualified entrant's seats
+    disqualified: str | None = None  # the reason
+
+
+class Round(NamedTuple):
+    """A range of boards with one secret and one field. An extension is a new round."""
+
+    id: int
+    first_board: int
+    last_board: int
+    field: str  # JSON: entrant ids, in the order that the schedule uses
+    commitment: str
+    secret: str
+    is_revealed: bool
+    deals_file: str | None  # where set, the deals came from this file, and the secret gives only seeds
+    began: float
+
+    @property
+    def boards(self) -> range:
+        return range(self.first_board, self.last_board + 1)
+
+    @property
+    def entrants(self) -> tuple[int, ...]:
+        return tuple(json.loads(self.field))
+
+    @property
+    def public_secret(self) -> str | None:
+        return self.secret if self.is_revealed else None
+
+    def __repr__(self) -> str:
+        return f"Round({self.id}, {self.boards})"  # without the secret
+
+
+class BlockRow(NamedTuple):
+    """The boards that one worker played and one transaction stored."""
+
+    id: int
+    round: int
+    boards: int
+    seconds: float
+    is_isolated: bool
+    stored: str
+
+
+# What an entrant's processes did in a block.
+_USAGE_COLUMNS = [("block", int), ("entrant", int), *BotUsage.__annotations__.items()]
+UsageRow = cast(Any, NamedTuple)("UsageRow", _USAGE_COLUMNS)
+
+
+class Team(NamedTuple):
+    """A team in a competition."""
+
+    id: int
+    name: str
+    token_hash: str | None = None
+    deadline: float | None = None  # its own, in place of the competition's
+    is_withdrawn: bool = False
+
+    @property
+    def has_token(self) -> bool:
+        return self.token_hash is not None
+
+
+class Submission(NamedTuple):
+    """One upload from a team."""
+
+    id: int
+    team: int
+    received: float
+    content_hash: str | None  # none if it was refused unread
+    status: str  # a `Status`
+    report: str = "[]"  # JSON: the steps of the check
+    entrant: int | None = None  # the version that it became
+
+    @property
+    def steps(self) -> list[dict[str, Any]]:
+        return list(json.loads(self.report))
+
+
+class Absence(NamedTuple):
+    """A bot that would not start, and so sat a round out."""
+
+    round: int
+    entrant: int
+    reason: str
+
+
+RUN = Table("tournament", RunRow)
+ENTRANTS = Table("entrant", Entrant, "id", unique=("name, version",))
+ROUNDS = Table("round", Round, "id")
+BLOCKS = Table("block", BlockRow, "id")
+USAGE = Table("effort", UsageRow, "entrant, block")
+TEAMS = Table("team", Team, "id", unique=("name", "token_hash"))
+SUBMISSIONS = Table("submission", Submission, "id")
+ABSENCES = Table("absence", Absence, "round, entrant")

@@ -1,0 +1,1 @@
+"""Looks at games and positions with the solver, with all cards seen."""

@@ -1,0 +1,74 @@
+"""Shares boards among reviewing processes. Each ends when its socket closes, however its parent ends."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from threading import Thread
+
+from arena.errors import ArenaError
+from arena.processes import Lost, ProcessPool
+from arena.records.record import GameRecord
+from arena.records.review import Review
+from arena.review.reviewing import Reviewer
+
+
+@dataclass(frozen=True, eq=False)
+class _Board:
+    games: list[GameRecord]
+
+
+class ReviewPool(ProcessPool[_Board, list[Review]]):
+    """Reviews boards in processes that run this module."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(__name__, size)
+
+    def reviewed(self, boards: Iterable[list[GameRecord]]) -> Iterator[tuple[bool, list[GameRecord]]]:
+        """Games with their reviews, as they are ready, and whether those are new. None is done twice."""
+        for board in boards:
+            yield False, [record for record in board if record.review is not None]
+            if waiting := [record for record in board if record.review is None]:
+                yield from self._until_fewer_than(self.size)
+                self.submit(_Board(waiting))
+        yield from self._until_fewer_than(1)
+
+    def _until_fewer_than(self, running: int) -> Iterator[tuple[bool, list[GameRecord]]]:
+        while len(self.running) >= running:
+            for board, reviews in self.collect(None):
+                if isinstance(reviews, Lost):
+                    raise ArenaError(
+                        f"while board {board.games[0].board} was being reviewed, {reviews.reason} "
+                        "If memory is short, try fewer --workers."
+                    )
+                yield (
+                    True,
+                    [game._replace(review=new) for game, new in zip(board.games, reviews, strict=True)],
+                )
+
+
+def _listen(parent: Connection, boards: SimpleQueue[list[GameRecord]]) -> None:
+    """The solver lets go of the interpreter, so this thread can end the process in the middle of a search."""
+    with suppress(EOFError, OSError):
+        while True:
+            boards.put(parent.recv().games)
+    os._exit(0)
+
+
+def main(parent: Connection) -> None:
+    boards: SimpleQueue[list[GameRecord]] = SimpleQueue()
+    Thread(target=_listen, args=(parent, boards), daemon=True).start()
+    from arena.solver.solver import Solver  # slow, so not until the parent is being watched
+
+    solver = Solver()
+    with suppress(ConnectionError):
+        while True:
+            reviewer = Reviewer(solver)
+            parent.send([reviewer.review(record) for record in boards.get()])
+
+
+if __name__ == "__main__":
+    main(Connection(int(sys.argv[1])))

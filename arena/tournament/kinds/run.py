@@ -1,0 +1,84 @@
+"""What every kind of run can do. The statistics are imported late, since NumPy would slow a run's start."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from arena.errors import ArenaError
+from arena.records.store import Round, Store
+from arena.records.store.games import ALL_BOARDS
+from arena.referee.conditions import PlayConditions
+from arena.tournament.runner import Observer, RoundRunner
+from arena.tournament.seating import Seating
+from arena.workers.jobs import Pool
+
+if TYPE_CHECKING:
+    from arena.analysis.ratings.comparison import Comparison
+    from arena.analysis.ratings.standings import Evidence, Standings
+
+
+class Run:
+    """A stored run: how its boards are seated, played and rated."""
+
+    may_stop_early = False  # whether a finished round may have unplayed boards
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def seating(self, round_: Round) -> Seating:
+        return Seating(round_)
+
+    def play(self, conditions: PlayConditions, pool: Pool, observer: Observer) -> None:
+        """Plays the missing boards of the last round."""
+        RoundRunner(self.store, self.seating(self.store.rounds()[-1]), conditions, pool, observer).run()
+
+    def require_resumable(self) -> None:
+        """Raises the reason why `arena resume` cannot go on with this run, if there is one."""
+
+    def require_extendable(self) -> None:
+        """Raises the reason why `arena extend` cannot add boards to this run, if there is one."""
+        raise ArenaError(
+            f"{self.store.folder} is a {self.store.kind}, and only a tournament can be extended."
+        )
+
+    def comparison(self) -> "Comparison | None":
+        """The verdict on two bots, if that is what the run was for."""
+        return None
+
+    def standings(self) -> "Standings":
+        from arena.analysis.ratings.standings import standings_of
+
+        return standings_of(self.evidence())
+
+    def evidence(self) -> "Evidence":
+        from arena.analysis.ratings.sittings import load_sittings
+        from arena.analysis.ratings.standings import Evidence
+
+        store = self.store
+        sittings = load_sittings(store, self.rated_boards())
+        return Evidence(
+            name=store.name,
+            sittings=sittings,
+            entrants=store.entrants(),
+            names=store.names(),
+            listed=self.listed(sittings.who_played()),
+            anchors=self.anchors(),
+            rounds=store.rounds(),
+            boards=store.boards_played(),
+            is_isolated=store.is_isolated(),
+            caveats=self.caveats(),
+        )
+
+    def rated_boards(self) -> range:
+        return ALL_BOARDS
+
+    def listed(self, played: Collection[int]) -> list[int]:
+        """The entrants that have a row in the standings, given those that have played."""
+        return [entrant.id for entrant in self.store.entrants().values() if not entrant.is_substitute]
+
+    def anchors(self) -> list[int]:
+        """The entrants that ratings are measured against. With none, it is the rest of the field."""
+        return []
+
+    def caveats(self) -> list[str]:
+        """What a reader of the standings should know about this run."""
+        return []

@@ -1,0 +1,24 @@
+"""A tournament: a fixed field that plays a fixed number of boards, and may be given more."""
+
+from arena.errors import ArenaError
+from arena.tournament.kinds.run import Run
+
+
+class TournamentRun(Run):
+    """The run that `arena run` makes."""
+
+    def require_extendable(self) -> None:
+        if not self.store.rounds()[-1].is_revealed:
+            raise ArenaError(
+                f"the tournament is not finished. Finish it first, with: arena resume {self.store.folder}"
+            )
+
+    def caveats(self) -> list[str]:
+        caveats, played, planned = [], self.store.boards_played(), self.store.boards_planned()
+        if played < planned:
+            caveats.append(f"Unfinished: {played:,} of {planned:,} boards are in.")
+        if len(self.store.rounds()) > 1:
+            caveats.append(
+                "Exploratory: boards were added after results had been seen, which the intervals ignore."
+            )
+        return caveats

@@ -1,0 +1,99 @@
+"""A person in a seat. Like a bot, he learns of a game only from his views of it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import trio
+
+from arena.errors import ArenaError
+from arena.protocol.answers import Answer
+from arena.records.record import GameRecord
+from arena.records.wording import contract_words
+from arena.referee.player import Turn
+from arena.rules import SEATS, Card, Phase, Seat, View
+from arena.web.site.replay_data import as_seen_by, board_data
+
+Scene = dict[str, Any]
+
+
+class Person:
+    """A player whose moves come from a browser.
+
+    Scenes wait until they are taken. Each has the cards played since the last, and no trick twice.
+    """
+
+    max_batch = 1
+
+    def __init__(self) -> None:
+        self._scenes: list[Scene] = []
+        self._view: View | None = None
+        self._plays_told = 0
+        self._totals = [0, 0, 0, 0]
+        self._is_asked = trio.Event()
+        self._post, self._answers = trio.open_memory_channel[Answer](1)
+
+    async def start(self, nursery: trio.Nursery) -> None:
+        pass
+
+    async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
+        ((_, view),) = decisions
+        self._view = view
+        self._scenes.append(self._turn(view) | {"plays": self._news(view.plays)})
+        self._is_asked.set()
+        return [await self._answers.receive()]
+
+    async def dismiss(self, endings: Sequence[Turn]) -> None:
+        pass
+
+    async def stop(self) -> None:
+        self._view = None
+        self._is_asked.set()
+
+    def see_ending(self, record: GameRecord) -> None:
+        """Once a game is over, he may look back at all of it."""
+        self._totals = [total + record.total(seat) for seat, total in zip(SEATS, self._totals, strict=True)]
+        board = board_data([as_seen_by(record, ())])
+        news = self._news(record.game.plays)
+        self._scenes.append({"kind": "end", "plays": news, "board": board, "totals": self._totals})
+        self._plays_told = 0
+
+    def move(self, text: object) -> None:
+        """A slip is refused, and is no fault."""
+        if self._view is None:
+            raise ArenaError("it is not your turn.")
+        legal = {str(move): move for move in self._view.legal}
+        if not isinstance(text, str) or text not in legal:
+            raise ArenaError(f"that is not a legal move. The legal ones are: {', '.join(legal)}.")
+        self._view, self._is_asked = None, trio.Event()
+        self._post.send_nowait(Answer(legal[text]))
+
+    async def take_scenes(self) -> list[Scene]:
+        """Waits for his turn. There is no turn among the scenes if the table has broken up."""
+        await self._is_asked.wait()
+        scenes, self._scenes = self._scenes, []
+        return scenes or ([] if self._view is None else [self._turn(self._view) | {"plays": []}])
+
+    def _news(self, plays: Sequence[tuple[Seat, Card]]) -> list[tuple[int, str]]:
+        news, self._plays_told = plays[self._plays_told :], len(plays)
+        return [(seat, str(card)) for seat, card in news]
+
+    def _turn(self, view: View) -> Scene:
+        played = [seat for seat, _ in view.plays]
+        return {
+            "kind": "turn",
+            "phase": str(view.phase),
+            "legal": list(map(str, view.legal)),
+            "dealer": view.dealer,
+            "turnUp": str(view.turn_up) if len(played) < 4 else None,
+            "hand": list(map(str, view.hand)),
+            "held": [13 - played.count(seat) for seat in SEATS],
+            "shown": {int(seat): list(map(str, cards)) for seat, cards in view.shown.items()},
+            "calls": [(seat, str(call)) for seat, call in view.calls],
+            "contract": contract_words(view) if view.phase is Phase.PLAY else None,
+            "target": None if view.contract is None else view.contract.tricks,
+            "declarers": view.declarers,
+            "trumps": None if view.trumps is None else str(view.trumps),
+            "trick": [((view.leader + place) % 4, str(card)) for place, card in enumerate(view.trick)],
+            "tricksWon": view.tricks_won,
+            "totals": self._totals,
+        }

@@ -1,0 +1,94 @@
+"""Puts the routes together: a whole competition, or just a card table."""
+
+import socket
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import trio
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from arena.bots.packaging.locate import SAMPLE_BOTS, locate
+from arena.bots.packaging.package import Package
+from arena.competition.runner import CompetitionRunner, latest_versions
+from arena.records.store import Store
+from arena.referee.conditions import PlayConditions, SandboxMode
+from arena.tournament.folder import package_of
+from arena.tournament.runner import Observer
+from arena.tournament.settings import Settings
+from arena.web.card_table.room import CardRoom, Offer
+from arena.web.http import serve_routes
+from arena.web.server.public_routes import PublicRoutes
+from arena.web.server.team_routes import TeamRoutes
+from arena.web.site.pages import render
+from arena.workers.pools import Machines
+
+_TABLES_AT_HOME = 8
+
+
+def _house_bots() -> dict[str, Callable[[], Package]]:
+    return {
+        name: partial(locate, name)
+        for name in sorted(SAMPLE_BOTS, key=lambda name: name in ("random", "champion"))
+        if name != "champion" or find_spec("numba")
+    }
+
+
+async def serve_competition(
+    folder: Path,
+    listener: socket.socket,
+    sandbox: SandboxMode,
+    runs_entries: bool,
+    machines: Machines,
+    observer: Observer,
+) -> None:
+    """Unless it `runs_entries`, no team's code is run, and the server only shows what is stored."""
+
+    def offer() -> Offer:
+        with Store.open(folder) as store:
+            entrants, names, bots = store.entrants(), store.names(), _house_bots()
+            for entrant in latest_versions(store) if runs_entries else ():
+                bots.setdefault(names[entrant], partial(package_of, store, entrants[entrant]))
+            return Offer(
+                bots,
+                replace(Settings.of(store).conditions, sandbox=sandbox),
+                Settings.of(store).competition.tables,
+            )
+
+    public, runner = (
+        PublicRoutes(folder, runs_entries),
+        CompetitionRunner(folder, sandbox, machines, observer),
+    )
+    async with trio.open_nursery() as nursery:
+        try:
+            nursery.start_soon(public.keep_fresh, observer.notice)
+            for duty in (runner.check_submissions, runner.play_rounds) if runs_entries else ():
+                nursery.start_soon(trio.to_thread.run_sync, duty)
+            routes = [
+                *public.routes,
+                *TeamRoutes(folder, runs_entries, runner.place_of).routes,
+                *CardRoom(offer, nursery).routes,
+            ]
+            await serve_routes(routes, listener)
+        finally:
+            runner.stopping.set()
+
+
+async def serve_card_table(
+    listener: socket.socket, packages: Sequence[Package], conditions: PlayConditions
+) -> None:
+    def given(package: Package) -> Callable[[], Package]:
+        return lambda: package
+
+    async def page(request: Request) -> Response:
+        return HTMLResponse(render("play.html", "Solo Whist", None))
+
+    bots = {package.name: given(package) for package in packages}
+    bots |= {name: find for name, find in _house_bots().items() if name not in bots}
+    async with trio.open_nursery() as nursery:
+        room = CardRoom(lambda: Offer(bots, conditions, _TABLES_AT_HOME), nursery)
+        await serve_routes([Route("/", page), *room.routes], listener)

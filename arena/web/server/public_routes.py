@@ -1,0 +1,184 @@
+"""The pages and facts that anyone may read.
+
+The leaderboard is rendered when the store changes, not when it is asked for, so readers cost next to nothing.
+"""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+import trio
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from arena import __version__
+from arena.analysis.stats import Stats, stats_of
+from arena.competition.deadlines import time_code, time_words
+from arena.competition.runner import has_closed, is_final
+from arena.records.formats.jsonl import as_json
+from arena.records.record import GameRecord
+from arena.records.store import Store
+from arena.records.store.games import stored_games
+from arena.records.store.teams import Teams
+from arena.tournament.settings import Settings
+from arena.web.site.pages import Report, render
+from arena.web.site.replay_data import BOARDS_IN_A_FILE, as_seen_by, boards_script
+
+_T = TypeVar("_T")
+_POLL_SECONDS = 0.5
+# Working out the leaderboard or the statistics may take up to one part in this many of the server's time.
+_REST_MULTIPLE = 10
+
+
+def competition_facts(store: Store, takes_uploads: bool) -> dict[str, Any]:
+    settings, rounds = Settings.of(store), store.rounds()
+    regulations, conditions = settings.competition, settings.conditions
+    deadline, playing = regulations.deadline, rounds[-1] if rounds and not rounds[-1].is_revealed else None
+    return {
+        "name": store.name,
+        "arena_version": __version__,
+        "rules": store.rules._asdict(),
+        "limits": asdict(conditions.limits),
+        "build_network": conditions.build_network,
+        "regulations": regulations.model_dump(exclude={"deadline"}),
+        "deadline": time_code(deadline),
+        "deadline_words": deadline and time_words(deadline),
+        "has_closed": has_closed(store),
+        "takes_uploads": takes_uploads,
+        "teams": [team.name for team in Teams(store).all() if not team.is_withdrawn],
+        "rounds_finished": sum(round_.is_revealed for round_ in rounds),
+        "in_play": playing
+        and {"round": playing.id, "boards": len(playing.boards), "played": store.boards_played(playing)},
+        "is_final": is_final(store),
+    }
+
+
+class _Snapshot:
+    def __init__(self, store: Store, facts: dict[str, Any], state: object) -> None:
+        self.state = state
+        self.facts = facts
+        self.report = Report(store, facts)
+        self.front_page = self.report.front_page({}).encode()
+        self.standings = json.dumps(self.report.standings.as_json()).encode()
+        self.tag = f'"{hashlib.sha256(self.front_page + self.standings).hexdigest()[:20]}"'
+
+
+class PublicRoutes:
+    """The routes that need no token.
+
+    Only stored games are ever read, and a board is stored only once all its games are over.
+    """
+
+    def __init__(self, folder: Path, takes_uploads: bool) -> None:
+        self._folder = folder
+        self._takes_uploads = takes_uploads
+        self._snapshot: _Snapshot | None = None
+        self._stats: Stats | None = None
+        self._stats_are_fresh_until = 0.0
+        self._stats_lock = trio.Lock()
+        self._readers = trio.CapacityLimiter(2)
+        self._refresh()
+        self.routes = [
+            *(Route(path, self._front_page) for path in ("/", "/index.html")),
+            Route("/bots/{id:int}.html", self._bot_page),
+            Route("/replay.html", self._replay_page),
+            *(Route(f"/{page}.html", self._plain_page) for page in ("team", "play")),
+            Route("/boards/{number:int}.js", self._boards_script),
+            Route("/api/competition", self._competition),
+            Route("/api/standings", self._standings),
+            Route("/api/stats", self._all_stats),
+            Route("/api/boards/{number:int}", self._board),
+        ]
+
+    @property
+    def _now(self) -> _Snapshot:
+        assert self._snapshot is not None
+        return self._snapshot
+
+    async def keep_fresh(self, notice: Callable[[str], None]) -> None:
+        while True:
+            began = time.monotonic()
+            try:
+                await trio.to_thread.run_sync(self._refresh)
+            except Exception as error:  # an old leaderboard is better than a competition that has stopped
+                notice(f"The leaderboard is not being brought up to date: {error}")
+                await trio.sleep(60)
+            await trio.sleep(max(_POLL_SECONDS, _REST_MULTIPLE * (time.monotonic() - began)))
+
+    def _refresh(self) -> None:
+        with Store.open(self._folder) as store:
+            facts = competition_facts(store, self._takes_uploads)
+            state = (facts, store.boards_played(), store.entrants())
+            if self._snapshot is None or self._snapshot.state != state:
+                self._snapshot = _Snapshot(store, facts, state)
+
+    async def _read(self, read: Callable[[Store], _T]) -> _T:
+        def in_thread() -> _T:
+            with Store.open(self._folder) as store:
+                return read(store)
+
+        return await trio.to_thread.run_sync(in_thread, limiter=self._readers)
+
+    def _unless_seen(self, request: Request, body: bytes, media_type: str) -> Response:
+        headers = {"etag": self._now.tag}
+        if request.headers.get("if-none-match", "").removeprefix("W/") == self._now.tag:
+            return Response(status_code=304, headers=headers)
+        return Response(body, headers=headers, media_type=media_type)
+
+    async def _front_page(self, request: Request) -> Response:
+        return self._unless_seen(request, self._now.front_page, "text/html")
+
+    async def _standings(self, request: Request) -> Response:
+        return self._unless_seen(request, self._now.standings, "application/json")
+
+    async def _competition(self, request: Request) -> Response:
+        return JSONResponse(await self._read(lambda store: competition_facts(store, self._takes_uploads)))
+
+    async def _replay_page(self, request: Request) -> Response:
+        return HTMLResponse(self._now.report.replay_page())
+
+    async def _plain_page(self, request: Request) -> Response:
+        return HTMLResponse(
+            render(request.url.path.rpartition("/")[2], self._now.facts["name"], self._now.facts)
+        )
+
+    async def _bot_page(self, request: Request) -> Response:
+        report = self._now.report
+        for name, entrant in report.ids.items():
+            if entrant == request.path_params["id"]:
+                return HTMLResponse(report.bot_page(name, await self._recent_stats()))
+        raise HTTPException(404, "there is no such bot.")
+
+    async def _all_stats(self, request: Request) -> Response:
+        # Pair synergy is a lead for the organiser, and no accusation to publish.
+        return JSONResponse({"bots": (await self._recent_stats()).as_json()["bots"]})
+
+    async def _recent_stats(self) -> Stats:
+        async with self._stats_lock:
+            is_old = self._stats is None or self._stats.boards != self._now.report.standings.boards
+            if self._stats is None or (is_old and time.monotonic() > self._stats_are_fresh_until):
+                began = time.monotonic()
+                self._stats = await self._read(stats_of)
+                self._stats_are_fresh_until = began + _REST_MULTIPLE * (time.monotonic() - began)
+            return self._stats
+
+    async def _boards_script(self, request: Request) -> Response:
+        first = request.path_params["number"] * BOARDS_IN_A_FILE + 1
+        script = await self._read(lambda store: boards_script(_games(store, first, BOARDS_IN_A_FILE)))
+        return Response(script, media_type="text/javascript")
+
+    async def _board(self, request: Request) -> Response:
+        games = await self._read(lambda store: _games(store, request.path_params["number"], 1))
+        if not games:
+            raise HTTPException(404, "that board has not been played.")
+        return JSONResponse({"games": [as_json(game) for game in games]})
+
+
+def _games(store: Store, first: int, boards: int) -> list[GameRecord]:
+    return [as_seen_by(game, ()) for game in stored_games(store, range(first, first + boards))]

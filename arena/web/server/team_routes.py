@@ -1,0 +1,186 @@
+"""What a team can do with its token: upload a bot, read its reports, and fetch its own logs."""
+
+import gzip
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import aclosing
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+import trio
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from arena.bots.limits import MIB
+from arena.bots.running.workspace import remove_tree
+from arena.competition.deadlines import time_code
+from arena.competition.uploads import Closed, TooOften, admit, receive
+from arena.errors import ArenaError
+from arena.records.formats.jsonl import write_jsonl
+from arena.records.store import Store
+from arena.records.store.games import stored_games
+from arena.records.store.tables import Submission, Team
+from arena.records.store.teams import Status, Teams
+from arena.tournament.folder import log_folder
+from arena.tournament.settings import Settings
+from arena.web.http import body_within
+from arena.web.site.replay_data import as_seen_by
+
+_T = TypeVar("_T")
+_RECENT = 20
+_NO_SANDBOX = "this server has no working sandbox, so it takes no uploads. Tell the organiser."
+
+
+class TeamRoutes:
+    """The routes that need a team's token."""
+
+    def __init__(self, folder: Path, takes_uploads: bool, place_of: Callable[[int], int | None]) -> None:
+        self._folder = folder
+        self._takes_uploads = takes_uploads
+        self._place_of = place_of
+        self._incoming = folder.resolve() / "incoming"
+        self._uploading: set[int] = set()
+        self._downloads = trio.CapacityLimiter(1)
+        remove_tree(self._incoming)  # uploads that a kill cut short
+        self._incoming.mkdir(mode=0o700)
+        self.routes = [
+            Route("/api/team", self._team),
+            Route("/api/team/logs.zip", self._logs),
+            Route("/api/team/games.jsonl.gz", self._games),
+            Route("/api/submissions", self._upload, methods=["POST"]),
+            Route("/api/submissions/{id:int}", self._submission),
+        ]
+
+    async def _as_team(self, request: Request, act: Callable[[Store, Team], _T], write: bool = False) -> _T:
+        token = request.headers.get("authorization", "").partition(" ")[2].strip()
+
+        def in_thread() -> _T:
+            with Store.open(self._folder, write) as store:
+                if (team := Teams(store).holding(token)) is None:
+                    problem = (
+                        "that token is wrong, or has been revoked." if token else "a team's token is needed."
+                    )
+                    raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
+                try:
+                    return act(store, team)
+                except Closed as error:
+                    raise HTTPException(403, str(error)) from None
+                except TooOften as error:
+                    raise HTTPException(429, str(error), {"Retry-After": str(error.seconds)}) from None
+
+        return await trio.to_thread.run_sync(in_thread)
+
+    def _admit(self, store: Store, team: Team) -> tuple[int, float]:
+        if not self._takes_uploads:
+            raise Closed(_NO_SANDBOX)
+        admit(store, team)
+        return team.id, Settings.of(store).competition.upload_mib
+
+    async def _upload(self, request: Request) -> Response:
+        team_id, limit = await self._as_team(request, self._admit)
+        if team_id in self._uploading:
+            raise HTTPException(429, "another upload from your team is in progress.")
+        self._uploading.add(team_id)
+        upload = Path(tempfile.mkdtemp(dir=self._incoming), "upload")
+        try:
+            chunks = body_within(request, limit * MIB, f"the upload is over the limit of {limit:g} MiB.")
+            with upload.open("wb") as file:
+                async with aclosing(chunks):
+                    async for chunk in chunks:
+                        file.write(chunk)
+            queued = await self._as_team(
+                request,
+                lambda store, team: self._submission_facts(store, receive(store, team, upload)),
+                write=True,
+            )
+            return JSONResponse(queued, 202)
+        finally:
+            self._uploading.discard(team_id)
+            remove_tree(upload.parent)
+
+    async def _submission(self, request: Request) -> Response:
+        def find(store: Store, team: Team) -> dict[str, Any]:
+            for submission in Teams(store).submissions(team):
+                if submission.id == request.path_params["id"]:
+                    return self._submission_facts(store, submission)
+            raise HTTPException(404, "your team has no such submission.")
+
+        return JSONResponse(await self._as_team(request, find))
+
+    async def _team(self, request: Request) -> Response:
+        return JSONResponse(await self._as_team(request, self._team_facts))
+
+    def _team_facts(self, store: Store, team: Team) -> dict[str, Any]:
+        teams, entrants, refusal = Teams(store), store.entrants(), None
+        versions = teams.versions().get(team.id, [])
+        try:
+            self._admit(store, team)
+        except ArenaError as error:
+            refusal = str(error)
+        absences = [
+            (round_id, reason) for round_id, entrant, reason in teams.absences() if entrant in versions
+        ]
+        return {
+            "name": team.name,
+            "deadline": time_code(Settings.of(store).competition.deadline_for(team)),
+            "refusal": refusal,
+            "version": entrants[versions[-1]].version if versions else None,
+            "disqualified": entrants[versions[-1]].disqualified if versions else None,
+            "submissions": [
+                self._submission_facts(store, entry) for entry in teams.submissions(team)[::-1][:_RECENT]
+            ],
+            "absences": [{"round": round_id, "reason": reason} for round_id, reason in absences[-_RECENT:]],
+        }
+
+    async def _logs(self, request: Request) -> Response:
+        return await self._download(request, _write_logs, "application/zip")
+
+    async def _games(self, request: Request) -> Response:
+        return await self._download(request, _write_games, "application/gzip")
+
+    async def _download(
+        self, request: Request, write: Callable[[Store, list[int], IO[bytes]], None], media_type: str
+    ) -> Response:
+        def prepare(store: Store, team: Team) -> Iterator[bytes]:
+            file = tempfile.TemporaryFile(dir=self._incoming)  # noqa: SIM115  (closed once it has been sent)
+            write(store, Teams(store).versions().get(team.id, []), file)
+            return _contents(file)
+
+        await self._as_team(request, lambda store, team: None)  # strangers do not get to queue
+        async with self._downloads:
+            return StreamingResponse(await self._as_team(request, prepare), media_type=media_type)
+
+    def _submission_facts(self, store: Store, submission: Submission) -> dict[str, Any]:
+        return {
+            "id": submission.id,
+            "received": time_code(submission.received),
+            "status": submission.status,
+            "place": self._place_of(submission.id) if submission.status == Status.WAITING else None,
+            "content_hash": submission.content_hash,
+            "version": submission.entrant and store.entrants()[submission.entrant].version,
+            "report": submission.steps,
+        }
+
+
+def _write_logs(store: Store, versions: list[int], out: IO[bytes]) -> None:
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for entrant in map(store.entrants().__getitem__, versions):
+            for log in sorted(log_folder(store, entrant).glob("*.log")):
+                archive.write(log, f"version-{entrant.version}/{log.name}")
+
+
+def _write_games(store: Store, versions: list[int], out: IO[bytes]) -> None:
+    names = store.names()
+    own = {names[entrant] for entrant in versions}
+    games = stored_games(store, entrants=versions)
+    with gzip.open(out, "wt", 3, "utf-8") as text:
+        write_jsonl((as_seen_by(game, own) for game in games), text)
+
+
+def _contents(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        yield from iter(lambda: file.read(1 << 16), b"")

@@ -1,0 +1,1 @@
+"""The pages that show results, and the static site that holds them."""

@@ -1,0 +1,125 @@
+"""Renders the pages, for the static site and the server alike."""
+
+import shlex
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from arena import __version__
+from arena.analysis.highlights import best_and_worst, biggest_swings, rating_history
+from arena.analysis.ratings.standings import standings_of
+from arena.analysis.stats import Stats
+from arena.inputs.text import printable
+from arena.records.store import Store
+from arena.records.wording import contract_words, counted, holding_words, pence, result_words, words
+from arena.rules import SUITS, Contract, HouseRules
+from arena.rules.settlement import amount
+from arena.tournament.kinds import run_of
+from arena.web.site.charts import Scale
+
+# More would make the grid and the chart unreadable, and the front page heavy.
+_IN_THE_GRID = 12
+_IN_THE_CHART = 8
+_SWINGS = 6
+_ROUNDS = 5
+_BOARDS_OF_A_BOT = 5
+
+
+def _pence(value: float | None, places: int = 2) -> str:
+    return pence(value, places).replace("-", "–" if value is None else "−")
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(1, round(size / 1e3))} kB"
+
+
+def _stakes(rules: HouseRules) -> dict[Contract, int]:
+    """What each defender pays when a contract is just made."""
+    called = [contract for contract in Contract if contract >= Contract.PROP_AND_COP]
+    return {contract: amount(contract, contract.tricks, rules) for contract in called}
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("arena.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value, "\n") if type(value) is str else value,
+    )
+    templates.filters |= {"pence": _pence, "words": words, "counted": counted, "number": "{:,}".format}
+    templates.filters |= {"contract_words": contract_words, "result_words": result_words}
+    templates.filters |= {"holding_words": holding_words, "size": _size, "shell": shlex.quote}
+    templates.globals |= {"Scale": Scale, "SUITS": SUITS, "version": __version__}
+    return templates
+
+
+def render(template: str, title: str, live: Mapping[str, Any] | None, root: str = "", **facts: object) -> str:
+    """`live` is what a server says of its competition. `root` leads from the page to the site's top."""
+    page = _templates().get_template(template)
+    return page.render(page=template, title=title, live=live, root=root, **facts)
+
+
+class Report:
+    """Renders the pages for one moment of a store, even after the store has closed."""
+
+    def __init__(self, store: Store, live: Mapping[str, Any] | None = None) -> None:
+        run = run_of(store)
+        evidence = run.evidence()
+        self._sittings = evidence.sittings
+        self.standings = standings_of(evidence)
+        self.ids = {name: entrant for entrant, name in store.names().items()}
+        self._live = live
+        self._rules = store.rules
+        self._has_anchors = bool(evidence.anchors)
+        self._comparison = run.comparison()
+        leaders = [row.name for row in self.standings.standings if row.score is not None][:_IN_THE_CHART]
+        history = rating_history(evidence, [self.ids[name] for name in leaders])
+        self._history = {name: points for name in leaders if len(points := history[self.ids[name]]) > 1}
+        self._swings = biggest_swings(store, _SWINGS, int(self._sittings.board.min(initial=2**62)))
+        self._gaps: dict[tuple[str, str], tuple[float, float, float]] = {}
+        for pair in self.standings.head_to_head:
+            self._gaps[pair.ahead, pair.behind] = (pair.difference, pair.low, pair.high)
+            self._gaps[pair.behind, pair.ahead] = (-pair.difference, -pair.high, -pair.low)
+
+    def front_page(self, downloads: Mapping[str, int]) -> str:
+        """`downloads` has the size of each log."""
+        measured = [row.name for row in self.standings.standings if row.low is not None]
+        return self._render(
+            "index.html",
+            comparison=self._comparison,
+            grid=measured[:_IN_THE_GRID],
+            history=self._history,
+            swings=self._swings,
+            rules=self._rules,
+            stakes=_stakes(self._rules),
+            rounds=self.standings.rounds[-_ROUNDS:],
+            downloads=downloads,
+        )
+
+    def bot_page(self, name: str, stats: Stats) -> str:
+        best, worst = best_and_worst(self._sittings, self.ids[name], _BOARDS_OF_A_BOT)
+        return self._render(
+            "bot.html",
+            root="../",
+            name=name,
+            row=next((row for row in self.standings.standings if row.name == name), None),
+            bot=next((bot for bot in stats.bots if bot.name == name and bot.hands), None),
+            field=stats.field,
+            best=best,
+            worst=worst,
+        )
+
+    def replay_page(self) -> str:
+        boards = self._sittings.board
+        first = self._swings[0].board if self._swings else int(boards[0]) if len(boards) else 1
+        return self._render("replay.html", first=first, last=int(boards.max(initial=0)))
+
+    def _render(self, template: str, root: str = "", **facts: object) -> str:
+        table = self.standings
+        facts |= {"table": table, "ids": self.ids, "gaps": self._gaps, "has_anchors": self._has_anchors}
+        return render(template, table.name, self._live, root, **facts)

@@ -1,0 +1,78 @@
+"""Writes a tournament as a site that works from a file or any static host."""
+
+import gzip
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import TextIO
+
+from arena.analysis.stats import stats_of
+from arena.errors import ArenaError
+from arena.records.formats.jsonl import write_jsonl
+from arena.records.formats.pbn import write_pbn
+from arena.records.formats.tabular import COLUMNS, game_rows, write_csv, write_csv_rows
+from arena.records.store import Store
+from arena.records.store.games import stored_deals, stored_games
+from arena.web import STATIC
+from arena.web.site.pages import Report
+from arena.web.site.replay_data import as_seen_by, boards_script, file_of
+
+_MARKER = "static/site.css"
+# Publishing again replaces these, and leaves whatever else the folder has: a .git, say.
+_OURS = ("static", "boards", "bots", "logs", "replay.html", "standings.json", "index.html")
+
+
+def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int], None]) -> None:
+    """`progress` hears how many boards have been written."""
+    with _drafting(site) as draft:
+        shutil.copytree(STATIC, draft / "static", copy_function=shutil.copyfile)
+        for folder in ("boards", "bots", "logs"):
+            (draft / folder).mkdir()
+        _write_games(store, draft, set(store.names().values() if with_notes else ()), progress)
+        report, stats = Report(store), stats_of(store)
+        downloads = {path.name: path.stat().st_size for path in sorted((draft / "logs").iterdir())}
+        pages = {f"bots/{id_}.html": report.bot_page(name, stats) for name, id_ in report.ids.items()}
+        pages |= {"index.html": report.front_page(downloads), "replay.html": report.replay_page()}
+        pages["standings.json"] = json.dumps(report.standings.as_json())
+        for name, text in pages.items():
+            (draft / name).write_text(text, encoding="utf-8")
+
+
+def _write_games(store: Store, draft: Path, authors: set[str], progress: Callable[[int], None]) -> None:
+    with ExitStack() as open_files:
+
+        def packed(name: str) -> TextIO:
+            return open_files.enter_context(gzip.open(draft / "logs" / name, "wt", 3, "utf-8", newline=""))
+
+        log, table, written = packed("games.jsonl.gz"), packed("games.csv.gz"), 0
+        write_csv(COLUMNS, [], table)
+        for number, records in groupby(stored_games(store), key=lambda record: file_of(record.board or 0)):
+            games = [as_seen_by(record, authors) for record in records]
+            (draft / "boards" / f"{number}.js").write_text(boards_script(games), encoding="utf-8")
+            write_jsonl(games, log)
+            write_csv_rows(game_rows(games), table)
+            progress(written := written + len({game.board for game in games}))
+        write_pbn(store.name, stored_deals(store), packed("deals.pbn.gz"))
+
+
+@contextmanager
+def _drafting(site: Path) -> Iterator[Path]:
+    if site.exists() and not site.is_dir():
+        raise ArenaError(f"{site} is a file. A site needs a folder.")
+    in_the_way = [name for name in _OURS if (site / name).exists()]
+    if in_the_way and not ((site / _MARKER).exists() and (site / "standings.json").exists()):
+        raise ArenaError(f"{site} has its own '{in_the_way[0]}', which would be lost. Choose another folder.")
+    draft = site / f".draft-{os.getpid()}"
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        for name in _OURS:
+            if (site / name).is_dir():
+                (site / name).rename(draft / f"old-{name}")
+            (draft / name).replace(site / name)
+    finally:
+        shutil.rmtree(draft)

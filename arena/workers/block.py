@@ -1,0 +1,95 @@
+"""Plays a block as legs, one after another and each with new processes, so that none meets a board twice."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+import trio
+
+from arena.bots.running.output import CappedLog
+from arena.records.record import LEGS, GameRecord
+from arena.records.store.rows import BlockRows
+from arena.referee.bot_player import BotPlayer
+from arena.referee.conditions import PlayConditions
+from arena.referee.leg import Leg
+from arena.referee.pace import Pace, TimedPace
+from arena.referee.refereed_game import RefereedGame
+from arena.rules import Deal, Game, deal_board, seat_seeds
+from arena.workers.jobs import Block, Played, Progress
+
+
+class BlockPlay:
+    """Plays one block in a worker, and gathers its rows and logs."""
+
+    def __init__(
+        self, block: Block, built: Mapping[int, Path], conditions: PlayConditions, progress: Progress
+    ) -> None:
+        self._block = block
+        self._built = built
+        self._conditions = conditions
+        self._progress = progress
+        self._rows = BlockRows(is_isolated=conditions.host.is_isolated)
+        self._logs: defaultdict[int, CappedLog] = defaultdict(CappedLog)
+        self._dealt: list[tuple[Deal, tuple[int, ...]]] = []
+        self._arm_count = len(block.arms[0])
+
+    async def play(self) -> Played:
+        began = trio.current_time()
+        boards = len(self._block.boards)
+        pace: Pace = TimedPace(self._block.conditions.in_flight)
+        for arm in range(self._arm_count):
+            for leg in range(LEGS):
+                boards = await self._play_leg(arm, leg, boards, pace)
+                pace = Pace(pace.in_flight)
+        self._rows.seconds = trio.current_time() - began
+        return Played(self._rows, {entrant: log.text() for entrant, log in self._logs.items()})
+
+    async def _play_leg(self, arm: int, leg: int, offered: int, pace: Pace) -> int:
+        # Copies of an entrant at one table are separate processes, so a process is an entrant and a copy.
+        processes: dict[tuple[int, int], int] = {}
+        seated: dict[tuple[int, ...], list[int]] = {}
+        for chairs in dict.fromkeys(arms[arm] for arms in self._block.arms[:offered]):
+            copies = [(entrant, chairs[:chair].count(entrant)) for chair, entrant in enumerate(chairs)]
+            by_chair = [processes.setdefault(copy, len(processes)) for copy in copies]
+            seated[chairs] = [by_chair[(seat - leg) % LEGS] for seat in range(4)]
+
+        def deal(index: int) -> RefereedGame:
+            cards, seeds = self._deal(index)
+            return RefereedGame(
+                index, Game(cards, self._conditions.rules, seeds), seated[self._block.arms[index][arm]]
+            )
+
+        def finish(index: int, record: GameRecord) -> None:
+            self._rows.add_game(self._block.boards[index], arm, leg, self._block.arms[index][arm], record)
+            self._progress(len(self._rows.games) / (LEGS * self._arm_count))
+
+        players = [self._player(entrant, leg) for entrant, _ in processes]
+        play = Leg(players, offered, deal, finish, pace, self._conditions.limits.restarts)
+        await play.play()
+        for player, incidents in zip(players, play.incidents, strict=True):
+            player.usage.incidents += incidents
+        return play.begun
+
+    def _deal(self, index: int) -> tuple[Deal, tuple[int, ...]]:
+        block = self._block
+        if index == len(self._dealt):
+            board = block.boards[index]
+            deal = (
+                block.deals[index]
+                if block.deals
+                else deal_board(block.secret, board, self._conditions.rules.dealing)
+            )
+            self._dealt.append((deal, seat_seeds(block.secret, board)))
+        return self._dealt[index]
+
+    def _player(self, entrant: int, leg: int) -> BotPlayer:
+        keep_log = partial(self._keep_log, entrant, leg)
+        package = self._block.packages[entrant]
+        return BotPlayer(
+            package, self._built[entrant], self._conditions, self._rows.usage_of(entrant), keep_log
+        )
+
+    def _keep_log(self, entrant: int, leg: int, text: str) -> None:
+        if text:
+            self._logs[entrant].write(f"--- a process of leg {leg} ---\n{text.rstrip()}\n".encode())

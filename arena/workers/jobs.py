@@ -1,0 +1,84 @@
+"""What the organiser asks of workers, and what comes back. All of it can be pickled."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, TypeAlias
+
+from arena.bots.packaging.package import Package
+from arena.check.report import Step
+from arena.processes import Lost
+from arena.records.store.rows import BlockRows
+from arena.referee.conditions import PlayConditions
+from arena.rules import Deal
+
+
+@dataclass(frozen=True, eq=False)
+class StartupCheck:
+    """Build a bot and, if asked, see it say hello."""
+
+    package: Package
+    conditions: PlayConditions
+    start: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    """Put a bot through the conformance check."""
+
+    package: Package
+    conditions: PlayConditions
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Play as many of these boards as make a block of a sensible length, from the first onwards."""
+
+    boards: Sequence[int]
+    arms: Sequence[Sequence[tuple[int, ...]]]  # for each board and arm, the entrants by chair
+    packages: Mapping[int, Package]
+    conditions: PlayConditions
+    secret: str = field(repr=False)
+    deals: Sequence[Deal] = ()  # none if the secret deals them
+
+
+class Checked(NamedTuple):
+    problem: str | None
+    lacks_tool: bool = False  # the machine does, and another might not
+
+
+class Examined(NamedTuple):
+    steps: list[Step]
+
+
+class Played(NamedTuple):
+    rows: BlockRows
+    logs: dict[int, str]  # by entrant
+
+
+class Refused(NamedTuple):
+    """The job cannot be done here, and trying again would not help."""
+
+    reason: str
+
+
+Job: TypeAlias = StartupCheck | Examination | Block
+Outcome: TypeAlias = Checked | Examined | Played | Lost | Refused
+# Is told how many boards' worth of a block has been played.
+Progress: TypeAlias = Callable[[float], None]
+
+
+class Pool(Protocol):
+    """Somewhere that jobs are done: this machine's cores, or a cluster."""
+
+    @property
+    def size(self) -> int:
+        """How many jobs it can do at once."""
+
+    @property
+    def running(self) -> Mapping[Job, float]:
+        """The jobs in hand, and the progress of each."""
+
+    def submit(self, job: Job) -> None: ...
+
+    def collect(self, seconds: float) -> list[tuple[Job, Outcome]]:
+        """The jobs that have ended, after waiting up to this long for news."""

@@ -1,0 +1,90 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from arena.records.store import Store
+from tests.commands import arena, start_arena
+from tests.records.books import BOOK_GAMES
+from tests.rough import FORMULA, NOTE, SPELLED, on_a_terminal, read_log, widest
+from tests.villains import villain
+
+pytestmark = pytest.mark.slow
+FOSTERS_SOUTH = "--board", 1, "--seat", "S"
+DYING = """
+import os
+from arena.sdk import run
+from sample_bots.novice import Novice
+class Dying(Novice):
+    def play(self, view):
+        return super().play(view) if len(view.hand) > 9 else os._exit(3)
+run(Dying())
+"""
+
+
+def differences(shown):
+    return [int(count) for count in re.findall(r"differently in (\d+) of", shown)]
+
+
+def test_the_same_bot_chooses_the_same_even_by_chance(rough, rough_log):
+    for source in rough, rough_log:
+        assert differences(arena("replay", source, "random", "--board", 3, "--leg", 1).stdout) == [0]
+
+
+def test_another_bot_differs_in_each_leg(rough):
+    shown = on_a_terminal("replay", rough, "novice", "--board", 3, "--as", "random")
+    assert len(differences(shown)) == 4
+    assert sum(differences(shown)) == shown.count("Recorded:") > 0
+    assert widest(shown) <= 80
+
+
+def test_notes_and_the_stand_ins_moves_are_marked(rough, rough_log, tmp_path):
+    game = next(game for game in read_log(rough_log) if game["faults"])
+    bot = villain(tmp_path, f"--note={NOTE}", "--revoke=0")
+    shown = on_a_terminal(
+        "replay", rough, bot, "--board", game["board"], "--leg", game["leg"], "--as", FORMULA
+    )
+    assert "by the stand-in" in shown
+    assert f"which is illegal ({SPELLED})" in shown
+
+
+def test_the_tournaments_clocks_are_off(tmp_path, finished):
+    with Store.open(shutil.copytree(finished, tmp_path / "out"), write=True) as store:
+        store.amend(store.name, store.rules, '{"limits": {"idle_seconds": 1}}')
+    bot = villain(tmp_path, "--late=0")  # sleeps for five seconds
+    shown = arena("replay", tmp_path / "out", bot, "--leg", 0, *FOSTERS_SOUTH).stdout
+    assert re.search(r"of [1-9]\d* decisions?\.", shown)
+
+
+def test_a_crash_is_told_apart_from_a_difference(tmp_path):
+    shown = arena("replay", BOOK_GAMES, villain(tmp_path, "--die=0"), *FOSTERS_SOUTH).stdout
+    assert re.search("no answer, since .* 3", shown)
+    assert "in 0 of 0 decisions, and then fails." in shown
+
+
+def test_an_attached_bot_that_dies_can_attach_again():
+    with start_arena("replay", BOOK_GAMES, "--attach", "--port", 0, *FOSTERS_SOUTH) as replay:
+        try:
+            for command, status in (["-c", DYING], 3), (["-m", "sample_bots.novice"], 0):
+                invitation = next(line for line in replay.stderr if "ARENA_TOKEN=" in line)
+                env = os.environ | dict(word.split("=") for word in invitation.split())
+                assert subprocess.run([sys.executable, *command], env=env, timeout=60).returncode == status
+            shown, _ = replay.communicate(timeout=60)
+        finally:
+            replay.kill()
+    assert shown == arena("replay", BOOK_GAMES, "novice", *FOSTERS_SOUTH).stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--board", 1], "name the bot to ask"),
+        (["novice"], "choose a game with --board"),
+        (["novice", "--board", 1], f"one of these players: {FORMULA}, bold, random, steady."),
+    ],
+)
+def test_what_is_lacking_is_named(rough, options, message):
+    assert message in arena("replay", rough, *options, status=2).stderr

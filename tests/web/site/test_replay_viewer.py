@@ -1,0 +1,160 @@
+"""The replay viewer, in a browser, from a file."""
+
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.records.record import GameRecord, Note
+from arena.rules import Call, Game, HouseRules, Seat, deal_board
+from arena.web.site.replay_data import board_data
+from tests.commands import arena, games_of
+
+pytestmark = pytest.mark.slow
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def site(finished, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("viewer") / "site"
+    arena("publish", finished, "--out", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def game(finished):
+    """An exported solo."""
+    return next(game for game in games_of(finished) if game["contract"] == "solo")
+
+
+def visit(page, site, address):
+    page.goto(f"{(site / 'replay.html').as_uri()}#{address}")
+    page.wait_for_selector("#stage > *:not(noscript)")
+
+
+def moment_of(game, move):
+    return f"board={game['board']}&leg={game['leg']}&move={move}"
+
+
+def cards_in(page, selector):
+    return page.locator(f"{selector} [data-card]").evaluate_all("all => all.map(card => card.dataset.card)")
+
+
+def hands_on(page):
+    return {seat: set(cards_in(page, f"[data-seat={seat}]")) for seat in "NESW"}
+
+
+def played_out(calls):
+    """A game in which everybody plays his lowest legal card, and the views after each move."""
+    game, calls, views = Game(deal_board("viewer", 5, HouseRules().dealing), HouseRules()), list(calls), []
+    while not game.is_over:
+        game.apply(calls.pop(0) if calls else game.view(game.turn).legal[0])
+        views.append([game.view(seat) for seat in Seat])
+    return GameRecord(game.finished(), 1, players=(MARKUP, "b", "c", "d")), views
+
+
+def site_with(board, site, tmp_path):
+    copy = shutil.copytree(site, tmp_path / "site")
+    (copy / "boards" / "0.js").write_text(f"Replay.receive({json.dumps([board])});")
+    return copy
+
+
+def test_a_game_stepped_to_its_end_by_keyboard_agrees_with_the_export(page, site, game):
+    visit(page, site, moment_of(game, 0))
+    assert hands_on(page) == {seat: set(cards) for seat, cards in game["hands"].items()}
+    for _ in game["calls"]:
+        page.keyboard.press("ArrowRight")
+    assert sorted(page.locator(".spoken").all_inner_texts()) == sorted(dict(game["calls"]).values())
+    for played in range(52):
+        page.keyboard.press("ArrowRight")
+        assert cards_in(page, ".middle") == game["plays"][played & ~3 : played + 1]
+    assert page.url.endswith(moment_of(game, len(game["calls"]) + 52))
+    assert not any(hands_on(page).values())
+    rows = [row.split("\t")[1:] for row in page.locator(".of-scores tbody tr").all_inner_texts()]
+    settled = [(int(tricks), int(pence.replace("−", "-"))) for tricks, pence in rows]
+    assert settled == [(game["tricks"][seat], game["scores"][seat]) for seat in "NESW"]
+
+
+def test_a_link_opens_its_moment_and_the_address_follows_each_control(page, site, game):
+    lead = len(game["calls"])
+    visit(page, site, moment_of(game, lead + 6))
+    assert cards_in(page, ".middle") == game["plays"][4:6]
+    keys = [("ArrowDown", lead + 8), ("ArrowUp", lead + 4), ("ArrowLeft", lead + 3), ("End", lead + 52)]
+    for key, move in [*keys, ("ArrowRight", lead + 52), ("Home", 0), ("ArrowLeft", 0)]:
+        page.keyboard.press(key)
+        assert page.url.endswith(moment_of(game, move))
+    page.get_by_label("Next move").click()
+    assert page.url.endswith(moment_of(game, 1))
+    page.locator(".of-tricks tbody tr").last.locator(".led button").click()
+    assert cards_in(page, ".middle") == [game["plays"][48]]
+    page.get_by_label("Autoplay").click()
+    page.wait_for_url(f"**/*move={lead + 52}")
+    expect(page.get_by_label("Autoplay")).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_seat_sees_its_own_hand_and_the_turn_up_and_what_the_referee_showed_it(page, site, tmp_path):
+    record, views = played_out([Call.OPEN_MISERE])
+    assert (record.game.made, len(record.game.tricks)) == (False, 2)
+    copy = site_with(board_data([record]), site, tmp_path)
+    for seat in Seat:
+        visit(page, copy, f"board=1&leg=0&move=0&seat={seat}")
+        expect(page.locator(".place.near")).to_have_attribute("data-seat", str(seat))
+        for view in (after[seat] for after in views):
+            page.keyboard.press("ArrowRight")
+            played = {str(card) for _, card in view.plays}
+            visible = {str(card) for hand in (view.hand, *view.shown.values()) for card in hand}
+            visible |= {str(view.turn_up)} - played if len(played) < 4 else set()
+            assert set(cards_in(page, ".place")) == visible
+            assert page.locator(".of-tricks .small-card").count() == len(played)
+    page.get_by_label("Hands shown").select_option(label="All hands")
+    assert len(cards_in(page, ".place")) == 52 - len(played)
+    assert "seat=" not in page.url
+
+
+def test_remarks_are_text_and_lead_to_their_moves(page, site, tmp_path):
+    record, _ = played_out([Call.ABUNDANCE])
+    board = board_data([record._replace(notes=(Note(Seat.EAST, 5, MARKUP),))])
+    board["games"][0]["remarks"].append((57, 0, "review", "Of the whole game."))
+    visit(page, site_with(board, site, tmp_path), "board=1&leg=0&move=5")
+    expect(page.locator(".commentary")).to_have_text("East names spades.")
+    page.locator(".remarks [data-kind=note]").click()
+    assert cards_in(page, ".middle") == [str(record.game.plays[0][1])]
+    expect(page.locator(".commentary")).to_contain_text(MARKUP)
+    expect(page.locator("[data-seat=N] .player")).to_have_text(MARKUP)
+    page.locator(".remarks [data-kind=review]").click()
+    assert page.url.endswith("move=57")
+    expect(page.locator(".commentary")).to_contain_text("Of the whole game.")
+    page.get_by_label("Hands shown").select_option(label="As North saw it")
+    expect(page.locator(".remarks [data-kind=note]")).to_have_count(0)
+
+
+def test_a_comparison_has_eight_games_side_by_side(page, site, tmp_path):
+    records = [played_out([call])[0]._replace(arm=arm) for arm, call in enumerate([Call.SOLO, Call.MISERE])]
+    board = board_data([record._replace(leg=leg) for record in records for leg in range(4)])
+    visit(page, site_with(board, site, tmp_path), "board=1")
+    expect(page.locator(".leg")).to_have_count(8)
+    page.get_by_label("Replay arm 1, leg 2").click()
+    expect(page.locator(".transport")).to_be_visible()
+    page.keyboard.press("ArrowDown")
+    assert page.url.endswith("#board=1&leg=2&move=4&arm=1")
+    expect(page.locator(".sheets h2")).to_have_text("Misère by East")
+
+
+def test_nothing_scrolls_sideways_on_a_phone(page, site, game):
+    page.set_viewport_size({"width": 375, "height": 700})
+    for address, part in [(f"board={game['board']}", ".leg >> nth=3"), (moment_of(game, 9), ".transport")]:
+        visit(page, site, address)
+        expect(page.locator(part)).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_an_address_that_leads_nowhere_says_so(page, site):
+    for address, message in [
+        ("board=61", "Board 61 has not been played. The last is board 60."),
+        ("board=ace", "There is no board “ace”. Boards are numbered from 1."),
+        ("board=2&leg=7", "Board 2 has no leg 7."),
+    ]:
+        visit(page, site, address)
+        expect(page.get_by_role("alert")).to_have_text(message)

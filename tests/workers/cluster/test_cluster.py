@@ -1,0 +1,136 @@
+import json
+import os
+import socket
+
+import pytest
+
+from tests.commands import arena, finish, games_of, start_arena, wait_until
+from tests.processes import children_of, has_ended
+from tests.villains import needs_sandbox, write_manifest
+from tests.web.serving import enrol, serving
+from tests.workers.cluster.cluster import Cluster
+
+pytestmark = pytest.mark.slow
+
+RUN = ("run", "steady", "bold", "novice", "random", "--seed", "a secret for the cluster", "--boards")
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    return Cluster(tmp_path)
+
+
+def is_playing(worker):
+    """The opening check starts one bot at a time, and a block starts all four."""
+    return all(children_of(worker, f"sample_bots.{name}", recursive=True) for name in ("bold", "random"))
+
+
+@needs_sandbox
+def test_the_games_equal_a_local_runs_though_one_worker_is_killed_and_another_joins(cluster, tmp_path):
+    doomed = cluster.add_worker("doomed")
+    run = start_arena(*RUN, 200, "--out", tmp_path / "spread", "--scheduler", cluster.address)
+    wait_until(lambda: is_playing(doomed), 120)
+    bots = children_of(doomed, "sample_bots", recursive=True)
+    doomed.kill()
+    cluster.add_worker("second"), cluster.add_worker("third")
+    assert "has left" in finish(run, 0)
+    assert all(map(has_ended, bots))
+
+    arena(*RUN, 200, "--out", tmp_path / "local")
+    assert games_of(tmp_path / "spread") == games_of(tmp_path / "local")
+    assert json.loads(arena("standings", tmp_path / "spread", "--json").stdout)["isolated"]
+    # Either newcomer may be given the lost block.
+    sent = {bot.name for name in ("second", "third") for bot in (tmp_path / name).glob("cache/sources/*")}
+    assert sent == {bot.name for bot in (tmp_path / "spread" / "bots").iterdir()}
+
+
+def test_compare_and_serve_play_on_the_cluster(cluster, tmp_path):
+    cluster.add_worker("only")
+    package_folder, options = (
+        tmp_path / "only" / "cache" / "sources",
+        ("--scheduler", cluster.address, "--sandbox", "off"),
+    )
+    found = arena(
+        "compare", "steady", "random", "--max-boards", 4, "--json", "--out", tmp_path / "c", *options
+    )
+    assert (json.loads(found.stdout)["boards"], len(list(package_folder.iterdir()))) == (4, 4)
+
+    token = enrol(tmp_path / "cup", "team")["team"]
+    arena("competition", "set", tmp_path / "cup", "--setting", "boards_each=4")
+    with serving("serve", tmp_path / "cup", "--trust-entrants", *options) as server:
+        server.ask(
+            "api/submissions", token, b"import arena.sdk, sample_bots.bold as b\narena.sdk.run(b.Bold())"
+        )
+        wait_until(lambda: server.ask("api/standings").json["boards"] == 4, 120)
+    assert len(list(package_folder.iterdir())) == 5
+
+
+def test_an_unreachable_scheduler_and_an_empty_cluster_are_named(cluster, tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        runs = [
+            start_arena(*RUN, 4, "--out", tmp_path / f"out{n}", "--scheduler", at)
+            for n, at in enumerate([address, cluster.address, "what://is"])
+        ]
+        unreachable, empty, nonsense = (finish(run, 2) for run in runs)
+    assert f"cannot reach a Dask scheduler at {address}" in unreachable
+    assert "cannot reach" in nonsense
+    assert f"no workers. Start one with: dask worker {cluster.address}" in empty
+    assert not list(tmp_path.glob("out*"))
+
+
+@needs_sandbox
+def test_unfit_workers_are_named_and_no_bot_is_blamed_and_the_run_resumes(cluster, tmp_path):
+    """Without the sandbox a bot has the worker's PATH, which gives one worker a tool that others lack."""
+    for folder in ("old/arena", "tools", "broken", "bot"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "old/arena/__init__.py").write_text("__version__ = '0.0.1'")
+    (tmp_path / "broken/sitecustomize.py").write_text("import shutil\nshutil.which = lambda *_, **__: None")
+    (tmp_path / "tools/rare-tool").write_text("#!/bin/sh\nexec python -m sample_bots.random")
+    (tmp_path / "tools/rare-tool").chmod(0o755)
+    write_manifest(tmp_path / "bot", run=["rare-tool"])
+    equipped = {"PATH": f"{tmp_path / 'tools'}:{os.environ['PATH']}"}
+    on_it = ("--scheduler", cluster.address)
+
+    cluster.add_worker("outdated", PYTHONPATH=tmp_path / "old")
+    bare = cluster.add_worker("no sandbox", PYTHONPATH=tmp_path / "broken")
+    said = arena(*RUN, 4, "--out", tmp_path / "out", *on_it, status=2).stderr
+    assert "it has arena version 0.0.1" in said
+    assert "the sandbox is required, but bwrap is not installed" in said
+    bare.kill()
+
+    cluster.add_worker("no tool")
+    good = cluster.add_worker("good", **equipped)
+    run = start_arena(
+        "run",
+        "bold",
+        tmp_path / "bot",
+        "--boards",
+        100,
+        "--sandbox",
+        "off",
+        "--out",
+        tmp_path / "out",
+        *on_it,
+    )
+    wait_until(lambda: is_playing(good), 120)
+    good.kill()
+    said = finish(run, 2)
+    assert "'bot' needs rare-tool" in said
+    assert "arena resume" in said
+
+    cluster.add_worker("mended", **equipped)
+    arena("resume", tmp_path / "out", *on_it)
+    games = games_of(tmp_path / "out")
+    assert (len(games), [game["faults"] for game in games if game["faults"]]) == (400, [])
+
+
+def test_a_scheduler_that_dies_stops_the_run_and_it_can_be_finished_at_home(cluster, tmp_path):
+    worker = cluster.add_worker("only")
+    run = start_arena(*RUN, 60, "--out", tmp_path / "out", "--scheduler", cluster.address, "--sandbox", "off")
+    wait_until(lambda: is_playing(worker), 120)
+    cluster.scheduler.kill()
+    assert "has stopped answering" in finish(run, 2)
+    arena("resume", tmp_path / "out")
+    assert len(games_of(tmp_path / "out")) == 240
