@@ -3,7 +3,7 @@
 from arena.rules import game
 
 NOT_COMPILED = (
-    "This arena is not compiled, so runs between quick bots take about SLOWER times as long. "
+    "This arena is not compiled, so runs between quick bots take about 8 times as long. "
     "To compile it, install a C compiler and Python's headers, and then install the arena again."
 )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arena.records.record import LEGS, GameRecord
-from arena.records.store.game_tables import DealRow, FaultRow, GameRow, NoteRow, SittingRow
+from arena.records.store.game_tables import DealRow, FaultRow, NoteRow, SittingRow
 from arena.records.usage import BotUsage
 from arena.rules import Deal
 
@@ -34,7 +34,8 @@ class BlockRows:
         self.is_isolated = is_isolated
         self.seconds = 0.0
         self.deals: list[DealRow] = []
-        self.games: list[GameRow] = []
+        # Each is a `GameRow` without its class, which would double the time that the one writer takes.
+        self.games: list[tuple[object, ...]] = []
         self.faults: list[FaultRow] = []
         self.notes: list[NoteRow] = []
         self.usage: dict[int, BotUsage] = {}
@@ -55,7 +56,7 @@ class BlockRows:
         declarers = sum([1 << seat for seat in game.declarers])
         contract = (int(game.contract), declarers, None if game.trumps is None else int(game.trumps))
         play = (*game.tricks_won, *game.scores, game.call_log, game.play_log)
-        self.games.append(GameRow._make((board, arm, leg, *seated, *contract, *play)))
+        self.games.append((board, arm, leg, *seated, *contract, *play))
         if leg == 0:
             self.sittings[board, arm] = SittingTotals(chairs)
             if arm == 0:

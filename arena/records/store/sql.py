@@ -36,7 +36,7 @@ class Table(Generic[_Row]):
         (count,) = db.execute(f"SELECT count(*) FROM {self.name} WHERE {where}", values).fetchone()
         return int(count)
 
-    def insert(self, db: Connection, rows: Iterable[_Row], on_conflict: str = "ABORT") -> int:
+    def insert(self, db: Connection, rows: Iterable[tuple[object, ...]], on_conflict: str = "ABORT") -> int:
         """Returns how many rows were written."""
         places = ", ".join("?" * len(self.row._fields))
         statement = f"INSERT OR {on_conflict} INTO {self.name} ({self._columns}) VALUES ({places})"
