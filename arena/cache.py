@@ -1,7 +1,16 @@
 """Where this machine keeps what can be made again: builds, libraries and compiled code."""
 
 import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+# Each lease holds a file open. This is enough for the largest field, and within the usual limit of 1,024.
+_MOST_LEASES = 450
+_leases: dict[Path, int] = {}
+_leasing = threading.Lock()
 
 
 def cache_folder() -> Path:
@@ -17,3 +26,47 @@ def cached_packages() -> Path:
 
 def cached_hashes() -> list[str]:
     return [folder.name for folder in cached_packages().glob("*")]
+
+
+def lease(entry: Path) -> bool:
+    """Keeps a cached folder from being cleared while this process lives. Returns whether it is there."""
+    if sys.platform == "win32":  # nothing there can run a bot
+        return entry.is_dir()
+    import fcntl
+
+    try:
+        fcntl.flock(folder := os.open(entry, os.O_RDONLY), fcntl.LOCK_SH)
+    except FileNotFoundError:
+        return False
+    with _leasing:
+        ended = [_leases.pop(entry)] if entry in _leases else []
+        _leases[entry] = folder
+        ended += [_leases.pop(oldest) for oldest in list(_leases)[:-_MOST_LEASES]]
+    for descriptor in ended:
+        os.close(descriptor)
+    return entry.is_dir()  # it may have been cleared while we waited
+
+
+def end_leases() -> None:
+    with _leasing:
+        while _leases:
+            os.close(_leases.popitem()[1])
+
+
+@contextmanager
+def unless_leased(entry: Path) -> Iterator[bool]:
+    """Says whether nobody is using an entry. If so, nobody can begin to until this ends."""
+    if sys.platform == "win32":
+        yield True
+        return
+    import fcntl
+
+    with ExitStack() as held:
+        try:
+            held.callback(os.close, descriptor := os.open(entry, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            is_free = not isinstance(error, BlockingIOError)
+        else:
+            is_free = True
+        yield is_free

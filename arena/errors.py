@@ -18,6 +18,19 @@ class CheckFailed(ArenaError):
     exit_status = 1
 
 
+class HostFailure(ArenaError):
+    """The arena or its machine has failed. No bot or team is to blame, and it may work another time."""
+
+
+class DiskFull(ArenaError):
+    """There is no room to write. It is no fault of whoever sent what was being written."""
+
+
+def is_disk_full(error: BaseException) -> bool:
+    no_room = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return isinstance(error, DiskFull) or (isinstance(error, OSError) and error.errno in no_room)
+
+
 def missing_extra(what: str, extra: str) -> ArenaError:
     return ArenaError(
         f"{what} needs the '{extra}' extra. In the arena's source folder, run: pip install '.[{extra}]'"

@@ -50,6 +50,11 @@ class ProcessPool(Generic[_Job, _Outcome]):
         except OSError:
             self._processes[worker].kill()  # `collect` will report the job as lost
 
+    def cancel(self, job: _Job) -> None:
+        worker = next(worker for worker, in_hand in self._jobs.items() if in_hand is job)
+        del self._jobs[worker], self.running[job]
+        self._retire(worker)
+
     def collect(self, seconds: float | None) -> list[tuple[_Job, _Outcome | Lost]]:
         """The jobs that have ended, after waiting up to this long for news."""
         ended = []
@@ -65,6 +70,8 @@ class ProcessPool(Generic[_Job, _Outcome]):
                 job = self._jobs.pop(worker)
                 del self.running[job]
                 ended.append((job, message))
+                if isinstance(message, Lost) and worker in self._processes:
+                    self._retire(worker)  # what went wrong may be its own, such as its temporary folder
         return ended
 
     def _start(self, *arguments: PathLike[str]) -> Connection:

@@ -1,5 +1,6 @@
 """Starts processes and looks at them. Any process may end between being listed and being asked about."""
 
+import os
 import subprocess
 import uuid
 from contextlib import suppress
@@ -19,6 +20,11 @@ def end_all_started():
     while _started:
         with _started.pop() as process:
             process.kill()
+
+
+def crowd_the_machine(for_each_core):
+    for _ in range(for_each_core * len(os.sched_getaffinity(0))):
+        start(["sh", "-c", "while :; do :; done"])
 
 
 def new_marker():

@@ -27,6 +27,14 @@ def villain(parent, *flags, name="villain", marker="", **keys):
     return folder
 
 
+def scripted(parent, script, *arguments, name=None, **keys):
+    """Makes a folder for one of the other bots in `data/bots`, and returns it."""
+    (folder := parent / (name or script)).mkdir()
+    shutil.copy(SOURCE.with_name(f"{script}.py"), folder)
+    write_manifest(folder, run=["python", f"{script}.py", *map(str, arguments)], **keys)
+    return folder
+
+
 def write_manifest(folder, **keys):
     (folder / "bot.toml").write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items()))
 

@@ -1,19 +1,22 @@
 """The stored games as arrays, a few thousand sittings at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.analysis.ratings.sittings import Integers, by_name
 from arena.records.record import LEGS
 from arena.records.store import Store
 from arena.records.store.game_tables import GameRow
+from arena.records.store.games import ALL_BOARDS
 from arena.records.store.summaries import game_columns, last_board_played
 
 _BOARDS_AT_ONCE = 5_000
 _COLUMNS = [name for name in GameRow._fields if name.startswith(("entrant", "score", "tricks"))]
-_COLUMNS += ["contract", "declarers", "dealer", "length(call_log)"]
+_COLUMNS += ["board", "contract", "declarers", "dealer", "length(call_log)"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class GameArrays:
     contracts: Integers  # these have one column, to line up with the seats
     declarers: Integers
     dealers: Integers
+    boards: Integers  # one for each sitting
     # For every call that was made, who made it and what it was.
     speakers: Integers
     calls: Integers
@@ -35,10 +39,16 @@ class GameArrays:
     def is_declarer(self) -> Integers:
         return self.declarers >> np.arange(4) & 1
 
+    def of_sittings(self, chosen: NDArray[np.bool_]) -> Self:
+        """The calls, which are not held by sitting, all stay."""
+        by_sitting = [name for name in vars(self) if name not in ("speakers", "calls")]
+        return replace(self, **{name: getattr(self, name)[chosen] for name in by_sitting})
 
-def game_arrays(store: Store) -> Iterator[GameArrays]:
-    for start in range(1, last_board_played(store) + 1, _BOARDS_AT_ONCE):
-        yield _arrays(store, range(start, start + _BOARDS_AT_ONCE))
+
+def game_arrays(store: Store, boards: range = ALL_BOARDS) -> Iterator[GameArrays]:
+    stop = min(boards.stop, last_board_played(store) + 1)
+    for start in range(max(boards.start, 1), stop, _BOARDS_AT_ONCE):
+        yield _arrays(store, range(start, min(start + _BOARDS_AT_ONCE, stop)))
 
 
 def _arrays(store: Store, boards: range) -> GameArrays:
@@ -60,6 +70,7 @@ def _arrays(store: Store, boards: range) -> GameArrays:
         named("contract"),
         named("declarers"),
         named("dealer"),
+        named("board")[:, 0, 0],
         entrants.ravel()[seats],
         log & 63,
     )

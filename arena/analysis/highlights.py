@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.analysis.ratings.fit import MIN_BOARDS, sum_by, tidy
+from arena.analysis.ratings.fit import MIN_BOARDS, tidy
+from arena.analysis.ratings.matrices import sum_by
 from arena.analysis.ratings.sittings import Sittings
 from arena.analysis.ratings.standings import Evidence
 from arena.records.record import LEGS, GameRecord
@@ -42,7 +43,7 @@ def rating_history(evidence: Evidence, entrants: Collection[int]) -> dict[int, l
     # A comparison has two sittings of each board, which must not be parted.
     ends = np.cumsum(np.unique(sittings.board, return_counts=True)[1])
     for boards in np.unique(np.linspace(0, len(ends), _POINTS + 1).astype(int))[1:].tolist():
-        ratings = evidence.rate(sittings[: ends[boards - 1]])
+        ratings = evidence.rate(sittings[: ends[boards - 1]], entrants)
         for place, entrant in enumerate(ratings.ids.tolist()):
             if entrant in history and ratings.is_linked and ratings.boards[place] >= MIN_BOARDS:
                 history[entrant].append((boards, tidy(ratings.score[place])))

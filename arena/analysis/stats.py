@@ -1,22 +1,25 @@
 """Where each bot's pence come from and go."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, Self
 
 from arena.analysis.game_arrays import game_arrays
-from arena.analysis.integrity.synergy import Synergy, find_synergy
-from arena.analysis.ratings.sittings import Floats, load_sittings
+from arena.analysis.integrity.later_legs import LaterLegs
+from arena.analysis.integrity.leads import LeadFinder
+from arena.analysis.integrity.synergy import Synergy
+from arena.analysis.ratings.sittings import Floats
 from arena.analysis.tallies import Tallies
 from arena.records.store import Store
+from arena.records.store.games import ALL_BOARDS
 from arena.records.store.summaries import fault_totals, total_usage
 from arena.rules import SEATS, Call, Contract, Role
 
 PLACES = ("eldest", "second", "third", "dealer")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Results:
     games: int
     won: int
@@ -69,6 +72,9 @@ class BotStats:
     faults: dict[str, int]
     penalties: int
 
+    def as_json(self) -> dict[str, Any]:
+        return dict(_plain(self))
+
 
 @dataclass(frozen=True)
 class Stats:
@@ -76,13 +82,18 @@ class Stats:
     bots: list[BotStats]
     field: BotStats
     synergy: Synergy
+    later_legs: LaterLegs
 
     def about(self, name: str) -> Self:
         """Keeps one bot, and the leads that name it."""
         leads = [lead for lead in self.synergy.leads if name in lead.bots]
         soft = [lead for lead in self.synergy.soft_defences if name in (lead.defender, lead.caller)]
         bots = [bot for bot in self.bots if bot.name == name]
-        return replace(self, bots=bots, synergy=replace(self.synergy, leads=leads, soft_defences=soft))
+        synergy = replace(self.synergy, leads=leads, soft_defences=soft)
+        later_legs = replace(
+            self.later_legs, leads=[lead for lead in self.later_legs.leads if lead.bot == name]
+        )
+        return replace(self, bots=bots, synergy=synergy, later_legs=later_legs)
 
     def as_json(self) -> dict[str, Any]:
         return {name: _plain(value) for name, value in vars(self).items()}
@@ -90,7 +101,13 @@ class Stats:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Results):
-        return vars(value) | {"success": value.success, "mean": value.mean}
+        return {
+            "games": value.games,
+            "won": value.won,
+            "pence": value.pence,
+            "success": value.success,
+            "mean": value.mean,
+        }
     if isinstance(value, list):
         return [_plain(item) for item in value]
     if is_dataclass(value):
@@ -98,29 +115,44 @@ def _plain(value: Any) -> Any:
     return {key: _plain(item) for key, item in value.items()} if isinstance(value, dict) else value
 
 
-def stats_of(store: Store) -> Stats:
+def stats_of(store: Store, with_leads: bool = True) -> Stats:
+    """Leads on unfair play are for the organiser, so a public page does without them."""
     names = store.names()
-    tallies = Tallies(max(names, default=0) + 1)
+    tallies, finder = (
+        Tallies(max(names, default=0) + 1),
+        LeadFinder(store, ALL_BOARDS) if with_leads else None,
+    )
     for games in game_arrays(store):
         tallies.add(games)
-    faults = fault_totals(store)
+        if finder:
+            finder.add(games)
+    synergy, later_legs = finder.findings() if finder else (Synergy(0, [], []), LaterLegs(0, []))
+    del finder  # its tables are large
+    faults = defaultdict(list)
+    for entrant, kind, count, pence in fault_totals(store):
+        faults[entrant].append((kind, count, pence))
     return Stats(
         store.boards_played(),
         [_bot_stats(store, tallies, faults, name, [entrant]) for entrant, name in names.items()],
         _bot_stats(store, tallies, faults, "the field", list(names)),
-        find_synergy(load_sittings(store), tallies, names, store.rules.unit),
+        synergy,
+        later_legs,
     )
 
 
 def _bot_stats(
-    store: Store, tallies: Tallies, faults: Sequence[tuple[int, str, int, int]], name: str, ids: Sequence[int]
+    store: Store,
+    tallies: Tallies,
+    faults: Mapping[int, list[tuple[str, int, int]]],
+    name: str,
+    ids: Sequence[int],
 ) -> BotStats:
     calls, contracts, seats, places, passes = (
         tally.sums[list(ids)].sum(axis=0)
         for tally in (tallies.calls, tallies.contracts, tallies.seats, tallies.places, tallies.passes)
     )
     used = vars(total_usage(store, ids[0] if len(ids) == 1 else None))
-    own_faults = [(kind, count, pence) for entrant, kind, count, pence in faults if entrant in ids]
+    own_faults = [found for entrant in ids for found in faults.get(entrant, ())]
     kinds: Counter[str] = Counter()
     for kind, count, _ in own_faults:
         kinds[kind] += count

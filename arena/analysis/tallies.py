@@ -1,6 +1,6 @@
 """Counts and sums over all the games, for each entrant."""
 
-from itertools import combinations, permutations
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,9 +9,6 @@ from arena.analysis.game_arrays import GameArrays
 from arena.analysis.ratings.sittings import Floats, Integers
 from arena.records.record import LEGS
 from arena.rules import Call, Contract, Role
-
-# Those in which every trick is played, and the defenders want them.
-_FOR_TRICKS = [contract for contract in Contract if 0 < contract.tricks < 13]
 
 
 class Tally:
@@ -25,8 +22,7 @@ class Tally:
         flat = np.ravel_multi_index(np.broadcast_arrays(*cells), self._shape)
         for column, value in enumerate(values):
             weights = np.broadcast_to(value, flat.shape).ravel()
-            summed = np.bincount(flat.ravel(), weights, int(np.prod(self._shape)))
-            self.sums[..., column] += summed.reshape(self._shape)
+            np.add.at(self.sums.reshape(-1), flat.ravel() * len(values) + column, weights.astype(float))
 
 
 class Tallies:
@@ -40,10 +36,6 @@ class Tallies:
         self.places = Tally((size, 4), 3)
         # By a rival's call with a hand that was passed: hands, and how many pence better the rival did.
         self.passes = Tally((size, len(Call)), 2)
-        # With a board's games g and pence p as partners: the sums of g, p, g², gp and p².
-        self.partnerships = Tally((size, size), 5)
-        # The same by defender and declarer, where p is his tricks less the mean of the defenders'.
-        self.defences = Tally((size, size), 5)
 
     def add(self, games: GameArrays) -> None:
         who, pence = games.entrants, games.scores
@@ -56,8 +48,6 @@ class Tallies:
         self.seats.add((who, np.arange(4)), *results)
         self.places.add((who, (np.arange(4) - games.dealers - 1) % 4), *results)
         self._add_passes(games)
-        self._add_partnerships(games)
-        self._add_defences(games)
 
     def _add_passes(self, games: GameArrays) -> None:
         who, pence, called = games.entrants, games.scores, games.highest_calls
@@ -68,27 +58,3 @@ class Tallies:
             rows = (called[:, own] == 0) & (called[:, other] > 0) & (who[:, own] != who[:, other])
             weight, forgone = share[:, own][rows], (pence[:, other] - pence[:, own])[rows]
             self.passes.add((who[:, own][rows], called[:, other][rows]), weight, weight * forgone)
-
-    def _add_partnerships(self, games: GameArrays) -> None:
-        legs = np.arange(LEGS)
-        is_declarer, chairs = games.is_declarer, games.entrants[:, 0]
-        for one, other in combinations(range(4), 2):
-            together = is_declarer[:, legs, (one + legs) % 4] & is_declarer[:, legs, (other + legs) % 4]
-            count = together.sum(axis=1)
-            pence = (together * games.scores[:, legs, (one + legs) % 4]).sum(axis=1)
-            pair = np.sort(chairs[:, [one, other]])
-            self.partnerships.add((pair[:, 0], pair[:, 1]), count, pence, count**2, count * pence, pence**2)
-
-    def _add_defences(self, games: GameArrays) -> None:
-        legs = np.arange(LEGS)[:, None]
-        by_chair = (slice(None), legs, (np.arange(4) + legs) % 4)
-        declares, tricks, chairs = games.is_declarer[by_chair], games.tricks[by_chair], games.entrants[:, 0]
-        defends = (1 - declares) * np.isin(games.contracts, _FOR_TRICKS)
-        share = (defends * tricks).sum(axis=2, keepdims=True) / np.maximum(
-            defends.sum(axis=2, keepdims=True), 1
-        )
-        are_rivals = chairs[:, :, None] != chairs[:, None, :]
-        count = are_rivals * (defends.swapaxes(1, 2) @ declares)
-        above = are_rivals * ((defends * (tricks - share)).swapaxes(1, 2) @ declares)
-        pairs = (chairs[:, :, None], chairs[:, None, :])
-        self.defences.add(pairs, count, above, count**2, count * above, above**2)

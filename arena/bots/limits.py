@@ -8,6 +8,10 @@ from arena.errors import suggest
 
 MIB = 1 << 20
 _LARGEST = 1_000_000
+# The backstop allows each decision this many times its CPU allowance.
+_BACKSTOP_FACTOR = 4
+# The most that it takes to notice a failure, and then to stop the process.
+_ENDING_SECONDS = 6
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,9 @@ class Limits:
     # Thinking is CPU time, so that a crowded machine costs a bot nothing.
     bank_seconds: float = 5.0
     decision_seconds: float = 0.1
-    # A bot that waits for ever uses no CPU, so the bank would never catch it.
+    # Waiting has a bank too, this many times as large. A run that was stored without one has `None`.
+    wait_factor: float | None = 1.0
+    # A bot that hangs may have saved up a large bank, which would be slow to catch it.
     idle_seconds: float = 10.0
     # Nor would it soon catch one that trickles, or that loops on a bank saved up over a whole leg.
     backstop_seconds: float = 60.0
@@ -36,6 +42,20 @@ class Limits:
     disqualify_incidents: int = 10
     disqualify_percent: float = 2.0
 
+    def longest_life(self, decisions: int) -> float:
+        """The most seconds that one process can take over so many decisions, with a core to itself."""
+        thinking = self.bank_seconds + decisions * self.decision_seconds
+        if self.wait_factor is None:  # each decision may be a request of its own
+            waiting = decisions * self.longest_request(1)
+        else:
+            waiting = self.wait_factor * thinking
+        return self.startup_seconds + thinking + waiting + _ENDING_SECONDS
+
+    def longest_request(self, decisions: int) -> float:
+        return (
+            self.backstop_seconds + self.bank_seconds + _BACKSTOP_FACTOR * decisions * self.decision_seconds
+        )
+
     def changed(self, settings: Mapping[str, object]) -> Self:
         """These limits with some replaced. A bad key or value is a `ValueError`."""
         checked: dict[str, Any] = {key: _parse_limit(key, value) for key, value in settings.items()}
@@ -43,7 +63,7 @@ class Limits:
 
 
 def _parse_limit(key: str, value: object) -> float:
-    kinds = {limit.name: limit.type for limit in fields(Limits)}
+    kinds = {limit.name: type(limit.default) for limit in fields(Limits)}
     if key not in kinds:
         raise ValueError(f"there is no limit '{key}'. {suggest(key, kinds)}")
     may_be_zero = key in ("restarts", "decision_seconds", "disqualify_percent")

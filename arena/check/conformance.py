@@ -8,8 +8,9 @@ from dataclasses import replace
 import trio
 
 from arena.bots.building.build import BuildFailed, build
-from arena.bots.limits import MIB
+from arena.bots.limits import MIB, Limits
 from arena.bots.packaging.package import Package
+from arena.bots.running.threads import core_share
 from arena.check.examiner import Drills, Examiner, Slip
 from arena.check.report import Mark, Step
 from arena.errors import first_leaf
@@ -17,7 +18,7 @@ from arena.records.usage import BotUsage
 from arena.records.wording import counted, move_words, position_lines
 from arena.referee.bot_player import BotPlayer
 from arena.referee.conditions import PlayConditions
-from arena.referee.player import PlayerFailure
+from arena.referee.player import MAX_BATCH, PlayerFailure
 from arena.rules import AllPass, Call, Phase
 
 # The large batch is cut down for a slow bot, so that it takes about this long.
@@ -25,6 +26,15 @@ _LARGE_BATCH_SECONDS = 8
 _SMALLEST_LARGE_BATCH = 64
 _TURNS_BEFORE_RESTART = 4
 _NEAR_A_LIMIT = 0.8
+_TICK_SECONDS = 0.5
+# More than the check ever starts and asks for, with a large batch of the largest size.
+MOST_PROCESSES = 4 + len(AllPass)
+MOST_DECISIONS = 2_000 + MAX_BATCH
+
+
+def longest_check(limits: Limits) -> float:
+    """The deadline for all that follows the build, in seconds. A bot that keeps the limits never meets it."""
+    return limits.longest_life(MOST_DECISIONS) + (MOST_PROCESSES - 1) * limits.longest_life(0)
 
 
 class Conformance:
@@ -41,7 +51,11 @@ class Conformance:
 
     async def run(self) -> list[Step]:
         try:
-            await self._examine()
+            async with trio.open_nursery() as nursery:
+                await self._build()
+                nursery.start_soon(self._keep_deadline)
+                await self._examine()
+                nursery.cancel_scope.cancel()
         except Exception as group:
             error = first_leaf(group)
             if not isinstance(error, BuildFailed | PlayerFailure | Slip):
@@ -59,10 +73,20 @@ class Conformance:
             self._end_step(problem, Mark.FAILED, evidence)
         return self._steps
 
-    async def _examine(self) -> None:
+    async def _keep_deadline(self) -> None:
+        """On a crowded machine, time counts in proportion to the share of a core that a bot could get."""
+        allowed = left = longest_check(self._conditions.limits)
+        while left > 0:
+            await trio.sleep(_TICK_SECONDS)
+            left -= _TICK_SECONDS * core_share() * self._conditions.is_timed
+        raise Slip(f"it took more than {allowed:,.0f} s, which is longer than the limits allow in all")
+
+    async def _build(self) -> None:
         began = time.monotonic()
         self._built = await build(self._package, self._conditions.host)
         self._end_step(f"{self._package.content_hash[:12]}, ready in {time.monotonic() - began:.1f} s")
+
+    async def _examine(self) -> None:
         self._step = "Start and handshake"
         drills = Drills(self._conditions.rules)
         async with self._process(self._conditions) as first:

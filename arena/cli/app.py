@@ -20,6 +20,7 @@ from arena.cli.commands import (
     review,
     solve,
     tournaments,
+    verify,
     web,
 )
 
@@ -40,7 +41,7 @@ _GROUPS: dict[str, list[Any]] = {
     ],
     "For analysts": [
         *(results.standings, results.stats, games.show_games, review.review, solve.solve),
-        *(data.query, data.export, results.verify),
+        *(data.query, data.export, verify.verify),
     ],
 }
 

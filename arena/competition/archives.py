@@ -14,7 +14,7 @@ from typing import IO, NamedTuple
 
 from arena.bots.limits import MIB
 from arena.bots.packaging.package import MANIFEST_NAME, Package
-from arena.errors import ArenaError, describe
+from arena.errors import ArenaError, describe, is_disk_full
 from arena.tournament.settings import Regulations
 
 _MAX_DEPTH = 32
@@ -63,6 +63,8 @@ def unpack(upload: Path, folder: Path, regulations: Regulations) -> Path:
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
         raise ArenaError("the archive has two entries with one name.") from None
     except OSError as error:
+        if is_disk_full(error):
+            raise
         error.filename = None
         raise ArenaError(f"the archive cannot be unpacked: {describe(error)}") from None
     # People zip the folder as often as its contents.

@@ -1,11 +1,12 @@
 """The queue of submissions that are waiting to be checked."""
 
-from collections import Counter
+import time
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import asdict
 
 from arena.bots.packaging.locate import open_kept
-from arena.bots.packaging.package import Package
+from arena.bots.packaging.package import DamagedCopy, Package
 from arena.check.report import Mark, Step, has_passed
 from arena.records.store import Store
 from arena.records.store.tables import Submission
@@ -31,18 +32,28 @@ class Checks:
         self._in_hand: dict[Job, Submission] = {}
         self._packages: dict[int, Package] = {}
         self._attempts: Counter[int] = Counter()
+        self._last_turn = defaultdict[int, float](float)
 
     def hand_out(self, conditions: Callable[[], PlayConditions]) -> dict[int, int]:
         """Begins all that it can. Returns each submission's place in its lane, or 0 if it has begun."""
+        waiting = self._teams.waiting()
+        for job in [job for job, submission in self._in_hand.items() if submission not in waiting]:
+            self._pool.cancel(job)  # its team has been withdrawn
+            del self._in_hand[job]
         places = {submission.id: 0 for submission in self._in_hand.values()}
         busy = Counter(self._has_build(submission) for submission in self._in_hand.values())
         queued: Counter[bool] = Counter()
         # One at a time for each team, so that its versions are numbered in the order sent.
         teams_ahead = {submission.team for submission in self._in_hand.values()}
-        for submission in self._teams.waiting():
+        # Teams take turns, so that one with many slow uploads holds the others up only once.
+        for submission in sorted(waiting, key=lambda sent: max(sent.received, self._last_turn[sent.team])):
             if submission.id in places:
                 continue
-            lane = self._has_build(submission)
+            try:
+                lane = self._has_build(submission)
+            except DamagedCopy as error:
+                self._give_up(submission, str(error))
+                continue
             if busy[lane] < _CHECKS_IN_A_LANE and submission.team not in teams_ahead:
                 job = Examination(self._package(submission), conditions())
                 self._in_hand[job], places[submission.id] = submission, 0
@@ -59,12 +70,17 @@ class Checks:
             submission = self._in_hand.pop(job)
             del self._packages[submission.id]
             self._attempts[submission.id] += 1
+            self._last_turn[submission.team] = time.time()
             if isinstance(outcome, Examined):
                 self._teams.decide(submission, list(map(asdict, outcome.steps)), has_passed(outcome.steps))
             elif self._attempts[submission.id] >= _ATTEMPTS:
-                self._notice(f"Submission {submission.id} could not be checked: {outcome[0]}")
-                sorry = Step("Check", Mark.FAILED, "the arena could not check it. Tell the organiser")
-                self._teams.decide(submission, [asdict(sorry)], is_accepted=False)
+                self._give_up(submission, str(outcome[0]))
+
+    def _give_up(self, submission: Submission, reason: str) -> None:
+        self._store.require_in_place()
+        self._notice(f"Submission {submission.id} could not be checked: {reason}")
+        sorry = Step("Check", Mark.FAILED, "the arena could not check it. Tell the organiser")
+        self._teams.decide(submission, [asdict(sorry)], is_accepted=False)
 
     def _has_build(self, submission: Submission) -> bool:
         return bool(self._package(submission).manifest.build)

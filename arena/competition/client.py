@@ -5,15 +5,17 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
+from dataclasses import asdict
 from http.client import HTTPException
 from typing import Any
 
-from arena.bots.limits import MIB
+from arena.bots.limits import MIB, Limits
 from arena.bots.packaging.package import Package
 from arena.competition.archives import pack
 from arena.errors import ArenaError
 from arena.tournament.plan import RunOptions
 
+_NO_BANK_FOR_WAITING = 1_000_000
 _TIMEOUT_SECONDS = 120
 _POLL_SECONDS = 0.5
 _RESTART_SECONDS = 120
@@ -43,7 +45,12 @@ class Server:
         """The server's rules and limits, once the bot has been found to be within its limits on uploads."""
         facts = self.competition()
         _packed(package, facts)
-        return RunOptions(rules=facts["rules"], limits=facts["limits"], build_network=facts["build_network"])
+        known = asdict(Limits())
+        limits = {key: value for key, value in facts.get("more_limits", {}).items() if key in known}
+        limits["wait_factor"] = limits.get("wait_factor") or _NO_BANK_FOR_WAITING
+        return RunOptions(
+            rules=facts["rules"], limits=facts["limits"] | limits, build_network=facts["build_network"]
+        )
 
     def submit(self, package: Package, tell: Callable[[str], None]) -> dict[str, Any]:
         """Uploads a bot, and returns the submission once it has been checked."""

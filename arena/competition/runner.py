@@ -11,9 +11,11 @@ from dataclasses import replace
 from math import ceil
 from pathlib import Path
 
+from arena.bots.packaging.package import DamagedCopy
 from arena.competition.checks import CHECKS_AT_ONCE, Checks
 from arena.errors import ArenaError, describe
 from arena.records.store import Round, Store
+from arena.records.store.tables import Absence
 from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.tournament.folder import package_of
@@ -62,7 +64,7 @@ def is_final(store: Store) -> bool:
 
 
 def _has_newcomer(store: Store, last: Round) -> bool:
-    sat_out = {entrant for round_id, entrant, _ in Teams(store).absences() if round_id >= last.id}
+    sat_out = {absence.entrant for absence in store.absences(last.id)}
     return not set(latest_versions(store)) <= {*last.entrants, *sat_out}
 
 
@@ -128,19 +130,33 @@ class CompetitionRunner:
             return True
         if now < self._rested_until:
             return False
-        return is_closed or now > store.last_stored() + 60 * Settings.of(store).competition.pause_minutes
+        last_active = max(store.last_stored(), last.abandoned or 0)
+        return is_closed or now > last_active + 60 * Settings.of(store).competition.pause_minutes
 
     def _open_round(self, store: Store, conditions: PlayConditions, pool: Pool) -> Round | None:
         teams, entrants = Teams(store), store.entrants()
-        called = {id_: package_of(store, entrants[id_]) for id_ in latest_versions(store)}
-        problems = startup_problems(called.values(), conditions, pool, should_stop=self.stopping.is_set)
-        field = [id_ for id_, package in called.items() if package.content_hash not in problems]
-        if self.stopping.is_set():
+        called, unfit = {}, {}
+        for id_ in latest_versions(store):
+            try:
+                called[id_] = package_of(store, entrants[id_])
+            except DamagedCopy as error:
+                unfit[id_] = str(error)
+
+        def should_stop() -> bool:
+            return self.stopping.is_set() or not teams.withdrawn_versions().isdisjoint(called)
+
+        problems = startup_problems(called.values(), conditions, pool, should_stop=should_stop)
+        unfit |= {
+            id_: problems[bot.content_hash] for id_, bot in called.items() if bot.content_hash in problems
+        }
+        field = [id_ for id_ in called if id_ not in unfit]
+        if should_stop():
             return None
+        store.require_in_place()
         with store.transaction():
-            for id_ in called.keys() - field:
-                teams.record_absence(len(store.rounds()) + 1, id_, problems[called[id_].content_hash])
-                self._observer.notice(f"{called[id_].name} would not start, and sits this round out.")
+            for id_, reason in unfit.items():
+                store.record_absence(Absence(len(store.rounds()) + 1, id_, reason))
+                self._observer.notice(f"{entrants[id_].name} would not start, and sits this round out.")
             if not field:
                 self._rested_until = time.time() + 60 * max(1, Settings.of(store).competition.pause_minutes)
                 return None
@@ -151,10 +167,14 @@ class CompetitionRunner:
             )
 
     def _play(self, store: Store, round_: Round, conditions: PlayConditions, pool: Pool) -> None:
-        runner = RoundRunner(store, run_of(store).seating(round_), conditions, pool, self._observer)
+        teams = Teams(store)
+        entries = set(round_.entrants) - set(teams.anchors())
+        runner = RoundRunner(store, run_of(store).seating(round_), conditions, pool, self._observer, entries)
         self._observer.begin(round_, store.boards_played(round_))
         while not runner.is_done:
             if self.stopping.is_set():
                 return
+            for entrant in entries & teams.withdrawn_versions():
+                runner.replace(entrant, "the team was withdrawn.")
             runner.step()
         store.reveal(round_)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from arena.bots.packaging.locate import locate
 from arena.bots.packaging.manifest import name_problem
 from arena.competition.deadlines import parse_deadline
 from arena.errors import ArenaError
-from arena.records.store import RunKind, Store
+from arena.records.store import Round, RunKind, Store
 from arena.records.store.database import store_path
 from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions
@@ -67,12 +67,9 @@ def amend(store: Store, options: RunOptions, deadline: str | None, settings: Map
     """Changes what the options give, and leaves the rest."""
     with store.transaction():
         before = Settings.of(store).conditions
-        standing = RunOptions(
-            rules=before.rules._asdict(),
-            limits=asdict(before.limits),
-            build_network=before.build_network,
-        )
+        standing = RunOptions(rules=before.rules._asdict(), build_network=before.build_network)
         after = standing.overridden_by(options).conditions()
+        after = replace(after, limits=before.limits.changed(options.limits))
         if after.rules != before.rules and store.rounds():
             raise ArenaError(
                 "the house rules cannot change once a round has begun, since ratings span rounds."
@@ -82,3 +79,13 @@ def amend(store: Store, options: RunOptions, deadline: str | None, settings: Map
             regulations = regulations.model_copy(update={"deadline": parse_deadline(deadline)})
         new_settings = Settings(conditions=after, competition=regulations).as_json()
         store.amend(options.name or store.name, after.rules, new_settings)
+
+
+def abandon_round(store: Store) -> Round:
+    """Ends the round in play. Its finished boards stay, and its secret is revealed."""
+    with store.transaction():
+        rounds = store.rounds()
+        if not rounds or rounds[-1].is_revealed:
+            raise ArenaError("no round is in play, so nothing was abandoned.")
+        store.abandon(rounds[-1])
+    return rounds[-1]

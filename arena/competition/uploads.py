@@ -4,11 +4,10 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-from arena.bots.packaging.locate import copy_package
 from arena.check.report import Mark, Step
-from arena.competition.archives import unpack
 from arena.competition.deadlines import time_words
-from arena.errors import ArenaError
+from arena.competition.unpacker import keep_upload
+from arena.errors import ArenaError, HostFailure
 from arena.records.store import Store
 from arena.records.store.tables import Submission, Team
 from arena.records.store.teams import Teams
@@ -46,16 +45,17 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
     admit(store, team)  # again, since a slow upload may have outlasted the deadline
     teams, received = Teams(store), time.time()
     try:
-        bot = unpack(upload, upload.with_name("unpacked"), Settings.of(store).competition)
-        package = copy_package(bot, stored_packages(store))
-        _refuse_if_disqualified(store, team, package.content_hash)
+        content_hash = keep_upload(upload, stored_packages(store), Settings.of(store).competition)
+        _refuse_if_disqualified(store, team, content_hash)
+    except HostFailure:
+        raise
     except ArenaError as error:
         problem = str(error).replace(f"{upload.with_name('unpacked')}/", "")
         with store.transaction():
             refused = teams.submit(team, None, received)
             teams.decide(refused, [asdict(Step("Unpack", Mark.FAILED, problem))], is_accepted=False)
         raise ArenaError(problem) from None
-    return teams.submit(team, package.content_hash, received)
+    return teams.submit(team, content_hash, received)
 
 
 def _refuse_if_disqualified(store: Store, team: Team, content_hash: str) -> None:

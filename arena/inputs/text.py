@@ -54,13 +54,13 @@ def _whole_characters(sample: bytes) -> bytes:
     return sample[:end]
 
 
-def read_small_file(path: Path) -> list[str]:
+def read_small_file(path: Path, most_characters: int = MAX_SMALL_FILE) -> list[str]:
     """The lines of a file that a person typed."""
     lines, size = [], 0
     for _, line in read_lines(path):
         size += len(line) + 1
-        if size > MAX_SMALL_FILE:
-            raise ArenaError(f"{path} is larger than the limit of {MAX_SMALL_FILE:,} characters.")
+        if size > most_characters:
+            raise ArenaError(f"{path} is larger than the limit of {most_characters:,} characters.")
         lines.append(line)
     return lines
 

@@ -10,7 +10,12 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from arena.errors import ArenaError, suggest
-from arena.inputs.text import read_small_file
+from arena.inputs.text import MAX_SMALL_FILE, read_small_file
+
+# The memory that it takes to read a dotted key grows with the square of its length.
+_MOST_KEY_PARTS = 64
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')"""
+_LONG_KEY = re.compile(rf"(?:\.\s*+{_KEY_PART}\s*+){{{_MOST_KEY_PARTS}}}")
 
 
 class Strict(BaseModel):
@@ -27,11 +32,22 @@ _Model = TypeVar("_Model", bound=Strict)
 
 
 class TomlFile:
-    def __init__(self, path: Path, label: str | None = None) -> None:
+    def __init__(self, path: Path, label: str | None = None, most_characters: int = MAX_SMALL_FILE) -> None:
         self._label = label or str(path)
-        self._lines = read_small_file(path)
+        self._lines = read_small_file(path, most_characters)
 
     def read(self, model: type[_Model]) -> _Model:
+        for number, line in enumerate(self._lines, start=1):
+            if _LONG_KEY.search(line):
+                raise ArenaError(
+                    f"{self._label}, line {number}: a key can have at most {_MOST_KEY_PARTS} parts."
+                )
+        try:
+            return self._read(model)
+        except ValueError:  # Python converts no more than 4,300 digits
+            raise ArenaError(f"{self._label} has a number that is too long to read. Shorten it.") from None
+
+    def _read(self, model: type[_Model]) -> _Model:
         try:
             return model.model_validate(tomllib.loads("\n".join(self._lines) + "\n"))
         except tomllib.TOMLDecodeError as error:

@@ -30,13 +30,14 @@ def plain_answers(data: bytes, batch_id: int, asked: list[int]) -> list[Answer] 
     """A quick way through the usual reply: one move for each game, in order, with no notes. Else `None`."""
     try:
         request = read(data)
-        if request.field() != fields.PLAY_REQUEST_ANSWERS or request.has_more:
+        if request.field() != fields.PLAY_REQUEST_ANSWERS or not request.is_nested or request.has_more:
             return None
-        reply, answers = request.inside(), []
+        reply = request.inside()
+        answers: list[Answer] = []
         if reply.field() != fields.ANSWERS_BATCH_ID or reply.is_nested or reply.value != batch_id:
             return None
         for game_id in asked:
-            if reply.field() != fields.ANSWERS_ANSWERS:
+            if reply.field() != fields.ANSWERS_ANSWERS or not reply.is_nested:
                 return None
             answer, answered = reply.inside(), 0
             field = answer.field()

@@ -1,18 +1,26 @@
-"""A bot's half of the conversation: views in, moves out."""
+"""A bot's half of the conversation: views in, moves out.
+
+It reads any valid encoding, and skips the fields, values and messages that it does not know.
+"""
 
 from collections.abc import Sequence
+from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
 from arena.protocol import MAX_NOTE_LENGTH, VERSION, fields
 from arena.protocol.codes import card_code, card_number
 from arena.protocol.wire import Reader, Writer, read, unzigzag
-from arena.rules.calls import Call
+from arena.rules.calls import CALLS, Call
 from arena.rules.cards import Card, Suit
 from arena.rules.house import AllPass, Dealing, HouseRules
 from arena.rules.logs import with_call, with_card
 from arena.rules.members import CARDS, CONTRACTS, OVER, PHASES, SEATS, SUITS
 from arena.rules.view import View
+
+_KINDS_OF_DECISION: Final = 3
+_CALLS: Final = len(CALLS)
+_CONTRACTS: Final = len(CONTRACTS)
 
 
 def write_hello(token: str = "") -> bytes:
@@ -22,27 +30,41 @@ def write_hello(token: str = "") -> bytes:
     return out.take(fields.PLAY_REQUEST_HELLO)
 
 
+def is_welcome(data: bytes) -> bool:
+    return bool(_all_of(read(data), fields.PLAY_RESPONSE_WELCOME))
+
+
 def read_welcome(data: bytes) -> HouseRules:
-    rules, given = _find(_find(read(data), fields.PLAY_RESPONSE_WELCOME), fields.WELCOME_RULES), {}
-    while rules.has_more:
-        field = rules.field()
-        given[field] = rules.value
+    given: dict[int, int] = {}
+    for welcome in _all_of(read(data), fields.PLAY_RESPONSE_WELCOME):
+        for rules in _all_of(welcome, fields.WELCOME_RULES):
+            while rules.has_more:
+                field = rules.field()
+                if not rules.is_nested:
+                    given[field] = rules.value
+    usual = HouseRules()
     return HouseRules(
-        given[fields.HOUSE_RULES_UNIT],
-        given[fields.HOUSE_RULES_SOLO_STAKE],
+        given.get(fields.HOUSE_RULES_UNIT, 0),
+        given.get(fields.HOUSE_RULES_SOLO_STAKE, 0),
         given.get(fields.HOUSE_RULES_OVERTRICK, 0),
         given.get(fields.HOUSE_RULES_UNDERTRICK, 0),
-        list(AllPass)[given[fields.HOUSE_RULES_ALL_PASS] - 1],
-        list(Dealing)[given[fields.HOUSE_RULES_DEALING] - 1],
+        dict(enumerate(list(AllPass), 1)).get(given.get(fields.HOUSE_RULES_ALL_PASS, 0), usual.all_pass),
+        dict(enumerate(list(Dealing), 1)).get(given.get(fields.HOUSE_RULES_DEALING, 0), usual.dealing),
     )
 
 
-def _find(message: Reader, wanted: int) -> Reader:
-    """A nested field, which is empty if it is not there."""
+def _all_of(message: Reader, wanted: int) -> list[Reader]:
+    """A nested message, which may come in several parts."""
+    parts = []
     while message.has_more:
-        if message.field() == wanted:
-            return message.inside()
-    return read(b"")
+        if message.field() == wanted and message.is_nested:
+            parts.append(message.inside().copy())
+    return parts
+
+
+def _member(code: i64, count: i64) -> i64:
+    """Which of so many seats, suits, calls or contracts a code stands for, or -1."""
+    return code - 1 if 1 <= code <= count else -1
 
 
 @mypyc_attr(acyclic=True)
@@ -58,28 +80,28 @@ class _Known:
         self.play_log = b""
 
     def hear(self, event: Reader) -> None:
-        seat: i64 = 0
-        while event.has_more:
+        seat = _member(event.look_ahead(fields.EVENT_SEAT), 4)
+        while seat >= 0 and event.has_more:
             field = event.field()
-            if field == fields.EVENT_SEAT:
-                seat = event.value - 1
-            elif field == fields.EVENT_CARD:
-                card = card_number(event.value)
+            if event.is_nested:
+                if field == fields.EVENT_DEALT:
+                    self._take_cards(seat, event.inside())
+            elif field == fields.EVENT_CARD and (card := card_number(event.value)) >= 0:
                 self.play_log = with_card(self.play_log, seat, card)
                 self.hand &= ~(1 << card)
-            elif field == fields.EVENT_CALL:
-                self.call_log = with_call(self.call_log, seat, event.value - 1)
-            elif field == fields.EVENT_DEALT:
-                self._take_cards(seat, event.inside())
+            elif field == fields.EVENT_CALL and (call := _member(event.value, _CALLS)) >= 0:
+                self.call_log = with_call(self.call_log, seat, call)
 
     def _take_cards(self, dealer: int, dealt: Reader) -> None:
         self.dealer = dealer
         while dealt.has_more:
             field = dealt.field()
             if field == fields.DEALT_HAND:
-                self.hand = _card_mask(dealt.inside())
+                self.hand |= _card_mask(dealt.inside())
+            elif dealt.is_nested:
+                continue
             elif field == fields.DEALT_TURN_UP:
-                self.turn_up = card_number(dealt.value)
+                self.turn_up = max(0, card_number(dealt.value))
             elif field == fields.DEALT_SEED:
                 self.seed = dealt.value
 
@@ -90,30 +112,31 @@ class _Known:
 
 
 class Memory:
-    """Adds each game's events to what went before, so that a bot is always given a whole view.
-
-    The referee writes a game's id before the rest of its message, and an event's seat before its action.
-    """
+    """Adds each game's events to what went before, so that a bot is always given a whole view."""
 
     def __init__(self, rules: HouseRules) -> None:
         self._rules = rules
         self._out = Writer()
-        self._games: list[_Known | None] = []  # by id
+        self._games: dict[int, _Known] = {}
         self._batch_id = 0
         self._asked: list[int] = []
 
     def read_batch(self, data: bytes) -> tuple[list[View], list[View]]:
         """The views to decide, and the views of games that have ended."""
-        batch = _find(read(data), fields.PLAY_RESPONSE_BATCH)
-        self._asked, decisions, endings = [], [], []
-        while batch.has_more:
-            field = batch.field()
-            if field == fields.BATCH_DECISIONS:
-                decisions.append(self._read_decision(batch.inside()))
-            elif field == fields.BATCH_ENDINGS:
-                endings.append(self._read_ending(batch.inside()))
-            elif field == fields.BATCH_BATCH_ID:
-                self._batch_id = batch.value
+        self._asked, self._batch_id, decisions, endings = [], 0, [], []
+        for batch in _all_of(read(data), fields.PLAY_RESPONSE_BATCH):
+            while batch.has_more:
+                field = batch.field()
+                if not batch.is_nested:
+                    if field == fields.BATCH_BATCH_ID:
+                        self._batch_id = batch.value
+                elif field == fields.BATCH_DECISIONS:
+                    if (view := self._read_decision(batch.inside())) is not None:
+                        decisions.append(view)
+                elif (
+                    field == fields.BATCH_ENDINGS and (view := self._read_ending(batch.inside())) is not None
+                ):
+                    endings.append(view)
         return decisions, endings
 
     def write_answers(self, views: list[View], moves: Sequence[object]) -> bytes:
@@ -127,103 +150,126 @@ class Memory:
             out.end(answer)
         return out.take(fields.PLAY_REQUEST_ANSWERS)
 
-    def _game(self, game_id: i64) -> _Known:
-        while len(self._games) <= game_id:
-            self._games.append(None)
-        known = self._games[game_id]
+    def _read_decision(self, message: Reader) -> View | None:
+        """A decision of a kind that is not known cannot be answered, and is left out."""
+        game_id = message.look_ahead(fields.DECISION_GAME_ID)
+        known = self._games.get(game_id)
         if known is None:
             known = self._games[game_id] = _Known()
-        return known
-
-    def _read_decision(self, message: Reader) -> View:
-        message.field()
-        known = self._game(message.value)
-        self._asked.append(message.value)
         view = self._blank_view()
+        seat: i64 = -1
+        kind: i64 = -1
+        tricks: i64 = 1
         while message.has_more:
             field = message.field()
-            if field == fields.DECISION_EVENTS:
-                known.hear(message.inside())
-            elif field == fields.DECISION_SEAT:
-                view.seat = SEATS[message.value - 1]
-            elif field == fields.DECISION_KIND:
-                view.phase = PHASES[message.value - 1]
-            elif field == fields.DECISION_LEGAL_CARDS:
-                view.legal_mask = _card_mask(message.inside())
+            if field == fields.DECISION_LEGAL_CARDS:
+                view.legal_mask |= _card_mask(message.inside())
             elif field == fields.DECISION_TRICKS_WON:
-                view.trick_counts = _trick_counts(message.inside())
-            elif field == fields.DECISION_CONTRACT:
-                view.contract = CONTRACTS[message.value - 1]
+                tricks = _count_tricks(view, message.inside(), tricks)
             elif field == fields.DECISION_DECLARERS:
-                view.declarers_mask = _mask(message.inside())
+                view.declarers_mask |= _mask(message.inside(), 4)
+            elif field == fields.DECISION_LEGAL_CALLS:
+                view.legal_mask |= _mask(message.inside(), _CALLS)
+            elif field == fields.DECISION_LEGAL_TRUMPS:
+                view.legal_mask |= _mask(message.inside(), 4)
+            elif message.is_nested:
+                if field == fields.DECISION_EVENTS:
+                    known.hear(message.inside())
+                elif field == fields.DECISION_SHOWN:
+                    _show(view, message.inside())
+            elif field == fields.DECISION_SEAT:
+                seat = _member(message.value, 4)
+            elif field == fields.DECISION_KIND:
+                kind = _member(message.value, _KINDS_OF_DECISION)
+            elif field == fields.DECISION_CONTRACT:
+                _set_contract(view, message.value)
             elif field == fields.DECISION_TRUMPS:
-                view.trumps = SUITS[message.value - 1]
-            elif field in (fields.DECISION_LEGAL_CALLS, fields.DECISION_LEGAL_TRUMPS):
-                view.legal_mask = _mask(message.inside())
-            elif field == fields.DECISION_SHOWN:
-                _show(view, message.inside())
+                _set_trumps(view, message.value)
+        if seat < 0 or kind < 0:
+            return None
+        view.seat, view.phase = SEATS[seat], PHASES[kind]
+        self._asked.append(game_id)
         return known.fill(view)
 
-    def _read_ending(self, message: Reader) -> View:
-        message.field()
-        known = self._game(message.value)
-        self._games[message.value] = None
-        view = self._blank_view()
-        view.phase = OVER
+    def _read_ending(self, message: Reader) -> View | None:
+        known = self._games.pop(message.look_ahead(fields.ENDING_GAME_ID), None) or _Known()
+        view, scores = self._blank_view(), []
+        seat: i64 = -1
+        tricks: i64 = 1
         while message.has_more:
             field = message.field()
-            if field == fields.ENDING_EVENTS:
-                known.hear(message.inside())
-            elif field == fields.ENDING_SEAT:
-                view.seat = SEATS[message.value - 1]
-            elif field == fields.ENDING_CONTRACT:
-                view.contract = CONTRACTS[message.value - 1]
-            elif field == fields.ENDING_DECLARERS:
-                view.declarers_mask = _mask(message.inside())
-            elif field == fields.ENDING_TRUMPS:
-                view.trumps = SUITS[message.value - 1]
+            if field == fields.ENDING_DECLARERS:
+                view.declarers_mask |= _mask(message.inside(), 4)
             elif field == fields.ENDING_TRICKS_WON:
-                view.trick_counts = _trick_counts(message.inside())
+                tricks = _count_tricks(view, message.inside(), tricks)
             elif field == fields.ENDING_SCORES:
-                scores = message.inside()
-                view.scores = tuple([unzigzag(scores.varint()) for _ in range(4)])
+                numbers = message.inside()
+                while numbers.has_more:
+                    scores.append(unzigzag(numbers.varint()))
+            elif message.is_nested:
+                if field == fields.ENDING_EVENTS:
+                    known.hear(message.inside())
+                elif field == fields.ENDING_SHOWN:
+                    _show(view, message.inside())
+            elif field == fields.ENDING_SEAT:
+                seat = _member(message.value, 4)
+            elif field == fields.ENDING_CONTRACT:
+                _set_contract(view, message.value)
+            elif field == fields.ENDING_TRUMPS:
+                _set_trumps(view, message.value)
             elif field == fields.ENDING_PENALTY:
                 view.penalty = unzigzag(message.value)
-            elif field == fields.ENDING_SHOWN:
-                _show(view, message.inside())
+        if seat < 0:
+            return None
+        view.seat, view.phase, view.scores = SEATS[seat], OVER, tuple(scores)
         return known.fill(view)
 
     def _blank_view(self) -> View:
         return View(self._rules, SEATS[0], 0, SEATS[0], CARDS[0])
 
 
+def _set_contract(view: View, code: i64) -> None:
+    contract = _member(code, _CONTRACTS)
+    view.contract = None if contract < 0 else CONTRACTS[contract]
+
+
+def _set_trumps(view: View, code: i64) -> None:
+    suit = _member(code, 4)
+    view.trumps = None if suit < 0 else SUITS[suit]
+
+
 def _card_mask(codes: Reader) -> i64:
     mask: i64 = 0
     while codes.has_more:
-        mask |= 1 << card_number(codes.varint())
+        if (card := card_number(codes.varint())) >= 0:
+            mask |= 1 << card
     return mask
 
 
-def _mask(codes: Reader) -> i64:
+def _mask(codes: Reader, count: i64) -> i64:
     """Of seats, calls or suits."""
     mask: i64 = 0
     while codes.has_more:
-        mask |= 1 << codes.varint() - 1
+        if (member := _member(codes.varint(), count)) >= 0:
+            mask |= 1 << member
     return mask
 
 
-def _trick_counts(tricks: Reader) -> i64:
-    return tricks.varint() | tricks.varint() << 4 | tricks.varint() << 8 | tricks.varint() << 12
+def _count_tricks(view: View, tricks: Reader, weight: i64) -> i64:
+    """Each seat has four bits. A list may come in parts, so this returns the weight of the next seat's."""
+    counts: i64 = view.trick_counts
+    while tricks.has_more and weight < 1 << 16:
+        counts += (tricks.varint() & 15) * weight
+        weight <<= 4
+    view.trick_counts = counts
+    return weight
 
 
 def _show(view: View, hand: Reader) -> None:
-    masks, seat = list(view.shown_masks), 0
-    while hand.has_more:
-        field = hand.field()
-        if field == fields.HAND_SEAT:
-            seat = hand.value - 1
-        elif field == fields.HAND_CARDS:
-            masks[seat] = _card_mask(hand.inside())
+    masks, seat = list(view.shown_masks), _member(hand.look_ahead(fields.HAND_SEAT), 4)
+    while seat >= 0 and hand.has_more:
+        if hand.field() == fields.HAND_CARDS:
+            masks[seat] |= _card_mask(hand.inside())
     view.shown_masks = tuple(masks)
 
 

@@ -47,5 +47,6 @@ def _as_object(message: Message) -> dict[str, Any]:
 
 def _as_value(field: Any, value: Any) -> Any:
     if field.enum_type is not None:
-        return field.enum_type.values_by_number[value].name
+        known = field.enum_type.values_by_number.get(value)
+        return known.name if known else value  # as protobuf's own JSON does
     return value if field.message_type is None else _as_object(value)

@@ -12,9 +12,11 @@ from mypy_extensions import i64, mypyc_attr, u8
 _NUMBER: Final = 0
 _EIGHT_BYTES: Final = 1
 _NESTED: Final = 2
+_GROUP_START: Final = 3
+_GROUP_END: Final = 4
 _FOUR_BYTES: Final = 5
-# Enough for a seed, and few enough that a stranger's number cannot overflow.
-_LONGEST_NUMBER_BITS: Final = 56
+# A number that does not fit in this many bits is negative, and all such are read as -1.
+_NUMBER_BITS: Final = 63
 
 
 @mypyc_attr(acyclic=True)
@@ -85,6 +87,7 @@ class Reader:
         self.is_nested = False
         self._data: Final = data
         self._at = start
+        self._from = start  # where the last field's contents begin
         self._end = end
         self._inner: Reader | None = None
 
@@ -93,33 +96,53 @@ class Reader:
         return self._at < self._end
 
     def field(self) -> i64:
-        """Steps over the next field, and returns which it was. One of a fixed size is given as 0."""
+        """Steps over the next field, and returns which it was. A group, or one of fixed size, gives 0."""
         key = self.varint()
         kind = key & 7
         self.is_nested = kind == _NESTED
         if kind == _NUMBER:
+            self._from = self._at
             self.value = self.varint()
             return key >> 3
         if kind == _NESTED:
             self.value = self.varint()
         elif kind in (_EIGHT_BYTES, _FOUR_BYTES):
             key, self.value = 0, 8 if kind == _EIGHT_BYTES else 4
+        elif kind == _GROUP_START:
+            self._skip_group()
+            return 0
         else:
             raise ValueError("an unknown kind of field")
-        self._at += self.value
-        if self._at > self._end:
+        if not 0 <= self.value <= self._end - self._at:
             raise ValueError("a field is cut short")
+        self._from = self._at
+        self._at += self.value
         return key >> 3
 
     def inside(self) -> "Reader":
-        """The message or packed list that was last stepped over. The next call gives this reader anew."""
-        if not self.is_nested:
-            raise ValueError("a number where a message should be")
+        """What the last field holds: a message, or a list's numbers, packed or one at a time.
+
+        The next call gives this reader anew.
+        """
         inner = self._inner
         if inner is None:
             inner = self._inner = Reader(self._data, 0, 0)
-        inner._at, inner._end = self._at - self.value, self._at
+        inner._at, inner._end = self._from, self._at
         return inner
+
+    def copy(self) -> "Reader":
+        return Reader(self._data, self._at, self._end)
+
+    def look_ahead(self, wanted: i64) -> i64:
+        """The number in a field further on, or 0 if it has been left out. The reader stays where it is."""
+        at = self._at
+        found: i64 = 0
+        while self.has_more:
+            if self.field() == wanted and not self.is_nested:
+                found = self.value
+                break
+        self._at = at
+        return found
 
     def varint(self) -> i64:
         at = self._at
@@ -131,14 +154,29 @@ class Reader:
     def _long_varint(self) -> i64:
         value: i64 = 0
         shift: i64 = 0
-        while self._at < self._end and shift < _LONGEST_NUMBER_BITS:
+        while self._at < self._end and shift <= _NUMBER_BITS:
             byte: i64 = self._data[self._at]
             self._at += 1
-            value |= (byte & 0x7F) << shift
+            if shift < _NUMBER_BITS:
+                value |= (byte & 0x7F) << shift
+            elif byte:
+                value = -1
             if byte < 0x80:
                 return value
             shift += 7
         raise ValueError("a number is cut short, or too long")
+
+    def _skip_group(self) -> None:
+        depth = 1
+        while depth:
+            at = self._at
+            kind = self.varint() & 7
+            if kind in (_GROUP_START, _GROUP_END):
+                depth += 1 if kind == _GROUP_START else -1
+            else:
+                self._at = at
+                self.field()
+        self.is_nested = False
 
 
 def read(data: bytes) -> Reader:

@@ -1,5 +1,6 @@
 """A player that is a bot process, under a clock."""
 
+import random
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -11,9 +12,9 @@ from arena.bots.limits import MIB
 from arena.bots.packaging.package import Package
 from arena.bots.running.output import CappedLog
 from arena.bots.running.process import Process
-from arena.bots.running.usage import core_share
+from arena.bots.running.threads import HAS_PROC, core_share, is_referee_at_work, least_core_share
 from arena.bots.running.workspace import SOCKET, make_workspace, remove_tree
-from arena.errors import ArenaError
+from arena.errors import ArenaError, HostFailure
 from arena.protocol import arena_pb2 as pb
 from arena.protocol.answers import Answer
 from arena.records.record import FaultKind
@@ -55,7 +56,10 @@ class BotPlayer:
         began = trio.current_time()
         workspace = make_workspace()
         self._clean_up.callback(remove_tree, workspace)
-        self._connection = BotConnection(f"unix:{workspace / SOCKET}")
+        try:
+            self._connection = BotConnection(f"unix:{workspace / SOCKET}")
+        except RuntimeError:
+            raise HostFailure(f"the arena could not make a socket in {workspace}.") from None
         self._clean_up.callback(self._connection.server.close)
         self._process = Process(
             self._conditions.host.run_command(self._package, self._built, workspace), nursery
@@ -68,7 +72,12 @@ class BotPlayer:
         self._clean_up.callback(watching.cancel)
         nursery.start_soon(self._watch, watching)
 
-        await self._connection.greet(self._conditions.rules, self._limits_message())
+        try:
+            await self._connection.greet(self._conditions.rules, self._limits_message())
+        except PlayerFailure:
+            await self._process.stop()
+            self._process.require_reached()
+            raise
         usage = self._process.usage
         usage.measure()
         self._clock.open_bank(usage.cpu_seconds)
@@ -136,7 +145,8 @@ class BotPlayer:
         connection, process = self._connection, self._process
         with scope:
             while True:
-                with trio.move_on_after(TICK_SECONDS):
+                tick = TICK_SECONDS * random.uniform(0.5, 1.5)  # or a bot could be awake for just the ticks
+                with trio.move_on_after(tick):
                     await process.exited.wait()
                 if process.exited.is_set():
                     if connection.server.is_connected:
@@ -144,19 +154,36 @@ class BotPlayer:
                             await connection.has_ended.wait()  # its last answer may still be on the way
                     connection.fail(self._crash())
                     return
-                if failure := self._check_usage() or self._count_wait():
+                if failure := self._check_usage() or self._count_wait(tick):
                     connection.fail(failure)
                     await process.stop()
                     return
 
-    def _count_wait(self) -> PlayerFailure | None:
+    def _count_wait(self, seconds: float) -> PlayerFailure | None:
+        """Takes this moment as a sample of the last tick. If that ran late, the rest was our own lag."""
         if not (self._conditions.is_timed and self._connection.is_awaiting):
             return None
-        # One tick, however long it really took: the rest was the referee's own lag.
-        reason = self._clock.wait(TICK_SECONDS, self._process.usage.is_busy(), core_share())
+        threads = self._process.usage.threads()
+        wanting = [thread for thread in threads if thread.wants_core]
+        is_busy = bool(wanting) or any(thread.is_blocked for thread in threads)
+        share = 0.0
+        if wanting:  # one that has lowered its priority stands in the queue by choice
+            share = 1.0 if all(thread.gives_way for thread in wanting) else least_core_share()
+        elif not HAS_PROC:
+            share = core_share()
+        slept = seconds if HAS_PROC and not wanting and self._is_keeping_us_waiting() else 0.0
+        reason = self._clock.wait(seconds, is_busy, core_share())
+        reason = reason or self._clock.charge_waiting(slept, seconds * share)
         if reason and self._package.manifest.protocol == "stdio":
             reason += ". If it printed its line, it must also flush standard output"
         return PlayerFailure(FaultKind.TIMEOUT, reason) if reason else None
+
+    def _is_keeping_us_waiting(self) -> bool:
+        """A message on its way keeps some thread awake. It may change hands as we look, so look twice."""
+        for _ in range(2):
+            if is_referee_at_work() or any(thread.wants_core for thread in self._process.usage.threads()):
+                return False
+        return self._connection.server.is_owed_reply
 
 
 class CannotStart(ArenaError):

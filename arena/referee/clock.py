@@ -4,8 +4,8 @@ from arena.bots.limits import Limits
 
 # Runtimes wake now and then even when a bot is stuck, so a trickle of CPU is not work.
 _WORKING_SHARE = 0.05
-# The backstop allows each decision this many times its CPU allowance.
-_BACKSTOP_FACTOR = 4
+# Even a prompt thread stands in the queue for a moment each time that it wakes.
+_WAKING_SECONDS = 0.005
 
 
 class Clock:
@@ -20,6 +20,9 @@ class Clock:
         self._waited = 0.0
         self._idle = 0.0
         self._cpu_when_last_working = 0.0
+        self._cpu_at_hello = 0.0
+        self._slept = 0.0
+        self._cpu_on_offer = 0.0
 
     @property
     def balance(self) -> float:
@@ -28,15 +31,13 @@ class Clock:
     def open_bank(self, cpu_seconds: float) -> None:
         """The bot has said hello, having used this much CPU."""
         self._is_starting = False
-        self._cpu = cpu_seconds
+        self._cpu = self._cpu_at_hello = cpu_seconds
         self._allowed_cpu = cpu_seconds + self._limits.bank_seconds
 
     def begin_request(self, decisions: int) -> None:
-        allowance = decisions * self._limits.decision_seconds
-        self._allowed_cpu += allowance
-        self._allowed_wait = (
-            self._limits.backstop_seconds + self._limits.bank_seconds + _BACKSTOP_FACTOR * allowance
-        )
+        self._allowed_cpu += decisions * self._limits.decision_seconds
+        self._allowed_wait = self._limits.longest_request(decisions)
+        self._cpu_on_offer -= _WAKING_SECONDS
         self._waited = self._idle = 0.0
 
     def charge(self, cpu_seconds: float) -> str | None:
@@ -67,3 +68,23 @@ class Clock:
         if self._idle > self._limits.idle_seconds and not self._is_starting:
             return f"it hung: {self._limits.idle_seconds:g} s with neither an answer nor CPU use"
         return None
+
+    def charge_waiting(self, slept: float, cpu_on_offer: float) -> str | None:
+        """Counts time in which the bot owed an answer. Returns why time is up, if it is.
+
+        It waited while it slept. While it seemed to want a core, it waited for as much of the CPU time on
+        offer as it did not use, so standing back in the queue is no escape.
+        """
+        factor, limits = self._limits.wait_factor, self._limits
+        if factor is None or self._is_starting:
+            return None
+        self._slept += slept
+        self._cpu_on_offer += cpu_on_offer
+        unused = max(0.0, self._cpu_on_offer - (self._cpu - self._cpu_at_hello))
+        if self._slept + unused <= factor * (self._allowed_cpu - self._cpu_at_hello):
+            return None
+        return (
+            f"it used up its waiting time ({factor * limits.bank_seconds:g} s, plus "
+            f"{factor * limits.decision_seconds:g} s a decision, as wait_factor sets) with neither an answer "
+            "nor CPU use"
+        )

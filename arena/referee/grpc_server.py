@@ -8,7 +8,7 @@ from queue import SimpleQueue
 import grpc
 import trio
 
-from arena.protocol import MAX_REPLY_BYTES, METHOD, SERVICE
+from arena.protocol import MAX_REPLY_BYTES, METHOD, PATIENT_OPTIONS, SERVICE
 
 
 class GrpcServer:
@@ -23,6 +23,7 @@ class GrpcServer:
         self, address: str, deliver: Callable[[bytes | None], None], refusal: Callable[[bytes], str | None]
     ) -> None:
         self.is_connected = False
+        self.is_owed_reply = False
         self._deliver = deliver
         self._refusal = refusal
         self._token = trio.lowlevel.current_trio_token()
@@ -33,13 +34,18 @@ class GrpcServer:
             self._threads,
             [grpc.method_handlers_generic_handler(SERVICE, {METHOD: handler})],
             # Room to spare, since gRPC reports a message over its limit as a clean close.
-            options=[("grpc.max_receive_message_length", 4 * MAX_REPLY_BYTES), ("grpc.so_reuseport", 0)],
+            options=[
+                ("grpc.max_receive_message_length", 4 * MAX_REPLY_BYTES),
+                ("grpc.so_reuseport", 0),
+                *PATIENT_OPTIONS,
+            ],
             maximum_concurrent_rpcs=1,
         )
         self.port = self._server.add_insecure_port(address)
         self._server.start()
 
     def send(self, message: bytes, wants_reply: bool) -> None:
+        self.is_owed_reply |= wants_reply
         self._outbox.put((message, wants_reply))
 
     def hang_up(self) -> None:
@@ -72,5 +78,6 @@ class GrpcServer:
             self._to_trio(None)
 
     def _to_trio(self, message: bytes | None) -> None:
+        self.is_owed_reply = False
         with suppress(trio.RunFinishedError):
             self._token.run_sync_soon(self._deliver, message)

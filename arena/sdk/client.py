@@ -10,8 +10,8 @@ from queue import SimpleQueue
 
 import grpc
 
-from arena.protocol import ADDRESS_VARIABLE, METHOD, SERVICE, TOKEN_VARIABLE
-from arena.protocol.bot_side import Memory, read_welcome, write_hello
+from arena.protocol import ADDRESS_VARIABLE, METHOD, PATIENT_OPTIONS, SERVICE, TOKEN_VARIABLE
+from arena.protocol.bot_side import Memory, is_welcome, read_welcome, write_hello
 from arena.sdk.bot import Bot
 
 
@@ -25,7 +25,7 @@ def dial() -> Iterator[tuple[Iterator[bytes], Callable[[bytes], None]]]:
             f"  arena play {sys.argv[0]}\nor, to run it yourself under a debugger:\n  arena play --attach"
         )
     outbox: SimpleQueue[bytes | None] = SimpleQueue()
-    with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)]) as channel:
+    with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0), *PATIENT_OPTIONS]) as channel:
         play: grpc.StreamStreamMultiCallable[bytes, bytes] = channel.stream_stream(f"/{SERVICE}/{METHOD}")
         try:
             yield play(iter(outbox.get, None)), outbox.put
@@ -40,7 +40,7 @@ def run(bot: Bot) -> None:
     gc.freeze()  # the libraries and the bot are here to stay, so the collector need not search them
     with dial() as (stream, send):
         send(write_hello(os.environ.get(TOKEN_VARIABLE, "")))
-        if (welcome := next(stream, None)) is not None:
+        if (welcome := next(filter(is_welcome, stream), None)) is not None:
             memory = Memory(read_welcome(welcome))
             for data in stream:
                 _answer(bot, memory, data, send)

@@ -29,8 +29,9 @@ def bridge(command: Sequence[str]) -> int:
         threading.Thread(target=_pass_on_replies, args=[bot, send, is_over], daemon=True).start()
         with suppress(BrokenPipeError), bot.stdin:
             for data in stream:
-                bot.stdin.write(write_line(pb.PlayResponse.FromString(data)))
-                bot.stdin.flush()
+                if (response := pb.PlayResponse.FromString(data)).WhichOneof("message"):
+                    bot.stdin.write(write_line(response))
+                    bot.stdin.flush()
             is_over.set()
         return _status(bot)
 

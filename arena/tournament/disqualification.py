@@ -1,22 +1,33 @@
-"""Who is still playing: disqualification, and the house bot that takes the empty seats."""
+"""Who is still playing: disqualification, absence, and the house bot that takes the empty seats."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from arena.bots.limits import Limits
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import Package
-from arena.records.store import Entrant, Store
+from arena.records.store import Entrant, Round, Store
 from arena.records.store.summaries import total_usage
+from arena.records.store.tables import Absence
 from arena.tournament.folder import enter, package_of
 
 HOUSE_BOT = "steady"
 
 
+def as_house_bot(package: Package, taken: Collection[str]) -> Package:
+    name = f"(house {package.name})"
+    while name in taken:
+        name += "'"
+    return replace(package, name=name)
+
+
 class Disqualifications:
     """Judges entrants by their stored conduct, and says who plays in the seats of each."""
 
-    def __init__(self, store: Store, limits: Limits) -> None:
+    def __init__(self, store: Store, round_: Round, limits: Limits) -> None:
         self._store = store
+        self._round = round_
+        self._absent = store.replaced_in(round_)
         self._limits = limits
         self._packages: dict[int, Package] = {}
         self.by_id = store.entrants()
@@ -27,16 +38,22 @@ class Disqualifications:
         return self._packages[entrant]
 
     def playing_for(self, entrant: int) -> int:
-        """The entrant itself, or the house bot if it has been disqualified."""
-        if not self.by_id[entrant].disqualified:
+        """The entrant itself, or the house bot if it is disqualified or has left the round."""
+        if not self.by_id[entrant].disqualified and entrant not in self._absent:
             return entrant
         if not any(known.is_substitute for known in self.by_id.values()):
-            name = f"(house {HOUSE_BOT})"
-            while any(known.name == name for known in self.by_id.values()):
-                name += "'"
-            enter(self._store, replace(locate(HOUSE_BOT), name=name), is_substitute=True)
+            house_bot = as_house_bot(locate(HOUSE_BOT), [known.name for known in self.by_id.values()])
+            enter(self._store, house_bot, is_substitute=True)
             self.by_id = self._store.entrants()
         return next(known.id for known in self.by_id.values() if known.is_substitute)
+
+    def excuse(self, entrant: int, reason: str) -> bool:
+        """Takes an entrant out of the round, at no cost to it. Returns false if it was out already."""
+        if entrant in self._absent:
+            return False
+        self._store.record_absence(Absence(self._round.id, entrant, reason, is_replaced=True))
+        self._absent.add(entrant)
+        return True
 
     def judge(self, entrant: int) -> Entrant | None:
         """Disqualifies an entrant whose stored conduct now calls for it, and returns it if so."""

@@ -26,12 +26,19 @@ def new_secret() -> str:
 
 
 def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
+    spare_chairs = 4 - len(plan.packages)
+    fillers = [plan.filler] if plan.filler and spare_chairs > 0 else []
+    if plan.filler and not fillers:
+        observer.notice("There are enough entrants to fill a table, so --fill is not used.")
+
     def fill(store: Store) -> None:
-        _add_round(store, plan.boards, [enter(store, bot) for bot in plan.packages])
+        field = [enter(store, bot) for bot in plan.packages]
+        field += [enter(store, bot, is_substitute=True) for bot in fillers] * spare_chairs
+        _add_round(store, plan.boards, field)
 
     with claim_new(folder), open_pool(plan.machines, observer.notice) as pool:
         conditions = plan.machines.settle(plan.settings.conditions.hiding([folder]), observer.notice)
-        require_ready(plan.packages, conditions, pool)
+        require_ready([*plan.packages, *fillers], conditions, pool)
         settings = plan.settings.model_copy(update={"conditions": conditions}).as_json()
         Store.create(folder, plan.name, plan.kind, conditions.rules, settings, fill)
         with Store.open(folder, write=True) as store:

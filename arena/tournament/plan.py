@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from arena.bots.limits import Limits
-from arena.bots.packaging.locate import locate_all
+from arena.bots.packaging.locate import locate, locate_all
 from arena.bots.packaging.package import Package
 from arena.errors import ArenaError
 from arena.inputs.text import printable
@@ -19,6 +19,7 @@ from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.referee.pace import DEFAULT_IN_FLIGHT
 from arena.rules import Deal
 from arena.rules.house import HouseRules, parse_rules
+from arena.tournament.disqualification import as_house_bot
 from arena.tournament.settings import Settings
 from arena.workers.pools import Machines
 
@@ -36,6 +37,7 @@ class RunOptions(Strict):
     bots: list[str] = Field(default=[], description='a list such as ["steady", "mine=./my-bot"]')
     boards: int | None = Field(default=None, description="a whole number")
     deals: str | None = Field(default=None, description="the path of a PBN file")
+    fill: str | None = Field(default=None, description='a bot such as "steady"')
     seed: str | int | None = Field(default=None, description="a string")
     workers: int | None = Field(default=None, description="a whole number")
     scheduler: str | None = Field(default=None, description="the address of a Dask scheduler")
@@ -91,6 +93,7 @@ class Plan:
     settings: Settings
     machines: Machines
     kind: RunKind = RunKind.TOURNAMENT
+    filler: Package | None = None  # the house bot that takes the spare chairs
 
 
 Blame = Callable[[Sequence[str], str], ArenaError]
@@ -145,7 +148,9 @@ def boards_for(options: RunOptions, base: Path, played: Iterable[tuple[int, Deal
 def make_plan(options: RunOptions, path: Path | None = None) -> Plan:
     """Checks the options, which override those of the file if there is one, and finds the bots."""
     blame: Blame = _blame_option
-    deals_base = path.parent if path and options.deals is None else Path()
+    deals_base, fill_base = (
+        path.parent if path and given is None else Path() for given in (options.deals, options.fill)
+    )
     if path is not None:
         file = TomlFile(path)
         written = file.read(RunOptions)
@@ -159,12 +164,17 @@ def make_plan(options: RunOptions, path: Path | None = None) -> Plan:
         packages = locate_all(options.bots, path.parent if path else Path())
     except ArenaError as error:
         raise blame(["bots"], str(error)) from None
+    try:
+        filler = None if options.fill is None else locate(options.fill, fill_base)
+    except ArenaError as error:
+        raise blame(["fill"], str(error)) from None
     boards = boards_for(options, deals_base)
-    private = [path, boards.file, *(package.origin for package in packages)]
+    private = [path, boards.file, *(package.origin for package in (*packages, filler) if package)]
     return Plan(
         options.name or "Solo Whist tournament",
         packages,
         boards,
         Settings(conditions=conditions.hiding(private)),
         options.machines(),
+        filler=filler and as_house_bot(filler, [package.name for package in packages]),
     )

@@ -1,10 +1,11 @@
 """Plays a round: hands its unplayed boards to workers in blocks, and stores each block that comes back."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from math import ceil
 from typing import TYPE_CHECKING
 
+from arena.bots.packaging.package import DamagedCopy
 from arena.errors import ArenaError
 from arena.processes import Lost
 from arena.records.store import Round, Store
@@ -13,7 +14,7 @@ from arena.referee.pace import FIRST_GAMES, MAX_BLOCK
 from arena.tournament.disqualification import Disqualifications
 from arena.tournament.folder import write_log
 from arena.tournament.seating import Seating
-from arena.workers.jobs import Block, Job, Outcome, Played, Pool, Refused
+from arena.workers.jobs import Block, Outcome, Played, Pool, Refused
 
 if TYPE_CHECKING:  # it would bring NumPy and SciPy into every run's start
     from arena.analysis.ratings.sequential import Estimate
@@ -73,26 +74,36 @@ class Observer:
 
 
 class RoundRunner:
-    """Keeps a pool's workers busy with one round's boards, until all are stored."""
+    """Keeps a pool's workers busy with one round's boards, until all are stored.
+
+    A bot that can no longer be built or run stops the round, unless it is one of the `replaceable` entrants.
+    """
 
     def __init__(
-        self, store: Store, seating: Seating, conditions: PlayConditions, pool: Pool, observer: Observer
+        self,
+        store: Store,
+        seating: Seating,
+        conditions: PlayConditions,
+        pool: Pool,
+        observer: Observer,
+        replaceable: Collection[int] = (),
     ) -> None:
+        self._replaceable = replaceable
         self._store = store
         self._round = round_ = seating.round
         self._conditions = conditions
         self._pool = pool
         self._observer = observer
-        self._entrants = Disqualifications(store, conditions.limits)
+        self._entrants = Disqualifications(store, round_, conditions.limits)
         self._seating = seating
         self._stored = store.boards_played(round_)
         self._backlog = Backlog(self._unplayed(), len(round_.boards) - self._stored)
-        self._pods: dict[Job, object] = {}
+        self._pods: dict[Block, object] = {}
         self._losses = 0
 
     @property
     def is_done(self) -> bool:
-        return self._stored == len(self._round.boards)
+        return self._stored == len(self._round.boards) or self._store.has_ended(self._round)
 
     def run(self) -> None:
         """Returns when every board is stored and the secret has been revealed."""
@@ -105,11 +116,24 @@ class RoundRunner:
         """Keeps the workers busy for a moment. Returns whether anything was stored."""
         before = self._stored
         self._hand_out(largest_block)
-        for job, outcome in self._pool.collect(_POLL_SECONDS):
+        ended = self._pool.collect(_POLL_SECONDS)
+        self._store.require_in_place()
+        for job, outcome in ended:
             assert isinstance(job, Block)
             self._take_back(job, outcome)
         self._observer.progress(self._stored + sum(self._pool.running.values()))
         return self._stored > before
+
+    def replace(self, entrant: int, reason: str) -> None:
+        """Gives an entrant's seats to the substitute at once. Its blocks in play begin again."""
+        if self._entrants.excuse(entrant, reason):
+            name = self._entrants.by_id[entrant].name
+            self._observer.notice(
+                f"A house bot takes the seats of '{name}' for the rest of the round: {reason}"
+            )
+            for block in [job for job in self._pods if entrant in job.packages and job in self._pool.running]:
+                self._pool.cancel(block)
+                self._backlog.put_back(self._pods.pop(block), list(block.boards))
 
     def _unplayed(self) -> Iterator[tuple[object, list[int]]]:
         for boards, pods in self._seating.stretches():
@@ -133,6 +157,11 @@ class RoundRunner:
 
     def _block(self, boards: list[int]) -> Block:
         scheduled = [tuple(self._seating.arms(board)) for board in boards]
+        for entrant in {entrant for arms in set(scheduled) for chairs in arms for entrant in chairs}:
+            try:
+                self._entrants.package(self._entrants.playing_for(entrant))
+            except DamagedCopy as error:
+                self._do_without([entrant], str(error))
         actual = {
             arms: [tuple(map(self._entrants.playing_for, chairs)) for chairs in arms]
             for arms in set(scheduled)
@@ -147,11 +176,18 @@ class RoundRunner:
             [self._store.deal(board) for board in boards] if self._round.deals_file else (),
         )
 
+    def _do_without(self, entrants: Collection[int], reason: str) -> None:
+        if not entrants or any(entrant not in self._replaceable for entrant in entrants):
+            raise ArenaError(reason)
+        for entrant in entrants:
+            self.replace(entrant, reason)
+
     def _take_back(self, block: Block, outcome: Outcome) -> None:
         played = 0
         if isinstance(outcome, Refused):
-            raise ArenaError(outcome.reason)
-        if isinstance(outcome, Lost):
+            unfit = [entrant for entrant, bot in block.packages.items() if bot.content_hash == outcome.bot]
+            self._do_without(unfit, outcome.reason)
+        elif isinstance(outcome, Lost):
             self._losses += 1
             if self._losses >= MAX_LOSSES_IN_A_ROW * max(1, self._pool.size):
                 raise ArenaError(f"the arena keeps failing, and no bot is to blame: {outcome.reason}")
@@ -164,6 +200,8 @@ class RoundRunner:
 
     def _keep(self, block: Block, played: Played) -> None:
         with self._store.transaction():
+            if self._store.has_ended(self._round):  # it was abandoned, and its secret is out
+                return
             self._store.add_block(self._round, played.rows)
             offenders = [entrant for entrant, usage in played.rows.usage.items() if usage.incidents]
             disqualified = [entrant for entrant in map(self._entrants.judge, offenders) if entrant]

@@ -55,7 +55,9 @@ class Settings(BaseModel):
     def of(cls, store: Store) -> Self:
         try:
             stored = json.loads(store.settings_json)
-            settings = cls.model_validate(stored | {"conditions": stored | {"rules": store.rules}})
+            # A run that began before there was a bank for waiting goes on without one.
+            conditions = {"rules": store.rules, "limits": {"wait_factor": None} | stored.get("limits", {})}
+            settings = cls.model_validate(stored | {"conditions": stored | conditions})
         except (ValueError, TypeError):
             raise ArenaError(f"the settings in {store.path} are damaged. Restore it from a copy.") from None
         return settings.model_copy(update={"conditions": settings.conditions.hiding([store.folder])})

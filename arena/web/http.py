@@ -1,8 +1,11 @@
 """What every route shares: listening, headers, errors as JSON, and bodies within a limit."""
 
 import json
+import os
 import signal
 import socket
+import sys
+import threading
 from collections.abc import AsyncGenerator, Sequence
 from functools import partial
 from typing import Any, cast
@@ -18,11 +21,12 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
-from arena.errors import ArenaError, describe
+from arena.errors import ArenaError, DiskFull, HostFailure, describe, is_disk_full
 from arena.web import STATIC
 
 _MAX_JSON_BYTES = 10_000
 _SILENCE_SECONDS = 60
+_LEAVING_SECONDS = 3
 _HEADERS = [
     (
         b"content-security-policy",
@@ -48,7 +52,7 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 
 async def serve_routes(routes: Sequence[BaseRoute], listener: socket.socket) -> None:
     """Serves until Ctrl-C or SIGTERM, which it raises as `KeyboardInterrupt`."""
-    handlers: dict[Any, Any] = dict.fromkeys((HTTPException, ArenaError, ClientDisconnect), _refusal)
+    handlers: dict[Any, Any] = dict.fromkeys((HTTPException, ArenaError, OSError, ClientDisconnect), _refusal)
     app = Starlette(
         routes=[*routes, Mount("/static", StaticFiles(directory=STATIC))], exception_handlers=handlers
     )
@@ -68,6 +72,11 @@ async def serve_routes(routes: Sequence[BaseRoute], listener: socket.socket) -> 
         async with trio.open_nursery() as nursery:
             nursery.start_soon(partial(serve, cast(Any, with_headers), config, mode="asgi"))
             await anext(signals)
+            # Hypercorn cannot be cancelled in a send to a stalled client, nor a thread in a long read. It is
+            # safe to leave without them: the store is always whole, and workers clean up after themselves.
+            leaving = threading.Timer(_LEAVING_SECONDS, os._exit, [128 + signal.SIGINT])
+            leaving.daemon = True
+            leaving.start()
             nursery.cancel_scope.cancel()
     raise KeyboardInterrupt
 
@@ -75,6 +84,14 @@ async def serve_routes(routes: Sequence[BaseRoute], listener: socket.socket) -> 
 async def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+    if isinstance(error, OSError | DiskFull | HostFailure):
+        print(f"A request failed: {describe(error)}", file=sys.stderr)
+        cause, status = (
+            ("its disk is full", 507) if is_disk_full(error) else ("it has a fault of its own", 500)
+        )
+        return JSONResponse(
+            {"error": f"the server could not do that, because {cause}. Tell the organiser."}, status
+        )
     return Response(json.dumps({"error": str(error)}), 400, media_type="application/json")
 
 

@@ -59,6 +59,7 @@ class Refused(NamedTuple):
     """The job cannot be done here, and trying again would not help."""
 
     reason: str
+    bot: str | None = None  # the content hash of the one bot that cannot play, if the others could
 
 
 Job: TypeAlias = StartupCheck | Examination | Block
@@ -79,6 +80,9 @@ class Pool(Protocol):
         """The jobs in hand, and the progress of each."""
 
     def submit(self, job: Job) -> None: ...
+
+    def cancel(self, job: Job) -> None:
+        """Stops a job in hand. It has no outcome."""
 
     def collect(self, seconds: float) -> list[tuple[Job, Outcome]]:
         """The jobs that have ended, after waiting up to this long for news."""

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from arena.bots.running.usage import cores
+from arena.bots.running.threads import cores
 from arena.compilation import NOT_COMPILED, is_compiled
 from arena.errors import missing_extra
 from arena.referee.conditions import PlayConditions

@@ -1,5 +1,6 @@
 """The startup check: every bot is built and started once before any game."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 from arena.bots.packaging.package import Package
@@ -7,6 +8,8 @@ from arena.errors import ArenaError
 from arena.processes import Lost
 from arena.referee.conditions import PlayConditions
 from arena.workers.jobs import Checked, Pool, Refused, StartupCheck
+
+_ATTEMPTS = 3
 
 
 def startup_problems(
@@ -18,16 +21,20 @@ def startup_problems(
 ) -> dict[str, str]:
     """Why each bot that cannot play cannot, by content hash."""
     waiting = list({package.content_hash: package for package in reversed(list(packages))}.values())
-    problems = {}
+    problems, losses = {}, Counter[str]()
     while (waiting or pool.running) and not should_stop():
         while waiting and len(pool.running) < pool.size:
             pool.submit(StartupCheck(waiting.pop(), conditions, start))
         for job, outcome in pool.collect(1):
             assert isinstance(job, StartupCheck)
-            if isinstance(outcome, Lost | Refused):
+            if isinstance(outcome, Refused):
                 raise ArenaError(outcome.reason)
-            assert isinstance(outcome, Checked)
-            if outcome.problem:
+            if isinstance(outcome, Lost):
+                losses[job.package.content_hash] += 1
+                if losses[job.package.content_hash] >= _ATTEMPTS:
+                    raise ArenaError(f"the arena keeps failing, and no bot is to blame: {outcome.reason}")
+                waiting.append(job.package)
+            elif isinstance(outcome, Checked) and outcome.problem:
                 problems[job.package.content_hash] = outcome.problem
     return problems
 

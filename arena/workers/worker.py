@@ -1,6 +1,5 @@
 """A worker process: does the jobs that arrive on a socket, until the organiser closes it or dies."""
 
-import errno
 import gc
 import math
 import sys
@@ -15,12 +14,16 @@ from pathlib import Path
 import trio
 
 from arena.bots.building.build import BuildFailed, MissingTool, build
+from arena.bots.packaging.package import DamagedCopy
+from arena.bots.running.runtimes import NoSuchRuntime, require_unchanged, seal_runtime
 from arena.bots.running.workspace import remove_tree
+from arena.cache import end_leases
 from arena.check.conformance import Conformance
-from arena.errors import ArenaError, describe, first_leaf
+from arena.errors import ArenaError, HostFailure, describe, first_leaf, is_disk_full
 from arena.processes import Lost
 from arena.referee.bot_player import CannotStart, ready_player
 from arena.workers.block import BlockPlay
+from arena.workers.footing import Footing
 from arena.workers.jobs import (
     Block,
     Checked,
@@ -28,6 +31,7 @@ from arena.workers.jobs import (
     Examined,
     Job,
     Outcome,
+    Played,
     Progress,
     Refused,
     StartupCheck,
@@ -39,31 +43,61 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 async def do_job(job: Job, progress: Progress) -> Outcome:
     try:
-        conditions = job.conditions
         if isinstance(job, Block):
-            built = {
-                entrant: await build(package, conditions.host) for entrant, package in job.packages.items()
-            }
-            return await BlockPlay(job, built, conditions, progress).play()
+            return await _play_block(job, progress)
         if isinstance(job, Examination):
             from arena.workers.libraries import provide_for  # slow to load
 
             await provide_for(job.package, job.conditions)
-            return Examined(await Conformance(job.package, conditions, lambda step: None).run())
+            return Examined(await Conformance(job.package, job.conditions, lambda step: None).run())
         return await _check_startup(job)
     except Exception as group:
         error = first_leaf(group)
+        if isinstance(error, HostFailure | NoSuchRuntime):  # the next try will name the runtime's bot
+            return Lost(str(error))
         if isinstance(error, ArenaError):
             return Refused(str(error))
         if isinstance(error, OSError):
-            return Refused(describe(error)) if error.errno == errno.ENOSPC else Lost(describe(error))
+            return Refused(describe(error)) if is_disk_full(error) else Lost(describe(error))
         return Lost(traceback.format_exc())
+    finally:
+        if isinstance(job, Examination):  # a server's worker may see thousands
+            end_leases()
+
+
+async def _play_block(block: Block, progress: Progress) -> Played | Refused:
+    built = {}
+    for entrant, package in block.packages.items():
+        try:
+            built[entrant] = await build(package, block.conditions.host)
+        except (BuildFailed, DamagedCopy) as error:
+            return Refused(str(error), package.content_hash)
+    footing = Footing(block.packages.values(), built.values())
+    played = await BlockPlay(block, built, block.conditions, progress).play()
+    if offenders := [
+        block.packages[entrant] for entrant, used in played.rows.usage.items() if used.incidents
+    ]:
+        footing.require_sound()
+    for package in offenders:
+        try:
+            if package.manifest.runtime:
+                require_unchanged(package.manifest.runtime)
+        except NoSuchRuntime as error:
+            return Refused(f"'{package.name}' cannot run: {error}", package.content_hash)
+    return played
 
 
 async def _check_startup(job: StartupCheck) -> Checked:
     try:
         if job.start:
-            await ready_player(job.package, job.conditions)
+            footing = Footing([job.package], [await build(job.package, job.conditions.host)])
+            try:
+                await ready_player(job.package, job.conditions)
+            except CannotStart:
+                footing.require_sound()
+                raise
+            if job.package.manifest.runtime:
+                seal_runtime(job.package.manifest.runtime)
         else:
             await build(job.package, job.conditions.host)
     except (BuildFailed, CannotStart) as error:

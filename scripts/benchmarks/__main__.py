@@ -6,11 +6,23 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from arena.bots.running.usage import cores
+from arena.bots.running.threads import cores
 from arena.cli.console import print_status, print_table
 from benchmarks.measure import Bench, Row
 
-SECTIONS = ("speed", "batching", "compilation", "scale", "sandbox", "analysis", "statistics", "web", "solver")
+SECTIONS = (
+    "speed",
+    "batching",
+    "compilation",
+    "scale",
+    "sandbox",
+    "analysis",
+    "statistics",
+    "fair_play",
+    "web",
+    "versions",
+    "solver",
+)
 
 
 def main() -> int:

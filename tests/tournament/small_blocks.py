@@ -6,8 +6,8 @@ from functools import partialmethod
 from tests.commands import ROOT, start_arena
 
 
-def start_in_small_blocks(size, *arguments):
-    return start_arena(size, *arguments, command=[sys.executable, "-m", __name__], cwd=ROOT)
+def start_in_small_blocks(size, *arguments, **options):
+    return start_arena(size, *arguments, command=[sys.executable, "-m", __name__], cwd=ROOT, **options)
 
 
 if __name__ == "__main__":

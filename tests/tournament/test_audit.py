@@ -9,7 +9,7 @@ from arena.records.formats.jsonl import write_jsonl
 from arena.records.store import Store
 from arena.records.store.database import FILE_NAME
 from arena.records.store.games import stored_games
-from arena.tournament.audit import audit_log, audit_store
+from arena.tournament.audit.games import audit_log, audit_store
 from tests.commands import arena
 
 ONE_GAME = "WHERE board = 3 AND leg = 1"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.analysis.ratings.fit import outer_sum, pseudo_inverse, sum_by
+from arena.analysis.ratings.matrices import outer_sum, pseudo_inverse, sum_by
 from arena.analysis.ratings.sittings import Floats
 
 MIN_EVIDENCE = 30
@@ -34,7 +34,7 @@ def pair_excesses(sums: Floats) -> Iterator[Excess]:
         return np.asarray(covariance[one, one] + 2 * covariance[one, other] + covariance[other, other])
 
     count = len(sums)
-    inverse, _ = pseudo_inverse(outer_sum(pairs, for_both(np.sqrt(games)), count))
+    inverse = pseudo_inverse(outer_sum(pairs, for_both(np.sqrt(games)), count))
     excess = mean - (inverse @ sum_by(pairs, for_both(total), count))[pairs].sum(axis=1)
     leverage = games * of_the_sum(inverse)
     fitted = of_the_sum(inverse @ outer_sum(pairs, for_both(np.sqrt(scatter)), count) @ inverse)

@@ -3,7 +3,7 @@
 A lead is a reason to read some games, and never a verdict. `docs/stats.md` gives the method.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import NamedTuple
@@ -12,10 +12,11 @@ import numpy as np
 from scipy.special import stdtrit
 
 from arena.analysis.integrity.pair_excess import MIN_EVIDENCE, pair_excesses
+from arena.analysis.integrity.pair_tallies import PairTallies
 from arena.analysis.integrity.soft_defence import SoftDefence, defence_excesses, find_soft_defences
-from arena.analysis.ratings.fit import LEAD, fit_ratings, outer_sum, sum_by, tidy
+from arena.analysis.ratings.fit import LEAD, fit_ratings, tidy
+from arena.analysis.ratings.matrices import outer_sum, sum_by
 from arena.analysis.ratings.sittings import Floats, Integers, Sittings
-from arena.analysis.tallies import Tallies
 from arena.records.record import LEGS
 
 # Honest styles suit each other a little, and enough boards would show it. Effects within these are not leads.
@@ -40,6 +41,7 @@ class Synergy:
     kinds_tested: list[str]
     leads: list[Lead]
     soft_defences: list[SoftDefence] = field(default_factory=list)
+    first_board: int = 1  # of those that were tested
 
 
 class _Effect(NamedTuple):
@@ -50,7 +52,8 @@ class _Effect(NamedTuple):
     evidence: int
 
 
-def find_synergy(sittings: Sittings, tallies: Tallies, names: Mapping[int, str], unit: int) -> Synergy:
+def find_synergy(tallies: PairTallies, unit: int) -> Synergy:
+    sittings, names = tallies.sittings, tallies.names
     has_no_copies = sittings.is_first_copy().all(axis=1)
     if not has_no_copies.all():
         sittings = sittings[has_no_copies]
@@ -87,7 +90,7 @@ def find_synergy(sittings: Sittings, tallies: Tallies, names: Mapping[int, str],
         kind, (one, other), pence, _, evidence = effect
         bounds = tidy(pence - margin(effect)), tidy(pence + margin(effect))
         leads.append(Lead(kind, (names[one], names[other]), tidy(pence), *bounds, evidence))
-    return Synergy(tests, kinds, leads, soft_defences)
+    return Synergy(tests, kinds, leads, soft_defences, tallies.first_board)
 
 
 def _terms(seated: Integers, one: int, other: int) -> dict[str, Floats]:
@@ -109,7 +112,7 @@ def _table_effects(sittings: Sittings, only: Collection[frozenset[int]] = ()) ->
         return
     ratings = fit_ratings(sittings)
     who = np.searchsorted(ratings.ids, sittings.entrants)
-    residuals, inverse = ratings.residuals, ratings.inverse
+    residuals, inverse = ratings.residuals, ratings.solve(np.eye(count))
     meat = outer_sum(who, LEAD * residuals, count)
     keys = np.concatenate([np.sort(who[:, pair]) @ (count, 1) for pair in combinations(range(4), 2)])
     order = np.argsort(keys, kind="stable")

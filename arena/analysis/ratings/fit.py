@@ -1,11 +1,12 @@
 """Ratings by least squares, with errors clustered by board. `docs/ratings.md` gives the method."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import stdtrit
 
+from arena.analysis.ratings.matrices import MOST_DENSE, outer_sums, solver, sum_by
 from arena.analysis.ratings.sittings import Floats, Integers, Sittings
 from arena.records.record import LEGS
 
@@ -14,6 +15,8 @@ MIN_BOARDS = 10
 
 # A seat expects its strength less the mean of the other three: 4/3 of its lead over the table's mean.
 LEAD = 4 / 3
+# Bounds the memory of a fit.
+_ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Ratings:
     boards: Integers
     is_linked: bool  # whether a chain of tables joins every two entrants, as any comparison needs
     residuals: Floats  # pence a game above expectation, for each sitting and chair
-    inverse: Floats  # of the normal equations, for testing a further term against the same fit
+    solve: Callable[[Floats], Floats]  # the normal equations, for testing a further term against the same fit
 
     def has_interval(self, place: int) -> bool:
         return self.is_linked and bool(self.boards[place] >= MIN_BOARDS)
@@ -47,50 +50,52 @@ def t_quantile(boards: int) -> float:
     return float(stdtrit(boards - 1, 0.975))
 
 
-def fit_ratings(sittings: Sittings, unranked: Collection[int] = (), anchors: Collection[int] = ()) -> Ratings:
-    """Rates each entrant against the `anchors`, or else the rest of the field without the `unranked`."""
+def fit_ratings(
+    sittings: Sittings,
+    unranked: Collection[int] = (),
+    anchors: Collection[int] = (),
+    wanted: Collection[int] | None = None,
+) -> Ratings:
+    """Rates entrants against the `anchors`, or else the rest of the field without the `unranked`.
+
+    Every game is evidence, but only the `wanted` entrants, if they are given, get a rating.
+    """
     ids = np.flatnonzero(np.bincount(sittings.entrants.ravel()))
     who = np.searchsorted(ids, sittings.entrants)
-    count = len(ids)
-    seats = sum_by(who, np.ones(who.shape), count)
-    boards = sum_by(who, sittings.is_first_copy().astype(float), count)
+    count, is_dense = len(ids), len(ids) <= MOST_DENSE
+    parts = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(who), _ROWS_AT_ONCE)]
+    seats = np.bincount(who.ravel(), minlength=count)
+    boards = np.bincount(who[sittings.is_first_copy()], minlength=count)
 
-    normal = LEAD**2 * (np.diag(seats) - outer_sum(who, np.ones(who.shape), count) / 4)
-    inverse, rank = pseudo_inverse(normal)
-    scores = sittings.scores / LEGS
-    strength = inverse @ (LEAD * sum_by(who, scores, count))
-    at_table = strength[who]
-    residuals = scores - LEAD * (at_table - at_table.mean(axis=1, keepdims=True))
+    # Each chair's lead over its table is one row of the model, and a table's rows give these sums.
+    meetings = outer_sums(((who[part], np.ones(who[part].shape)) for part in parts), count, is_dense)
+    own = outer_sums([(np.arange(count)[:, None], np.sqrt(seats)[:, None])], count, is_dense)
+    normal = LEAD**2 * (own - meetings / 4)
+    solve = solver(normal)
+    residuals = sittings.scores / LEGS
+    strength = solve(LEAD * sum_by(who, residuals, count))
+    for part in parts:
+        at_table = strength[who[part]]
+        residuals[part] -= LEAD * (at_table - at_table.mean(axis=1, keepdims=True))
 
-    rivals = ~np.isin(ids, list(unranked)) & ~np.eye(count, dtype=bool)
+    chosen = np.arange(count) if wanted is None else np.flatnonzero(np.isin(ids, list(wanted)))
+    itself = chosen[:, None] == np.arange(count)
+    rivals = ~np.isin(ids, list(unranked)) & ~itself
     if np.isin(ids, list(anchors)).any():
-        rivals = np.tile(np.isin(ids, list(anchors)), (count, 1))
-    contrast = np.eye(count) - rivals / np.maximum(rivals.sum(axis=1, keepdims=True), 1)
+        rivals = np.tile(np.isin(ids, list(anchors)), (len(chosen), 1))
+    contrast = itself - rivals / np.maximum(rivals.sum(axis=1, keepdims=True), 1)
     penalty = sum_by(who, sittings.penalties / LEGS, count) / seats
+    score, influence = contrast @ strength + penalty[chosen], solve(contrast.T)
+    # Where no chain of tables joins an entrant to its rivals, the games cannot give their difference.
+    is_linked = count <= 1 or bool(np.abs(normal @ influence - contrast.T).max(initial=0) < 1e-6)
 
     # Each board's pull on the strengths and on the mean penalties; the sandwich of their products.
-    pulls = np.hstack([LEAD * residuals, sittings.penalties / LEGS - penalty[who]])
-    pulls *= np.tile(np.sqrt(boards / np.maximum(boards - 1, 1))[who], 2)
-    response = np.hstack([contrast @ inverse, np.diag(1 / seats)])
-    covariance = response @ outer_sum(np.hstack([who, who + count]), pulls, 2 * count) @ response.T
-    score, is_linked = contrast @ strength + penalty, rank >= count - 1
-    return Ratings(ids, score, covariance, boards.astype(np.int64), is_linked, residuals, inverse)
+    def pulls(part: slice) -> tuple[Integers, Floats]:
+        seated = who[part]
+        values = np.hstack([LEAD * residuals[part], sittings.penalties[part] / LEGS - penalty[seated]])
+        values *= np.tile(np.sqrt(boards / np.maximum(boards - 1, 1))[seated], 2)
+        return np.hstack([seated, seated + count]), values
 
-
-def sum_by(index: Integers, values: Floats, size: int) -> Floats:
-    return np.bincount(index.ravel(), values.ravel(), size).astype(np.float64)
-
-
-def outer_sum(index: Integers, values: Floats, size: int) -> Floats:
-    """The sum over rows of v v', where a row's vector v has these values at these indices."""
-    total = np.zeros(size * size)
-    for column in range(index.shape[1]):
-        total += sum_by(index[:, [column]] * size + index, values[:, [column]] * values, size * size)
-    return total.reshape(size, size)
-
-
-def pseudo_inverse(matrix: Floats) -> tuple[Floats, int]:
-    """Only differences of strength can be known, so the normal equations are always singular."""
-    values, vectors = np.linalg.eigh(matrix)
-    known = values > 1e-10 * max(values.max(initial=0.0), 1.0)
-    return (vectors[:, known] / values[known]) @ vectors[:, known].T, int(known.sum())
+    response = np.vstack([influence, (itself / seats).T])
+    covariance = response.T @ (outer_sums(map(pulls, parts), 2 * count, is_dense) @ response)
+    return Ratings(ids[chosen], score, covariance, boards[chosen], is_linked, residuals, solve)

@@ -56,9 +56,9 @@ class Margins:
             )
         return pairs
 
-    def rank_ranges(self) -> list[tuple[int, int]]:
+    def rank_ranges(self, caution: float = 1.0) -> list[tuple[int, int]]:
         """The best and worst rank of each. With 95% confidence, all of them hold at once."""
-        is_ahead = self._gap > stdtrit(self._freedom, ndtr(self._largest_error())) * self._error
+        is_ahead = self._gap > stdtrit(self._freedom, ndtr(caution * self._largest_error())) * self._error
         return [
             (1 + int(is_ahead[:, one].sum()), len(row) - int(row.sum())) for one, row in enumerate(is_ahead)
         ]
@@ -77,7 +77,12 @@ class Margins:
 
 def duplicate_gain(sittings: Sittings, ratings: Ratings) -> float | None:
     """How many times the games would be needed for the same precision, if each had a deal of its own."""
-    expected = sittings.scores / LEGS - ratings.residuals
-    single = sittings.squares.sum() - 2 * (sittings.scores * expected).sum() + LEGS * (expected**2).sum()
-    duplicate = LEGS**2 * (ratings.residuals**2).sum()
+    left_over = np.einsum("ij,ij", ratings.residuals, ratings.residuals)
+    # The squared surprises of single games are their scatter within each board, plus those of the boards.
+    single = (
+        sittings.squares.sum()
+        - np.einsum("ij,ij", sittings.scores, sittings.scores) / LEGS
+        + LEGS * left_over
+    )
+    duplicate = LEGS**2 * left_over
     return round(float(single / duplicate), 3) if duplicate > 1e-6 else None

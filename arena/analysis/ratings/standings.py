@@ -1,6 +1,6 @@
 """The table of results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,8 @@ from arena.analysis.ratings.fit import MIN_BOARDS, Ratings, fit_ratings, tidy
 from arena.analysis.ratings.margins import HeadToHead, Margins, duplicate_gain
 from arena.analysis.ratings.sittings import Sittings
 from arena.records.record import LEGS
-from arena.records.store import Entrant, Round
+from arena.records.store import Entrant
+from arena.records.wording import counted
 
 
 @dataclass(frozen=True)
@@ -23,14 +24,20 @@ class Evidence:
     names: Mapping[int, str]
     listed: Sequence[int]
     anchors: Sequence[int]
-    rounds: Sequence[Round]
+    kind: str
+    rounds: list[dict[str, Any]]  # as they are published
+    first_board: int
     boards: int
-    is_isolated: bool
+    boards_planned: int
+    is_isolated: bool | None  # a log does not say
     caveats: Sequence[str]
 
-    def rate(self, sittings: Sittings) -> Ratings:
-        substitutes = [entrant.id for entrant in self.entrants.values() if entrant.is_substitute]
-        return fit_ratings(sittings, substitutes, self.anchors)
+    @property
+    def substitutes(self) -> list[int]:
+        return [entrant.id for entrant in self.entrants.values() if entrant.is_substitute]
+
+    def rate(self, sittings: Sittings, wanted: Collection[int]) -> Ratings:
+        return fit_ratings(sittings, self.substitutes, self.anchors, wanted)
 
 
 @dataclass
@@ -64,48 +71,48 @@ class Standings:
     boards: int
     games: int
     boards_planned: int
-    isolated: bool
+    isolated: bool | None
     rounds: list[dict[str, Any]]
     standings: list[Standing]
     caveats: list[str]
     head_to_head: list[HeadToHead]
     duplicate_gain: float | None
+    kind: str
+    anchors: list[str]
+    substitutes: list[str]
+    first_rated_board: int
 
     def as_json(self) -> dict[str, Any]:
         lists = {name: [vars(row) for row in getattr(self, name)] for name in ("standings", "head_to_head")}
         return vars(self) | lists
 
 
-def standings_of(evidence: Evidence) -> Standings:
+def standings_of(evidence: Evidence, caution: float = 1.0) -> Standings:
+    """`caution` scales the gap that it takes to narrow a range of ranks."""
     sittings = evidence.sittings
-    ratings = evidence.rate(sittings)
+    ratings = evidence.rate(sittings, evidence.listed)
     rows = _rows(evidence, ratings)
-    rounds = [
-        {
-            "round": round_.id,
-            "first_board": round_.boards[0],
-            "last_board": round_.boards[-1],
-            "secret_hash": round_.commitment,
-            "secret": round_.public_secret,
-            "deals_file": round_.deals_file,
-        }
-        for round_ in evidence.rounds
-    ]
     return Standings(
         evidence.name,
         evidence.boards,
         LEGS * len(sittings),
-        evidence.rounds[-1].last_board if evidence.rounds else 0,
+        evidence.boards_planned,
         evidence.is_isolated,
-        rounds,
+        evidence.rounds,
         rows,
         _caveats(evidence, ratings, rows),
-        _compare_rows(evidence, ratings, rows),
+        _compare_rows(evidence, ratings, rows, caution),
         duplicate_gain(sittings, ratings) if any(row.low is not None for row in rows) else None,
+        evidence.kind,
+        [evidence.names[entrant] for entrant in evidence.anchors],
+        [evidence.names[entrant] for entrant in evidence.substitutes],
+        evidence.first_board,
     )
 
 
-def _compare_rows(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list[HeadToHead]:
+def _compare_rows(
+    evidence: Evidence, ratings: Ratings, rows: list[Standing], caution: float
+) -> list[HeadToHead]:
     """Gives each row that has an interval its range of ranks, and returns their differences."""
     names = evidence.names
     places = {names[entrant]: place for place, entrant in enumerate(ratings.ids)}
@@ -114,7 +121,7 @@ def _compare_rows(evidence: Evidence, ratings: Ratings, rows: list[Standing]) ->
         return []
     unmeasured = sum(row.low is None and not row.disqualified for row in rows)  # they could be anywhere
     margins = Margins(ratings, [places[row.name] for row in measured])
-    for row, (best, worst) in zip(measured, margins.rank_ranges(), strict=True):
+    for row, (best, worst) in zip(measured, margins.rank_ranges(caution), strict=True):
         row.best_rank, row.worst_rank = best, worst + unmeasured
     return margins.head_to_head([row.name for row in measured], evidence.boards)
 
@@ -158,7 +165,16 @@ def _caveats(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list
         if entrant.disqualified and names[entrant.id] in listed:
             caveats.append(f"{names[entrant.id]} is disqualified: {entrant.disqualified}.")
         if entrant.is_substitute:
-            caveats.append(f"{entrant.name}, which is not ranked, took the seats of the disqualified.")
-    if not evidence.is_isolated:
+            caveats.append(f"{entrant.name}, which is not ranked, took the seats that no entrant could.")
+    sittings = evidence.sittings
+    is_copy = ~sittings.is_first_copy() & ~np.isin(
+        sittings.entrants, [*evidence.substitutes, *evidence.anchors]
+    )
+    if shared := len(np.unique(sittings.board[is_copy.any(axis=1)])):
+        caveats.append(
+            f"Copies of one bot shared a table on {counted(shared, 'board')}, where they could have helped "
+            "each other. With --fill, a house bot takes those chairs."
+        )
+    if evidence.is_isolated is False:
         caveats.append("Not isolated: the bots ran without the sandbox.")
     return caveats

@@ -13,13 +13,14 @@ import trio
 from arena.bots.building import dependencies
 from arena.bots.building.locks import holding
 from arena.bots.limits import MIB
-from arena.bots.packaging.package import Package
+from arena.bots.packaging.package import Package, require_whole
 from arena.bots.running.host import Host
 from arena.bots.running.process import Process
 from arena.bots.running.runtimes import NoSuchRuntime, find_runtime
 from arena.bots.running.workspace import make_workspace, remove_tree
-from arena.cache import cache_folder
-from arena.errors import ArenaError
+from arena.bots.seals import first_loss, list_files, read_seal, write_seal
+from arena.cache import cache_folder, cached_packages, lease
+from arena.errors import ArenaError, HostFailure
 
 _WATCH_SECONDS = 0.5
 _WATCHES_BETWEEN_WEIGHINGS = 10
@@ -42,21 +43,33 @@ class MissingTool(BuildFailed):
 
 
 async def build(package: Package, host: Host) -> Path:
-    """The folder that the bot runs from."""
+    """The folder that the bot runs from, which `arena cache clear` then leaves alone."""
     _require_tools(package, host)
+    if package.folder.parent == cached_packages():
+        lease(package.folder)
+    require_whole(package.name, package.folder, package.content_hash)
     if not package.manifest.build:
         return package.folder
     built = _place(package, host, host.build_network)
     for finished in (_place(package, host, network=False), built):
-        if finished.is_dir():
+        if _is_ready(finished):
             return finished
     async with holding(built.with_suffix(".lock")):
-        if not built.is_dir():
+        if not _is_ready(built):
             with _draft(built.with_suffix(".new"), package) as (folder, home):
                 dependencies.furnish(home, package.folder)
                 await _run_build(package, host, folder, home)
+                write_seal(built.with_suffix(".seal"), list_files(folder))
+                lease(folder)
+                remove_tree(built)
                 folder.rename(built)
     return built
+
+
+def _is_ready(built: Path) -> bool:
+    """Whether a build is there, and is just as it was made."""
+    seal = read_seal(built.with_suffix(".seal")) if lease(built) else None
+    return seal is not None and first_loss(seal, list_files(built)) is None
 
 
 async def keep_dependencies(language: str, starter: Package, host: Host) -> None:
@@ -81,6 +94,7 @@ def _draft(place: Path, package: Package) -> Iterator[tuple[Path, Path]]:
     """A copy of the bot to build in, and the place for the build's home folder."""
     remove_tree(place)
     place.mkdir(parents=True, mode=0o700)
+    lease(place)
     try:
         # With its old dates, Cargo would take the bot for the starter that it has compiled already.
         yield shutil.copytree(package.folder, place / "bot", copy_function=shutil.copy), place / "home"
@@ -122,6 +136,9 @@ async def _run_build(package: Package, host: Host, folder: Path, home: Path) -> 
         remove_tree(workspace)
     if not (excess or process.status):
         return
+    process.require_reached()
+    if not (folder.is_dir() and home.is_dir()) or shutil.disk_usage(folder).free < MIB:
+        raise HostFailure(f"the cache in {cache_folder()} was removed during a build, or its disk is full.")
     # Both ends, since the first error is often the cause of the rest.
     words = process.log.excerpt(first=30, last=60).splitlines()
     for tool in _NOT_FOUND.findall(process.log.text()):

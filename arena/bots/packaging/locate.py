@@ -1,10 +1,11 @@
 """Turns what a user typed for a bot into a package."""
 
+import fnmatch
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fnmatch import fnmatch
 from hashlib import sha256
 from importlib.metadata import version
 from importlib.resources import files
@@ -13,7 +14,7 @@ from pathlib import Path
 from shlex import quote
 
 from arena.bots.packaging.manifest import name_problem, read_manifest
-from arena.bots.packaging.package import MANIFEST_NAME, Package, content_hash, keep_files
+from arena.bots.packaging.package import MANIFEST_NAME, Package, keep_files, require_whole
 from arena.cache import cache_folder, cached_packages
 from arena.errors import ArenaError, missing_extra, suggest
 from arena.records.store.database import FILE_NAME, LOCK_NAME
@@ -54,9 +55,8 @@ def copy_package(bot: Path, package_folder: Path) -> Package:
 def open_kept(package_folder: Path, name: str, expected_hash: str) -> Package:
     """A package that `keep_package` put in a package folder."""
     folder = package_folder.resolve() / expected_hash
-    if not folder.is_dir() or content_hash(folder) != expected_hash:
-        raise ArenaError(f"the copy of '{name}' in {folder} is missing or has been changed.")
-    return Package(name, expected_hash, folder, read_manifest(folder))
+    require_whole(name, folder, expected_hash)
+    return Package(name, expected_hash, folder, read_manifest(folder, is_kept=True))
 
 
 def _split(text: str, base: Path) -> tuple[str | None, str]:
@@ -139,7 +139,8 @@ def _manifest(**commands: list[str]) -> bytes:
 
 def _folder_files(root: Path, exclude: Sequence[str]) -> Iterator[tuple[str, Path]]:
     count = size = 0
-    for path in _walk(root, root, [*_NEVER_COPIED, *(pattern.strip("/") for pattern in exclude)]):
+    patterns = [*_NEVER_COPIED, *(pattern.strip("/") for pattern in exclude)]
+    for path in _walk(root, root, re.compile("|".join(map(fnmatch.translate, patterns)))):
         count, size = count + 1, size + path.stat().st_size
         if count > MAX_FILES or size > MAX_BYTES:
             raise ArenaError(
@@ -149,10 +150,10 @@ def _folder_files(root: Path, exclude: Sequence[str]) -> Iterator[tuple[str, Pat
         yield path.relative_to(root).as_posix(), path
 
 
-def _walk(folder: Path, root: Path, patterns: Sequence[str]) -> Iterator[Path]:
+def _walk(folder: Path, root: Path, excluded: re.Pattern[str]) -> Iterator[Path]:
     for path in folder.iterdir():
         relative = path.relative_to(root).as_posix()
-        if any(fnmatch(path.name, pattern) or fnmatch(relative, pattern) for pattern in patterns):
+        if excluded.match(path.name) or excluded.match(relative):
             continue
         if path.is_symlink():
             # Following it would hand a stranger's bot a copy of whatever it pointed at.
@@ -165,6 +166,6 @@ def _walk(folder: Path, root: Path, patterns: Sequence[str]) -> Iterator[Path]:
         if path.is_dir():
             holds_results = (path / FILE_NAME).exists() or (path / LOCK_NAME).exists()
             if not holds_results and path != cache_folder():
-                yield from _walk(path, root, patterns)
+                yield from _walk(path, root, excluded)
         elif path.is_file() and not path.name.startswith(FILE_NAME):
             yield path

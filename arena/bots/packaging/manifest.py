@@ -6,10 +6,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from arena.bots.packaging.package import MANIFEST_NAME, Manifest
-from arena.inputs.text import printable
+from arena.inputs.text import MAX_SMALL_FILE, printable
 from arena.inputs.toml import Strict, TomlFile
 
 MAX_NAME_LENGTH = 64
+MAX_MANIFEST = 64_000
+# Every pattern is tried on every file.
+MAX_PATTERN_TEXT = 4_000
 
 _Argument = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 _Command = Annotated[_Argument, Field(min_length=1)] | Annotated[list[_Argument], Field(min_length=1)]
@@ -26,9 +29,13 @@ class _ManifestFile(Strict):
     exclude: list[str] = Field([], description='a list of file patterns such as ["target", "*.log"]')
 
 
-def read_manifest(folder: Path, label: str | None = None) -> Manifest:
-    file = TomlFile(folder / MANIFEST_NAME, label)
+def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
+    """The limits on its size do not apply to one that the arena has taken in already."""
+    file = TomlFile(folder / MANIFEST_NAME, most_characters=MAX_SMALL_FILE if is_kept else MAX_MANIFEST)
     found = file.read(_ManifestFile)
+    if not is_kept and sum(map(len, found.exclude)) + len(found.exclude) > MAX_PATTERN_TEXT:
+        excess = f"its patterns can have {MAX_PATTERN_TEXT:,} characters in all. Name folders, or use *."
+        raise file.error(["exclude"], excess)
     if found.name is not None and (problem := name_problem(found.name)):
         raise file.error(["name"], problem)
     return Manifest(

@@ -8,9 +8,18 @@ import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
+from arena.bots.seals import list_files
+from arena.cache import cached_packages, lease
+from arena.errors import ArenaError
+
 MANIFEST_NAME = "bot.toml"
+
+
+class DamagedCopy(ArenaError):
+    """The arena's copy of a bot is not what was entered."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +57,25 @@ def content_hash(folder: Path) -> str:
     return hashlib.sha256(json.dumps(sorted(listing)).encode()).hexdigest()
 
 
+def require_whole(name: str, folder: Path, expected_hash: str) -> None:
+    if _hash_while(folder, hash(frozenset(list_files(folder).items()))) != expected_hash:
+        raise DamagedCopy(f"the copy of '{name}' in {folder} is missing or has been changed.")
+
+
+@lru_cache(maxsize=1024)
+def _hash_while(folder: Path, listing: int) -> str:
+    """The files are read again only once their listing has changed."""
+    return content_hash(folder)
+
+
 def keep_files(files: Mapping[str, Path | bytes], package_folder: Path) -> Path:
     """Copies files into a package folder, under their hash. The copy appears whole or not at all."""
     package_folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    is_in_cache = package_folder == cached_packages()
     with tempfile.TemporaryDirectory(prefix=".new-", dir=package_folder) as temporary:
         draft = Path(temporary, "bot")
+        if is_in_cache:
+            lease(Path(temporary))
         for name, source in files.items():
             target = draft / name
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -64,13 +87,20 @@ def keep_files(files: Mapping[str, Path | bytes], package_folder: Path) -> Path:
         for folder in (draft, *(path for path in draft.rglob("*") if path.is_dir())):
             folder.chmod(0o755)  # whatever the umask, the sandbox's user must be able to read it
         kept = package_folder / content_hash(draft)
+        if is_in_cache:
+            lease(kept)
         with suppress(OSError):  # it is there already
+            if kept.exists() and content_hash(kept) != kept.name:
+                kept.rename(Path(temporary, "damaged"))
             draft.rename(kept)
+        if is_in_cache:
+            lease(kept)
     return kept.resolve(strict=True)
 
 
 def keep_package(package: Package, package_folder: Path) -> None:
     if not (package_folder / package.content_hash).is_dir():
+        require_whole(package.name, package.folder, package.content_hash)
         files = [path for path in package.folder.rglob("*") if path.is_file()]
         keep_files({str(path.relative_to(package.folder)): path for path in files}, package_folder)
 

@@ -2,20 +2,25 @@
 
 import os
 import shutil
+import stat
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import arena
 from arena.bots.limits import MIB, Limits
 from arena.bots.packaging.package import Package
+from arena.bots.running.ceilings import prlimit_options, require_room_for
 from arena.bots.running.command import Command
 from arena.bots.running.host import Host, run_arguments
+from arena.bots.running.lock_guard import lock_guard
 from arena.bots.running.mounts import read_only_view
 from arena.bots.running.runtimes import find_runtime
-from arena.bots.running.seccomp import call_filter
+from arena.bots.running.seccomp import PRETEND_SUCCESS, call_filter, lock_filter
+from arena.bots.running.system_calls import ARE_KNOWN, system_call
 from arena.bots.running.toolchains import SYSTEM_PATH, python_installation, toolchains
 from arena.bots.running.workspace import SOCKET, add_python
 
@@ -24,9 +29,9 @@ _BOT, _SOCKET_FOLDER, _SCRATCH, _BUILD_HOME = Path("/bot"), Path("/arena"), Path
 _NOBODY = 65534
 _SHARED_MEMORY_MIB = 8
 _BUILD_PROCESSES = 1024
-_OPEN_FILES = 4096
-# Memory is watched, and this is only the backstop, so it leaves room for what runtimes reserve and never use.
-_RESERVE_MIB = 2048
+# The two halves of the exchange that `Command` describes.
+_AWAIT_THE_WORD = ("/bin/sh", "-c", 'read -r word && exec "$@"', "arena")
+_SAY_REACHED = ("/bin/sh", "-c", 'printf . 2>/dev/null >&0; exec "$@" </dev/null', "arena")
 _NAMESPACES = ("--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try")
 
 
@@ -51,7 +56,7 @@ class Sandbox(Host):
             *self._view(package, workspace, for_build=True),
             *("--bind", str(folder), str(_BOT), "--bind", str(home), str(_BUILD_HOME)),
         ]
-        ceilings = _ceilings(_BUILD_PROCESSES, limits.build_memory_mib, limits.build_disk_mib)
+        ceilings = prlimit_options(_BUILD_PROCESSES, limits.build_memory_mib, limits.build_disk_mib)
         environment = self._environment(package, True, _SOCKET_FOLDER, _BUILD_HOME)
         return _command(mounts, ceilings, package.manifest.build, environment, self.build_network)
 
@@ -70,9 +75,13 @@ class Sandbox(Host):
                 str(_SOCKET_FOLDER / SOCKET),
             ),
         ]
-        ceilings = _ceilings(limits.processes, limits.memory_mib, limits.scratch_mib)
+        require_room_for(limits)
+        ceilings = prlimit_options(limits.processes, limits.memory_mib, limits.scratch_mib)
         environment = self._environment(package, False, _SOCKET_FOLDER, _SCRATCH)
-        return _command(mounts, ceilings, run_arguments(package), environment)
+        # A bubblewrap that is set-user-id would lose its powers under the guard's filter.
+        guard = None if os.stat(_find("bwrap")).st_mode & stat.S_ISUID else lock_guard()
+        command = _command(mounts, ceilings, run_arguments(package), environment, may_lock=guard is not None)
+        return replace(command, guard=guard)
 
     def _view(self, package: Package, workspace: Path, for_build: bool) -> list[str]:
         shown = [*python_installation(), *toolchains(for_build).installations]
@@ -102,10 +111,10 @@ def sandbox_problem() -> str | None:
     probe = ["sh", "-c", 'test -x "$1" && test -r "$2" || { echo "$3"; exit 1; }', "sh", sys.executable]
     probe += [str(sdk), "the arena's Python and its libraries must be readable by every user"]
     mounts = [*_scratch(_SCRATCH, 1), *read_only_view(python_installation(), (), False), "--dir", str(_BOT)]
-    command = _command(mounts, _ceilings(8, 64, 1), probe, {"PATH": os.pathsep.join(SYSTEM_PATH)})
+    command = _command(mounts, prlimit_options(8, 64, 1), probe, {"PATH": os.pathsep.join(SYSTEM_PATH)})
     try:
         tried = subprocess.run(
-            command.arguments, env={}, pass_fds=command.files, capture_output=True, text=True, check=False
+            command.arguments, input="\n", env={}, pass_fds=command.files, capture_output=True, text=True
         )
     finally:
         command.close_files()
@@ -118,6 +127,7 @@ def _command(
     arguments: Sequence[str],
     environment: Mapping[str, str],
     network: bool = False,
+    may_lock: bool = True,
 ) -> Command:
     setup = [
         *_NAMESPACES,
@@ -130,8 +140,10 @@ def _command(
     setup += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(_BOT)]
     for name, value in environment.items():
         setup += ["--setenv", name, value]
-    files = [_in_memory(calls)] if (calls := call_filter()) else []
-    confine = ["--unshare-user", "--cap-drop", "ALL", *(["--seccomp", str(files[0])] if files else [])]
+    filters = [call_filter(), *([] if may_lock else [lock_filter(PRETEND_SUCCESS)])]
+    files = [_in_memory(calls) for calls in filters if ARE_KNOWN]
+    confine = ["--unshare-user", "--cap-drop", "ALL"]
+    confine += [word for file in files for word in ("--add-seccomp-fd", str(file))]
     if os.geteuid() == 0:
         # Root would keep its powers and its files. It mounts, becomes nobody, and is confined as anyone is.
         as_nobody = [_find("setpriv"), f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"]
@@ -142,23 +154,12 @@ def _command(
     # Not on the command line, where a bot could read the paths.
     files.append(_in_memory(b"".join(os.fsencode(word) + b"\0" for word in setup)))
     outer = [_find("choom"), "-n", "1000", "--", _find("bwrap"), "--args", str(files[-1])]
-    return Command([*outer, *inner, *ceilings, *arguments], {}, Path("/"), files=files)
+    limited = [_find("prlimit"), *ceilings, "--", *_SAY_REACHED, *arguments]
+    return Command([*_AWAIT_THE_WORD, *outer, *inner, *limited], {}, Path("/"), files=files)
 
 
 def _scratch(path: Path, size_mib: int) -> list[str]:
     return ["--perms", "1777", "--size", str(max(size_mib, 1) * MIB), "--tmpfs", str(path)]
-
-
-def _ceilings(processes: int, memory_mib: int, file_mib: int) -> list[str]:
-    return [
-        _find("prlimit"),
-        f"--nproc={processes}",
-        f"--data={(2 * memory_mib + _RESERVE_MIB) * MIB}",
-        f"--fsize={file_mib * MIB}",
-        f"--nofile={min(_OPEN_FILES, os.sysconf('SC_OPEN_MAX'))}",
-        "--core=0",
-        "--",
-    ]
 
 
 @cache
@@ -167,7 +168,9 @@ def _find(tool: str) -> str:
 
 
 def _in_memory(data: bytes) -> int:
-    file = os.memfd_create("sandbox")
+    file = (
+        system_call("memfd_create", b"sandbox", 1) if ARE_KNOWN else os.open("/tmp", os.O_TMPFILE | os.O_RDWR)
+    )
     os.pwrite(file, data, 0)
     return file
 

@@ -2,7 +2,7 @@
 
 Usage: python -I -S supervisor.py COMMAND...
 
-Standard input is a pipe that only the referee holds open. This runs at every start, so it imports little.
+Standard input is the socket that `Command` describes. This runs at every start, so it imports little.
 """
 
 import ctypes
@@ -35,6 +35,9 @@ def main(command: list[str]) -> int:
     # A bot that signals its own process group, as a script's `kill 0` does, must not end its supervisor.
     for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda *_: None)
+    if not os.read(0, 1):
+        return 1
+    os.write(0, b".")
     try:
         no_input = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)]
         restored = [signal.SIGPIPE, signal.SIGXFSZ]

@@ -1,31 +1,56 @@
 """The CPU time and memory of a process and everything that it has started."""
 
 import os
+import struct
+import time
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 
-_HAS_PROC = Path(f"/proc/self/task/{os.getpid()}/children").exists()
+from arena.bots.running.system_calls import system_call
+from arena.bots.running.threads import HAS_PROC, Thread, core_share, read_threads, threads_of
+
+# The kernel's `perf_event_attr` for a task clock that children inherit, in the form that needs no privilege.
+_TASK_CLOCK = struct.pack("=IIQ24xQ16x", 1, 64, 1, 0b1100010)
+_CLOSE_ON_EXEC = 8
+# A longer gap between two measurements is the referee's lag, and nothing is known of it.
+_LONGEST_SAMPLE_SECONDS = 0.15
 
 
 class TreeUsage:
-    """Measures a tree of processes. `cpu_seconds` and `memory` are as of the last `measure`."""
+    """Measures a tree of processes. `cpu_seconds` and `memory` are as of the last `measure`.
+
+    Make it before the root starts any child, and `close` it afterwards.
+    """
 
     def __init__(self, pid: int) -> None:
         self._root = pid
         self._processes: dict[int, psutil.Process] = {}
         self._own_seconds: dict[int, float] = {}
         self._departed_seconds = 0.0
+        self._glimpsed_seconds = 0.0
+        self._measured = time.monotonic()
+        self._task_clock: int | None = None
         self.cpu_seconds = 0.0
         self.memory = 0
+        with suppress(OSError):  # many systems forbid it
+            self._task_clock = system_call("perf_event_open", _TASK_CLOCK, pid, -1, -1, _CLOSE_ON_EXEC)
+
+    def close(self) -> None:
+        if self._task_clock is not None:
+            os.close(self._task_clock)
+            self._task_clock = None
 
     def measure(self) -> None:
         own: dict[int, float] = {}
         processes = {}
         reaped = 0.0
         memory = 0
-        for pid in self._pids():
+        since, self._measured = self._measured, time.monotonic()
+        for pid, parent in self._parents().items():
+            if self._task_clock is None and pid not in self._processes and _is_disowned_at_work(pid, parent):
+                # It stands for all the short-lived children that came and went between two looks.
+                self._glimpsed_seconds += min(self._measured - since, _LONGEST_SAMPLE_SECONDS) * core_share()
             with suppress(psutil.Error):
                 process = processes[pid] = self._processes.get(pid) or psutil.Process(pid)
                 times = process.cpu_times()
@@ -35,9 +60,11 @@ class TreeUsage:
                     memory += process.memory_info().rss
         self._departed_seconds += sum(used for pid, used in self._own_seconds.items() if pid not in own)
         self._processes, self._own_seconds, self.memory = processes, own, memory
-        # An ended child's time goes to its parent only if the parent waits for it. Otherwise all we have
-        # is what we last saw. Both are lower bounds, so a bot is never charged for what it did not use.
-        self.cpu_seconds = max(self.cpu_seconds, sum(own.values()) + max(reaped, self._departed_seconds))
+        # The task clock misses nothing. Without it, an ended child's time goes to its parent only if the
+        # parent waits for it, and otherwise all we have is what we saw. Each figure leaves something out.
+        scanned = sum(own.values()) + max(reaped + self._glimpsed_seconds, self._departed_seconds)
+        counted = 0 if self._task_clock is None else struct.unpack("=Q", os.read(self._task_clock, 8))[0]
+        self.cpu_seconds = max(self.cpu_seconds, scanned, counted / 1e9)
 
     def exceeds(self, memory: int) -> bool:
         """Measures, and says whether more than this much memory is in use."""
@@ -48,26 +75,28 @@ class TreeUsage:
             self.memory = sum(map(_share_of_memory, bots))
         return self.memory > memory
 
-    def is_busy(self) -> bool:
-        """Whether any thread is running, or waiting for a core or the disk, rather than asleep."""
-        for pid, process in self._processes.items():
-            with suppress(psutil.Error, OSError, IndexError):
-                if _HAS_PROC:
-                    if any(stat.rpartition(b") ")[2][0] in b"RD" for stat in _read_threads(pid, "stat")):
-                        return True
-                elif process.status() == psutil.STATUS_RUNNING:
-                    return True
-        return False
+    def threads(self) -> list[Thread]:
+        """There are none to be seen on a system that has no /proc."""
+        return [thread for pid in self._parents() for thread in threads_of(pid)]
 
-    def _pids(self) -> list[int]:
-        pids = [self._root]
-        if not _HAS_PROC:
+    def _parents(self) -> dict[int, int]:
+        """The parent of each process in the tree, or 0 where it is not known."""
+        parents, pids = {self._root: 0}, [self._root]
+        if not HAS_PROC:
             with suppress(psutil.Error):
-                pids += [child.pid for child in psutil.Process(self._root).children(recursive=True)]
-            return pids
+                parents |= {child.pid: 0 for child in psutil.Process(self._root).children(recursive=True)}
+            return parents
         for pid in pids:  # psutil would read every process on the machine to find these
-            pids += [int(child) for listed in _read_threads(pid, "children") for child in listed.split()]
-        return list(dict.fromkeys(pids))
+            for child in map(int, b" ".join(read_threads(pid, "children")).split()):
+                if child not in parents:
+                    parents[child] = pid
+                    pids.append(child)
+        return parents
+
+
+def _is_disowned_at_work(pid: int, parent: int) -> bool:
+    is_at_work = any(thread.wants_core for thread in threads_of(pid))
+    return is_at_work and any(thread.disowns_children for thread in threads_of(parent))
 
 
 def _share_of_memory(process: psutil.Process) -> int:
@@ -76,26 +105,3 @@ def _share_of_memory(process: psutil.Process) -> int:
     with suppress(psutil.Error):
         return int(process.memory_info().rss)
     return 0
-
-
-def _read_threads(pid: int, name: str) -> list[bytes]:
-    contents = []
-    with suppress(OSError):
-        for thread in os.listdir(f"/proc/{pid}/task"):
-            with suppress(OSError), open(f"/proc/{pid}/task/{thread}/{name}", "rb", buffering=0) as file:
-                contents.append(file.read())
-    return contents
-
-
-def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def core_share() -> float:
-    """About how much of a core a busy thread gets just now."""
-    try:
-        wanting = float(Path("/proc/loadavg").read_text().split()[3].partition("/")[0])
-    except OSError:
-        wanting = os.getloadavg()[0]
-    return min(1.0, cores() / max(1.0, wanting))

@@ -18,9 +18,8 @@ _FIT_FOR_A_SOCKET = re.compile(r"[\w./-]{1,60}", re.ASCII)
 
 def make_workspace() -> Path:
     preferred = tempfile.gettempdir()
-    return Path(
-        tempfile.mkdtemp("", "arena-", preferred if _FIT_FOR_A_SOCKET.fullmatch(preferred) else "/tmp")
-    )
+    is_fit = _FIT_FOR_A_SOCKET.fullmatch(preferred) and os.path.isdir(preferred)
+    return Path(tempfile.mkdtemp("", "arena-", preferred if is_fit else "/tmp"))
 
 
 def remove_tree(folder: Path) -> None:

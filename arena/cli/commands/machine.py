@@ -7,6 +7,7 @@ import typer
 
 from arena.cli.console import print_result, print_status, print_table, warn
 from arena.cli.options import SandboxChoice
+from arena.records.wording import counted
 
 cache = typer.Typer(
     name="cache", help="Libraries for builds without the network, and finished builds.", no_args_is_help=True
@@ -51,13 +52,14 @@ def fill(
 
 @cache.command()
 def clear() -> None:
-    """Remove all builds and fetched libraries. Tournaments keep their own copies of bots."""
-    from arena.bots.running.workspace import remove_tree
+    """Remove the builds and libraries that are not in use. Tournaments keep their own copies of bots."""
+    from arena.bots.building.clearing import clear_cache
     from arena.cache import cache_folder
 
-    for part in ("builds", "dependencies", "sources"):
-        remove_tree(cache_folder() / part)
-    print_result(f"Cleared {cache_folder()}")
+    if kept := clear_cache():
+        print_result(f"Cleared {cache_folder()}, except the libraries and {counted(kept, 'folder')} in use.")
+    else:
+        print_result(f"Cleared {cache_folder()}")
 
 
 @runtime.command()

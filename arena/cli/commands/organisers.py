@@ -162,10 +162,21 @@ def withdraw(
     name: TeamName,
     undo: Annotated[bool, typer.Option("--undo", help="Bring it back.")] = False,
 ) -> None:
-    """Take a team off the leaderboard and out of later rounds. Its games stay, as evidence about others."""
+    """Stop a team's checks and play, and take it off the leaderboard. Its games stay, to rate others."""
     with _team(folder, name) as (book, team):
         book.set_withdrawn(team, not undo)
     print_status(f"{team.name} is {'back in' if undo else 'withdrawn'}.")
+
+
+@competition.command()
+def abandon(folder: Folder) -> None:
+    """End the round in play, and keep its finished boards."""
+    from arena.competition.setup import abandon_round, open_competition
+
+    with open_competition(folder) as store:
+        round_ = abandon_round(store)
+        kept = f"{store.boards_played(round_):,} of its {counted(len(round_.boards), 'board')}"
+    print_status(f"Round {round_.id} is abandoned. It keeps {kept}.")
 
 
 @competition.command()

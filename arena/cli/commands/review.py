@@ -37,7 +37,7 @@ def review(
 ) -> None:
     """Find the cards that changed a result and the contracts that went uncalled, with all cards seen."""
     from arena.analysis.game_filter import Wanted
-    from arena.bots.running.usage import cores
+    from arena.bots.running.threads import cores
     from arena.cli.display.review_tables import show_totals
     from arena.records.source import open_source
     from arena.review.totals import ReviewTotals

@@ -60,6 +60,12 @@ def run(
     sandbox: SandboxChoice = None,
     build_network: BuildNetwork = None,
     scheduler: Scheduler = None,
+    fill: Annotated[
+        str | None,
+        typer.Option(
+            metavar="BOT", help="With two or three entrants, an unranked bot to sit in place of copies."
+        ),
+    ] = None,
 ) -> None:
     """Play a duplicate tournament, and print the standings."""
     from arena.cli.display.watch import watching
@@ -72,6 +78,7 @@ def run(
         bots=[] if file else bots,
         boards=boards,
         deals=deals,
+        fill=fill,
         seed=seed,
         workers=workers,
         scheduler=scheduler,

@@ -57,6 +57,7 @@ def serve(
     from arena.records.store.teams import Teams
     from arena.referee.conditions import PlayConditions
     from arena.tournament.plan import check_count
+    from arena.tournament.settings import Settings
     from arena.web.http import listen
     from arena.web.server.app import serve_competition
     from arena.workers.pools import Machines
@@ -70,6 +71,11 @@ def serve(
             enrol(folder, roster)
         if not runs_entries:
             warn("No uploads are taken and no rounds played. If you trust every team, add: --trust-entrants")
+        if Settings.of(store).conditions.limits.wait_factor is None:
+            warn(
+                "This competition does not limit waiting, so a bot that sleeps can hold it up. To limit it: "
+                f"arena competition set {quote(str(folder))} --limit wait_factor=1"
+            )
         if not Teams(store).all():
             print_status(
                 f"No teams yet. To add them: arena competition enrol {quote(str(folder))} ROSTER.csv"

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
+from arena.analysis.integrity.later_legs import LaterLegs
 from arena.analysis.integrity.synergy import Synergy
 from arena.analysis.stats import BotStats, Results, Stats
 from arena.cli.console import print_result, print_table
@@ -51,7 +52,7 @@ def show_field(stats: Stats) -> None:
         [[bot.name, *_pass_cost(bot, list(bot.passes))] for bot in bots],
     )
     _show_conduct(bots)
-    _show_synergy(stats.synergy)
+    show_leads(stats.synergy, stats.later_legs)
 
 
 def show_bot(stats: Stats, bot: BotStats) -> None:
@@ -80,7 +81,7 @@ def show_bot(stats: Stats, bot: BotStats) -> None:
         [[words(call), *_pass_cost(bot, [call])] for call in bot.passes],
     )
     _show_conduct([bot])
-    _show_synergy(stats.about(bot.name).synergy)
+    show_leads(stats.synergy, stats.later_legs)
 
 
 def _table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> None:
@@ -133,19 +134,31 @@ def _show_conduct(bots: Sequence[BotStats]) -> None:
     for bot in bots:
         used = bot.thinking
         faults = ", ".join(f"{count:,} {kind}" for kind, count in bot.faults.items())
-        rows.append(
-            [
-                bot.name,
-                f"{1000 * used.cpu_seconds / max(used.decisions, 1):.3f} ms",
-                f"{used.slowest_request_seconds:.2f} s",
-                f"{used.startup_seconds / max(used.starts, 1):.2f} s",
-                f"{used.peak_memory >> 20:,} MiB",
-                f"{faults} ({bot.penalties:,}d)" if faults else "none",
-            ]
-        )
+        measured = [
+            f"{1000 * used.cpu_seconds / max(used.decisions, 1):.3f} ms",
+            f"{used.slowest_request_seconds:.2f} s",
+            f"{used.startup_seconds / max(used.starts, 1):.2f} s",
+            f"{used.peak_memory >> 20:,} MiB",
+        ]
+        conduct = f"{faults} ({bot.penalties:,}d)" if faults else "none"
+        rows.append([bot.name, *(measured if used.starts else ["-"] * len(measured)), conduct])
     _table(
         "Thinking and faults", ["Bot", ">CPU/decision", ">Slowest batch", ">Start", ">Memory", "Faults"], rows
     )
+
+
+def show_leads(synergy: Synergy, later_legs: LaterLegs) -> None:
+    _show_synergy(synergy)
+    print_result("\nLater legs\n", "bold")
+    for lead in later_legs.leads:
+        print_result(
+            f"{lead.bot} does better in a board's later legs than in its first: {pence(lead.pence)} "
+            f"pence a game ({interval(lead.low, lead.high)}). It may be hearing about the cards.",
+            "yellow",
+        )
+    outcome = "These are leads, not verdicts: read the games" if later_legs.leads else "Nothing unusual"
+    tested = f"{outcome}. This allows for the {counted(later_legs.tests, 'test')} made."
+    print_result(tested if later_legs.tests else "Too little evidence to test any bot.")
 
 
 def _show_synergy(synergy: Synergy) -> None:
@@ -173,5 +186,7 @@ def _show_synergy(synergy: Synergy) -> None:
     if not synergy.leads and not synergy.soft_defences:
         outcome = "Nothing unusual"
     print_result(f"{outcome}. This allows for the {counted(synergy.tests, 'test')} made.")
+    if synergy.first_board > 1:
+        print_result(f"There are too many versions to test, so this begins at board {synergy.first_board:,}.")
     if "at_expense" not in synergy.kinds_tested and synergy.leads:
         print_result("Among four bots, a pair that gains as partners cannot be told from the other two.")

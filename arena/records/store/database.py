@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from arena import __version__
-from arena.errors import ArenaError
+from arena.errors import ArenaError, DiskFull
 from arena.records.store import migrations
 
 FILE_NAME = "results.sqlite"
@@ -39,7 +39,7 @@ def plain_errors(path: Path) -> Iterator[None]:
         name = getattr(error, "sqlite_errorname", "")
         if name == "SQLITE_FULL" or name.startswith("SQLITE_IOERR"):
             cause = "the disk is full" if name == "SQLITE_FULL" else "a disk error, perhaps a full disk"
-            raise ArenaError(f"cannot write {path}: {cause}. What was stored is intact.") from None
+            raise DiskFull(f"cannot write {path}: {cause}. What was stored is intact.") from None
         if name == "SQLITE_NOTADB":
             raise ArenaError(f"{path} is not a Solo Arena store.") from None
         if name.startswith("SQLITE_BUSY"):

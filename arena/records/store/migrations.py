@@ -11,7 +11,12 @@ from arena.rules import CARDS, Call, Contract, Seat
 
 # The statements that turn format 1 into format 2, then those that turn 2 into 3, and so on. A step that has
 # been released is never changed. A change to `views.sql` alone needs no step.
-LADDER: list[tuple[str, ...]] = []
+LADDER: list[tuple[str, ...]] = [
+    (
+        "ALTER TABLE round ADD COLUMN abandoned REAL",
+        "ALTER TABLE absence ADD COLUMN is_replaced INTEGER NOT NULL DEFAULT 0",
+    ),
+]
 
 
 def present_format() -> int:

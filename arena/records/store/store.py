@@ -14,7 +14,19 @@ from arena.errors import ArenaError, suggest
 from arena.records.store import database
 from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS
 from arena.records.store.rows import BlockRows, deal_row
-from arena.records.store.tables import BLOCKS, ENTRANTS, ROUNDS, RUN, USAGE, Entrant, Round, RunRow, UsageRow
+from arena.records.store.tables import (
+    ABSENCES,
+    BLOCKS,
+    ENTRANTS,
+    ROUNDS,
+    RUN,
+    USAGE,
+    Absence,
+    Entrant,
+    Round,
+    RunRow,
+    UsageRow,
+)
 from arena.rules import Deal, HouseRules
 from arena.rules.dealing import commitment
 from arena.rules.house import parse_rules
@@ -76,6 +88,13 @@ class Store:
         with database.connect(path, write) as connection:
             yield cls(connection, path)
 
+    def require_in_place(self) -> None:
+        """SQLite would go on writing to a file that has been moved or deleted."""
+        if not self.path.is_file():
+            raise ArenaError(
+                f"{self.path} has been moved or removed. Put it back, or resume from where it is now."
+            )
+
     def let_go(self) -> None:
         """Ends a reader's hold on the file. One that may pause for long must not keep a writer out."""
         self.db.commit()
@@ -103,7 +122,7 @@ class Store:
         """A bare name means that bot's latest version."""
         known = {e.name: e.id for e in self.entrants().values()} | {n: i for i, n in self.names().items()}
         if name not in known:
-            raise ArenaError(f"no bot called '{name}' is in {self.folder}. {suggest(name, known)}")
+            raise ArenaError(f"no bot called '{name}' is in these results. {suggest(name, known)}")
         return known[name]
 
     def add_entrant(self, name: str, content_hash: str, is_substitute: bool = False) -> int:
@@ -144,8 +163,31 @@ class Store:
                 began=time.time(),
             )
 
+    def copy_round(self, round_: Round) -> None:
+        """Adds a round just as another store had it."""
+        ROUNDS.insert(self.db, [round_])
+
     def reveal(self, round_: Round) -> None:
         ROUNDS.update(self.db, round_.id, is_revealed=True)
+
+    def abandon(self, round_: Round) -> None:
+        """Ends a round with the boards that it has."""
+        ROUNDS.update(self.db, round_.id, is_revealed=True, abandoned=time.time())
+
+    def has_ended(self, round_: Round) -> bool:
+        """Whether it has now, which another process may have brought about."""
+        return bool(ROUNDS.count(self.db, "id = ? AND is_revealed", round_.id))
+
+    def record_absence(self, absence: Absence) -> None:
+        ABSENCES.insert(self.db, [absence], "REPLACE")
+
+    def absences(self, first_round: int = 1) -> list[Absence]:
+        return list(ABSENCES.select(self.db, "round >= ?", first_round))
+
+    def replaced_in(self, round_: Round) -> set[int]:
+        return {
+            absence.entrant for absence in ABSENCES.select(self.db, "round = ? AND is_replaced", round_.id)
+        }
 
     def deal(self, board: int) -> Deal:
         return next(DEALS.select(self.db, "board = ?", board)).deal
@@ -155,6 +197,9 @@ class Store:
             "SELECT total(boards) FROM block WHERE ?1 IS NULL OR round = ?1", (round_ and round_.id,)
         ).fetchone()
         return int(count)
+
+    def boards_by_round(self) -> dict[int, int]:
+        return dict(self.db.execute("SELECT round, sum(boards) FROM block GROUP BY round"))
 
     def last_stored(self) -> float:
         """When the last block came in, in seconds since 1970."""

@@ -45,6 +45,7 @@ class Round(NamedTuple):
     is_revealed: bool
     deals_file: str | None  # where set, the deals came from this file, and the secret gives only seeds
     began: float
+    abandoned: float | None = None  # when the organiser ended it early
 
     @property
     def boards(self) -> range:
@@ -109,11 +110,12 @@ class Submission(NamedTuple):
 
 
 class Absence(NamedTuple):
-    """A bot that would not start, and so sat a round out."""
+    """A bot that could not play, and so sat out a round or the rest of one."""
 
     round: int
     entrant: int
     reason: str
+    is_replaced: bool = False  # the round had begun, so the substitute took its seats
 
 
 RUN = Table("tournament", RunRow)

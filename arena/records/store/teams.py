@@ -9,13 +9,18 @@ from typing import Any
 
 from arena.errors import ArenaError, suggest
 from arena.records.store.store import Store
-from arena.records.store.tables import ABSENCES, SUBMISSIONS, TEAMS, Absence, Submission, Team
+from arena.records.store.tables import ENTRANTS, SUBMISSIONS, TEAMS, Submission, Team
 
 
 class Status(StrEnum):
     WAITING = "waiting"
     ACCEPTED = "accepted"
     REFUSED = "refused"
+
+
+_WITHDRAWN_REPORT = json.dumps(
+    [{"name": "Check", "mark": "failed", "detail": "the team has been withdrawn", "evidence": []}]
+)
 
 
 def _hashed(token: str) -> str:
@@ -62,10 +67,17 @@ class Teams:
         TEAMS.update(self._db, team.id, is_withdrawn=is_withdrawn)
 
     def submissions(self, team: Team) -> list[Submission]:
-        return list(SUBMISSIONS.select(self._db, "team = ?", team.id))
+        """A withdrawn team's waiting uploads count as refused. They wait again if it is brought back."""
+        return [
+            sent._replace(status=Status.REFUSED, report=_WITHDRAWN_REPORT)
+            if team.is_withdrawn and sent.status == Status.WAITING
+            else sent
+            for sent in SUBMISSIONS.select(self._db, "team = ?", team.id)
+        ]
 
     def waiting(self) -> list[Submission]:
-        return list(SUBMISSIONS.select(self._db, "status = ?", Status.WAITING))
+        in_the_running = "team IN (SELECT id FROM team WHERE NOT is_withdrawn)"
+        return list(SUBMISSIONS.select(self._db, f"status = ? AND {in_the_running}", Status.WAITING))
 
     def submit(self, team: Team, content_hash: str | None, received: float | None = None) -> Submission:
         when = received or time.time()
@@ -80,7 +92,7 @@ class Teams:
             if is_accepted and submission.content_hash is not None:
                 (team,) = TEAMS.select(self._db, "id = ?", submission.team)
                 entrant = self.versions().get(team.id, [None])[-1]
-                present = None if entrant is None else self._store.entrants()[entrant]
+                present = next(ENTRANTS.select(self._db, "id = ?", entrant), None)
                 if present is None or present.content_hash != submission.content_hash:
                     entrant = self._store.add_entrant(team.name, submission.content_hash)
             status = Status.ACCEPTED if is_accepted else Status.REFUSED
@@ -98,15 +110,13 @@ class Teams:
             versions.setdefault(team, []).append(entrant)
         return versions
 
+    def withdrawn_versions(self) -> set[int]:
+        out = "entrant AND team IN (SELECT id FROM team WHERE is_withdrawn)"
+        return {submission.entrant or 0 for submission in SUBMISSIONS.select(self._db, out)}
+
     def anchors(self) -> list[int]:
         """The house bots that play in every round."""
         submitted = {entrant for versions in self.versions().values() for entrant in versions}
         return [
             e.id for e in self._store.entrants().values() if e.id not in submitted and not e.is_substitute
         ]
-
-    def record_absence(self, round_id: int, entrant: int, reason: str) -> None:
-        ABSENCES.insert(self._db, [Absence(round_id, entrant, reason)], "REPLACE")
-
-    def absences(self) -> list[Absence]:
-        return list(ABSENCES.select(self._db))

@@ -1,7 +1,7 @@
 """What every kind of run can do. The statistics are imported late, since NumPy would slow a run's start."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError
 from arena.records.store import Round, Store
@@ -62,8 +62,11 @@ class Run:
             names=store.names(),
             listed=self.listed(sittings.who_played()),
             anchors=self.anchors(),
-            rounds=store.rounds(),
+            kind=store.kind,
+            rounds=self._published_rounds(),
+            first_board=max(1, self.rated_boards().start),
             boards=store.boards_played(),
+            boards_planned=store.boards_planned(),
             is_isolated=store.is_isolated(),
             caveats=self.caveats(),
         )
@@ -82,3 +85,31 @@ class Run:
     def caveats(self) -> list[str]:
         """What a reader of the standings should know about this run."""
         return []
+
+    def gaps(self) -> list[str]:
+        """Games that were found, and that no figure counts."""
+        return []
+
+    def _published_rounds(self) -> list[dict[str, Any]]:
+        """Enough of each for anyone to check the log against."""
+        store = self.store
+        names, played = store.names(), store.boards_by_round()
+        disqualified = {entrant.id for entrant in store.entrants().values() if entrant.disqualified}
+        absent = {(absence.round, absence.entrant) for absence in store.absences() if absence.is_replaced}
+        return [
+            {
+                "round": round_.id,
+                "first_board": round_.first_board,
+                "last_board": round_.last_board,
+                "secret_hash": round_.commitment,
+                "secret": round_.public_secret,
+                "deals_file": round_.deals_file,
+                "boards_played": played.get(round_.id, 0),
+                "abandoned": round_.abandoned is not None,
+                "field": [names[entrant] for entrant in round_.entrants],
+                "replaced": [
+                    names[e] for e in round_.entrants if e in disqualified or (round_.id, e) in absent
+                ],
+            }
+            for round_ in store.rounds()
+        ]

@@ -6,7 +6,7 @@ The leaderboard is rendered when the store changes, not when it is asked for, so
 import hashlib
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,11 +14,11 @@ from typing import Any, TypeVar
 import trio
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from arena import __version__
-from arena.analysis.stats import Stats, stats_of
+from arena.analysis.stats import BotStats, Stats, stats_of
 from arena.competition.deadlines import time_code, time_words
 from arena.competition.runner import has_closed, is_final
 from arena.records.formats.jsonl import as_json
@@ -32,6 +32,7 @@ from arena.web.site.replay_data import BOARDS_IN_A_FILE, as_seen_by, boards_scri
 
 _T = TypeVar("_T")
 _POLL_SECONDS = 0.5
+_BOTS_IN_A_PIECE = 50
 # Working out the leaderboard or the statistics may take up to one part in this many of the server's time.
 _REST_MULTIPLE = 10
 
@@ -40,11 +41,16 @@ def competition_facts(store: Store, takes_uploads: bool) -> dict[str, Any]:
     settings, rounds = Settings.of(store), store.rounds()
     regulations, conditions = settings.competition, settings.conditions
     deadline, playing = regulations.deadline, rounds[-1] if rounds and not rounds[-1].is_revealed else None
+    limits = asdict(conditions.limits)
+    more_limits = {
+        "wait_factor": limits.pop("wait_factor")
+    }  # a released client refuses a limit it does not know
     return {
         "name": store.name,
         "arena_version": __version__,
         "rules": store.rules._asdict(),
-        "limits": asdict(conditions.limits),
+        "limits": limits,
+        "more_limits": more_limits,
         "build_network": conditions.build_network,
         "regulations": regulations.model_dump(exclude={"deadline"}),
         "deadline": time_code(deadline),
@@ -156,15 +162,14 @@ class PublicRoutes:
         raise HTTPException(404, "there is no such bot.")
 
     async def _all_stats(self, request: Request) -> Response:
-        # Pair synergy is a lead for the organiser, and no accusation to publish.
-        return JSONResponse({"bots": (await self._recent_stats()).as_json()["bots"]})
+        return StreamingResponse(_in_pieces((await self._recent_stats()).bots), media_type="application/json")
 
     async def _recent_stats(self) -> Stats:
         async with self._stats_lock:
             is_old = self._stats is None or self._stats.boards != self._now.report.standings.boards
             if self._stats is None or (is_old and time.monotonic() > self._stats_are_fresh_until):
                 began = time.monotonic()
-                self._stats = await self._read(stats_of)
+                self._stats = await self._read(lambda store: stats_of(store, with_leads=False))
                 self._stats_are_fresh_until = began + _REST_MULTIPLE * (time.monotonic() - began)
             return self._stats
 
@@ -178,6 +183,15 @@ class PublicRoutes:
         if not games:
             raise HTTPException(404, "that board has not been played.")
         return JSONResponse({"games": [as_json(game) for game in games]})
+
+
+def _in_pieces(bots: list[BotStats]) -> Iterator[str]:
+    """Thousands of versions make a long answer, which is never held whole."""
+    yield '{"bots": ['
+    for start in range(0, len(bots), _BOTS_IN_A_PIECE):
+        piece = ", ".join(json.dumps(bot.as_json()) for bot in bots[start : start + _BOTS_IN_A_PIECE])
+        yield f", {piece}" if start else piece
+    yield "]}"
 
 
 def _games(store: Store, first: int, boards: int) -> list[GameRecord]:

@@ -83,8 +83,9 @@ class TeamRoutes:
         team_id, limit = await self._as_team(request, self._admit)
         if team_id in self._uploading:
             raise HTTPException(429, "another upload from your team is in progress.")
-        self._uploading.add(team_id)
+        self._incoming.mkdir(mode=0o700, exist_ok=True)
         upload = Path(tempfile.mkdtemp(dir=self._incoming), "upload")
+        self._uploading.add(team_id)
         try:
             chunks = body_within(request, limit * MIB, f"the upload is over the limit of {limit:g} MiB.")
             with upload.open("wb") as file:
@@ -120,9 +121,7 @@ class TeamRoutes:
             self._admit(store, team)
         except ArenaError as error:
             refusal = str(error)
-        absences = [
-            (round_id, reason) for round_id, entrant, reason in teams.absences() if entrant in versions
-        ]
+        absences = [absence for absence in store.absences() if absence.entrant in versions]
         return {
             "name": team.name,
             "deadline": time_code(Settings.of(store).competition.deadline_for(team)),
@@ -132,7 +131,9 @@ class TeamRoutes:
             "submissions": [
                 self._submission_facts(store, entry) for entry in teams.submissions(team)[::-1][:_RECENT]
             ],
-            "absences": [{"round": round_id, "reason": reason} for round_id, reason in absences[-_RECENT:]],
+            "absences": [
+                {"round": absence.round, "reason": absence.reason} for absence in absences[-_RECENT:]
+            ],
         }
 
     async def _logs(self, request: Request) -> Response:

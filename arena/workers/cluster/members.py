@@ -2,12 +2,16 @@
 
 import pkgutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from distributed import Client, Future
 
 from arena import __version__
 from arena.cache import cached_hashes
+
+# Dask's own calls would wait for ever on a scheduler that is frozen.
+ANSWER_SECONDS = 5
 
 
 @dataclass
@@ -25,11 +29,12 @@ class Members:
     def __init__(self, client: Client, notice: Callable[[str], None]) -> None:
         self.fit: dict[str, Member] = {}
         self.unfit: dict[str, str] = {}  # why each was set aside
+        self._lacking: dict[str, str] = {}  # the bot for which each was set aside
         self._client = client
         self._notice = notice
 
     def call_the_roll(self) -> None:
-        threads: dict[str, int] = self._client.nthreads()
+        threads: dict[str, int] = self._client.nthreads(callback_timeout=ANSWER_SECONDS)
         for address in self.fit.keys() - threads.keys():
             del self.fit[address]
             self._notice(
@@ -37,7 +42,8 @@ class Members:
             )
         self.unfit = {address: why for address, why in self.unfit.items() if address in threads}
         if new := [address for address in threads if address not in self.fit and address not in self.unfit]:
-            self._admit(new, threads)
+            with suppress(TimeoutError):  # if it is the scheduler that is frozen, the next roll call will say
+                self._admit(new, threads)
 
     def set_aside(self, address: str, why: str) -> None:
         if address not in self.unfit:
@@ -45,15 +51,32 @@ class Members:
             self.unfit[address] = f"The worker {address} cannot play: {why}"
             self._notice(self.unfit[address])
 
+    def set_aside_for(self, bot: str, address: str, why: str) -> bool:
+        """Sets aside a worker that cannot play one bot. If it is the last, the bot is what is unfit.
+
+        That returns false, and those that were set aside for the bot are taken back.
+        """
+        if self.fit.keys() - {address}:
+            self._lacking[address] = bot
+            self.set_aside(address, why)
+            return True
+        self.unfit = {other: why for other, why in self.unfit.items() if self._lacking.get(other) != bot}
+        return False
+
+    def _ask(self, workers: list[str], *call: object) -> dict[str, object]:
+        return dict(
+            self._client.run(*call, workers=workers, on_error="return", callback_timeout=ANSWER_SECONDS)
+        )
+
     def _admit(self, new: list[str], threads: dict[str, int]) -> None:
         # The standard library asks, since a worker may have another arena or none.
-        versions = self._client.run(pkgutil.resolve_name, "arena:__version__", workers=new, on_error="return")
+        versions = self._ask(new, pkgutil.resolve_name, "arena:__version__")
         for address, version in versions.items():
             if isinstance(version, ImportError | AttributeError):
                 self.set_aside(address, f"it does not have solo-arena. Install version {__version__} there.")
             elif isinstance(version, str) and version != __version__:
                 self.set_aside(address, f"it has arena version {version}, and this is {__version__}.")
         if alike := [address for address, version in versions.items() if version == __version__]:
-            for address, cached in self._client.run(cached_hashes, workers=alike, on_error="return").items():
+            for address, cached in self._ask(alike, cached_hashes).items():
                 if isinstance(cached, list):  # else it has just gone
                     self.fit[address] = Member(address, threads[address], set(cached))

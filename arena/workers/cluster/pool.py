@@ -18,10 +18,9 @@ from distributed.comm import resolve_address
 from arena.errors import ArenaError
 from arena.processes import Lost
 from arena.workers.cluster import tasks as cluster_tasks
-from arena.workers.cluster.members import Member, Members
+from arena.workers.cluster.members import ANSWER_SECONDS, Member, Members
 from arena.workers.jobs import Block, Checked, Job, Outcome, Refused, StartupCheck
 
-_CONNECT_SECONDS = 5
 _ROLL_CALL_SECONDS = 1.0
 # How long a cluster may have no worker, before any has come and after all have gone.
 _FIRST_WORKER_SECONDS = 10
@@ -29,7 +28,7 @@ _NEXT_WORKER_SECONDS = 60
 # A job that outlives this many workers may be what is killing them.
 _MOST_MOVES = 5
 _SETTINGS = {
-    "distributed.comm.timeouts.connect": f"{_CONNECT_SECONDS}s",
+    "distributed.comm.timeouts.connect": f"{ANSWER_SECONDS}s",
     "distributed.admin.large-graph-warning-threshold": "8GB",
 }
 
@@ -40,7 +39,7 @@ def open_cluster(address: str, most: int | None, notice: Callable[[str], None]) 
     with dask.config.set(_SETTINGS):
         try:
             resolve_address(address)  # a client that is given a bad one is slow to close
-            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            client = Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise ArenaError(
                 f"cannot reach a Dask scheduler at {address}: {error.__cause__ or error}"
@@ -49,7 +48,7 @@ def open_cluster(address: str, most: int | None, notice: Callable[[str], None]) 
             yield ClusterPool(client, address, most, notice)
         finally:
             with suppress(OSError):
-                client.close(timeout=_CONNECT_SECONDS)
+                client.close(timeout=1)
 
 
 class ClusterPool:
@@ -84,6 +83,13 @@ class ClusterPool:
         self.running[job] = 0.0
         self._news.set()
 
+    def cancel(self, job: Job) -> None:
+        del self.running[job], self._moves[job]
+        if job in self._placed:
+            member, future = self._placed.pop(job)
+            member.jobs -= 1
+            future.release()
+
     def collect(self, seconds: float) -> list[tuple[Job, Outcome]]:
         self._news.wait(seconds)
         self._news.clear()
@@ -95,7 +101,7 @@ class ClusterPool:
             self._place_jobs()
         except (OSError, CancelledError, RuntimeError) as error:
             raise ArenaError(
-                f"the Dask scheduler at {self._address} has stopped answering: {error}"
+                f"the Dask scheduler at {self._address} has stopped answering: {str(error).rstrip('.')}."
             ) from None
         return ended
 
@@ -167,16 +173,16 @@ class ClusterPool:
         outcome = _result(future) if is_there else None
         if isinstance(outcome, Lost):
             member.prepared.clear()
+        elif isinstance(outcome, Refused) and outcome.bot:
+            return (
+                None if self._members.set_aside_for(outcome.bot, member.address, outcome.reason) else outcome
+            )
         elif isinstance(outcome, Refused):
             self._members.set_aside(member.address, outcome.reason)
             return None
-        elif (
-            isinstance(outcome, Checked)
-            and outcome.problem
-            and (outcome.lacks_tool or isinstance(job, Block))
-        ):
-            self._members.set_aside(member.address, outcome.problem)
-            return None
+        elif isinstance(outcome, Checked) and outcome.lacks_tool and isinstance(job, StartupCheck):
+            bot, why = job.package.content_hash, outcome.problem or ""
+            return None if self._members.set_aside_for(bot, member.address, why) else outcome
         elif outcome is None and member.address not in self._members.unfit:
             self._moves[job] += 1
             return Lost("workers keep leaving.") if self._moves[job] >= _MOST_MOVES else None
@@ -185,7 +191,7 @@ class ClusterPool:
 
 def _result(future: Future) -> Outcome:
     try:
-        outcome: Outcome = pickle.loads(future.result(timeout=_CONNECT_SECONDS))
+        outcome: Outcome = pickle.loads(future.result(timeout=ANSWER_SECONDS))
     except (Exception, CancelledError) as error:
         return Lost(f"a task failed on the cluster: {error!r}")
     return outcome

@@ -44,10 +44,12 @@ def prepare(check: bytes, files: bytes | None) -> bytes:
 
 def play(block: bytes, topic: str, *prepared: bytes) -> bytes:
     """`prepared` are the outcomes of `prepare` on this worker, for each of the block's bots."""
-    for outcome in prepared:
-        if pickle.loads(outcome) != Checked(None):
-            return outcome
     job: Block = pickle.loads(block)
+    for package, outcome in zip(job.packages.values(), map(pickle.loads, prepared), strict=True):
+        if not isinstance(outcome, Checked):
+            return pickle.dumps(outcome)
+        if outcome.problem:
+            return pickle.dumps(Refused(outcome.problem, package.content_hash))
     packages = {entrant: _here(package) for entrant, package in job.packages.items()}
     return pickle.dumps(_do(replace(job, packages=packages), topic))
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from arena.analysis.ratings import fit
 from arena.analysis.ratings.fit import MIN_BOARDS, fit_ratings
 from arena.analysis.ratings.sittings import Sittings
 
@@ -78,3 +79,16 @@ def test_too_few_boards_give_a_score_but_no_interval(boards):
     ratings = fit_ratings(sittings_at([[1, 2, 3, 4]] * boards, noise=10))
     assert np.isfinite(ratings.score).all()
     assert (ratings.margin(0) is None) == (boards < MIN_BOARDS)
+
+
+def test_a_field_too_large_for_dense_matrices_gets_the_same_ratings(monkeypatch):
+    rng = np.random.default_rng(0)
+    tables = [[*rng.choice(5, 4, replace=False)] for _ in range(600)] + [[5, 6, 7, 8]] * 20
+    sittings, options = sittings_at(tables, noise=10), {"anchors": [1, 2], "wanted": [0, 1, 4]}
+    dense = fit_ratings(sittings, **options)
+    monkeypatch.setattr(fit, "MOST_DENSE", 0)
+    sparse = fit_ratings(sittings, **options)
+    assert (dense.is_linked, sparse.is_linked, list(sparse.ids)) == (True, True, [0, 1, 4])
+    assert sparse.score == pytest.approx(dense.score)
+    assert sparse.covariance == pytest.approx(dense.covariance)
+    assert not fit_ratings(sittings, anchors=[1, 2], wanted=[4, 5]).is_linked

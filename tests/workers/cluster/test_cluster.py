@@ -1,10 +1,12 @@
 import json
 import os
+import signal
 import socket
 
 import pytest
 
 from tests.commands import arena, finish, games_of, start_arena, wait_until
+from tests.competition.uploads import LOWEST, zipped
 from tests.processes import children_of, has_ended
 from tests.villains import needs_sandbox, write_manifest
 from tests.web.serving import enrol, serving
@@ -134,3 +136,30 @@ def test_a_scheduler_that_dies_stops_the_run_and_it_can_be_finished_at_home(clus
     assert "has stopped answering" in finish(run, 2)
     arena("resume", tmp_path / "out")
     assert len(games_of(tmp_path / "out")) == 240
+
+
+def test_a_scheduler_that_freezes_stops_the_run(cluster, tmp_path):
+    worker = cluster.add_worker("only")
+    run = start_arena(*RUN, 60, "--out", tmp_path / "out", "--scheduler", cluster.address, "--sandbox", "off")
+    wait_until(lambda: is_playing(worker), 120)
+    cluster.scheduler.send_signal(signal.SIGSTOP)
+    run.wait(60)
+    assert "has stopped answering" in finish(run, 2)
+
+
+def test_a_teams_bot_that_no_worker_can_run_sits_out_and_the_others_play(cluster, tmp_path):
+    for name in ("one", "two"):
+        cluster.add_worker(name, ARENA_RUNTIMES=tmp_path / "none")
+    (tmp_path / "runtime").mkdir()
+    arena("runtime", "add", "at-home", tmp_path / "runtime")
+    tokens = enrol(tmp_path / "cup", "needy", "plain")
+    arena("competition", "set", tmp_path / "cup", "--setting", "boards_each=4")
+    options = ("--trust-entrants", "--scheduler", cluster.address, "--sandbox", "off")
+    with serving("serve", tmp_path / "cup", *options) as server:
+        manifest = 'run = ["python", "bot.py"]\nruntime = "at-home"'
+        server.ask("api/submissions", tokens["needy"], zipped({"bot.toml": manifest, "bot.py": LOWEST}))
+        (absence,) = wait_until(lambda: server.ask("api/team", tokens["needy"]).json["absences"], 120)
+        assert "no runtime 'at-home'" in absence["reason"]
+        server.ask("api/submissions", tokens["plain"], LOWEST)
+        wait_until(lambda: server.ask("api/standings").json["boards"] == 4, 120)
+    arena("runtime", "remove", "at-home")

@@ -1,20 +1,20 @@
 """Verifies a whole tournament: each game, each deal against the secret, and the rotation of seats."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from arena.errors import CheckFailed
 from arena.records.formats.jsonl import read_jsonl
 from arena.records.record import LEGS, GameRecord, seat_of
-from arena.records.store import Round, Store
+from arena.records.store import Entrant, Round, Store
 from arena.records.store.games import stored_games
 from arena.records.store.rows import BlockRows
 from arena.records.store.summaries import count_games, count_sittings, damage_to, sittings_of
 from arena.records.validate import validate
 from arena.rules import deal_board
 from arena.rules.dealing import commitment
-from arena.tournament.kinds import run_of
+from arena.tournament.kinds import Run, run_of
 
 
 def audit_log(path: Path, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
@@ -27,24 +27,25 @@ def audit_log(path: Path, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
         yield record
 
 
-def audit_store(store: Store, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
-    """Yields each game once it has passed. The first thing wrong raises `CheckFailed`."""
+def audit_store(store: Store, secrets: Sequence[str] = (), label: Path | None = None) -> Iterator[GameRecord]:
+    """Yields each game once it has passed. The first thing wrong raises `CheckFailed`, under the label."""
     try:
         if damage := damage_to(store):
             raise ValueError(f"the file is damaged ({damage})")
-        games = 0
+        games, run, entrants = 0, run_of(store), store.entrants()
+        ids = {name: entrant for entrant, name in store.names().items()}
         for round_ in store.rounds():
             if secrets and round_.secret not in secrets:
                 raise ValueError(f"round {round_.id} was not dealt from the secret that was given")
-            for record in _RoundAudit(store, round_).games():
+            for record in _RoundAudit(run, round_, entrants, ids).games():
                 games += 1
                 yield record
         if (count_games(store), LEGS * count_sittings(store)) != (games, games):
             raise ValueError("it holds results that belong to no complete board")
     except ValueError as error:
-        raise CheckFailed(f"{store.path}: {error}.") from None
+        raise CheckFailed(f"{label or store.path}: {error}.") from None
     except (LookupError, TypeError):
-        raise CheckFailed(f"{store.path}: a stored game has values that no game can have.") from None
+        raise CheckFailed(f"{label or store.path}: a stored game has values that no game can have.") from None
 
 
 def _was_dealt_by(secret: str, record: GameRecord) -> bool:
@@ -53,17 +54,22 @@ def _was_dealt_by(secret: str, record: GameRecord) -> bool:
 
 
 class _RoundAudit:
-    def __init__(self, store: Store, round_: Round) -> None:
-        self._store = store
+    def __init__(
+        self, run: Run, round_: Round, entrants: Mapping[int, Entrant], ids: Mapping[str, int]
+    ) -> None:
+        self._store = store = run.store
         self._round = round_
-        self._run = run_of(store)
-        self._seating = self._run.seating(round_)
-        self._entrants = store.entrants()
-        self._ids = {name: entrant for entrant, name in store.names().items()}
+        self._run = run
+        # A store that was made from a site may lack these: a secret is sealed, or the site is an old one.
+        self._has_secret = bool(round_.secret or round_.is_revealed)
+        self._seating = self._run.seating(round_) if round_.entrants else None
+        self._entrants = entrants
+        self._absent = store.replaced_in(round_)
+        self._ids = ids
 
     def games(self) -> Iterator[GameRecord]:
         round_, boards = self._round, self._round.boards
-        if commitment(round_.secret) != round_.commitment:
+        if self._has_secret and commitment(round_.secret) != round_.commitment:
             raise ValueError(f"the secret of round {round_.id} does not have the hash that was published")
         found = 0
         records = stored_games(self._store, boards)
@@ -78,18 +84,25 @@ class _RoundAudit:
         stored = self._store.boards_played(round_)
         if found != stored:
             raise ValueError(f"round {round_.id} has the games of {found} boards, but {stored} were played")
-        if round_.is_revealed and found != len(boards) and not self._run.may_stop_early:
+        is_whole = round_.is_revealed and not (round_.abandoned or self._run.may_stop_early)
+        if is_whole and found != len(boards):
             raise ValueError(
-                f"round {round_.id} is finished, but has only {found} of its {len(boards)} boards"
+                f"round {round_.id} is finished, but has only {found} of its {len(boards)} boards. "
+                f"The first that is missing is board {self._store.unplayed(boards)[0]}"
             )
 
     def _check_board(self, board: int, games: list[GameRecord]) -> None:
-        arms = self._seating.arms(board)
+        as_played = [tuple(self._ids[name] for name in game.players) for game in games[::LEGS]]
+        arms = self._seating.arms(board) if self._seating else as_played
         if [(game.arm, game.leg) for game in games] != [
             (a, leg) for a in range(len(arms)) for leg in range(LEGS)
         ]:
             raise ValueError(f"it has {len(games)} games, not one for each of the {LEGS} rotations")
-        if self._round.deals_file is None and not _was_dealt_by(self._round.secret, games[0]):
+        if (
+            self._has_secret
+            and self._round.deals_file is None
+            and not _was_dealt_by(self._round.secret, games[0])
+        ):
             raise ValueError("its cards are not those that the secret deals")
         rows = BlockRows()
         for record in games:
@@ -107,5 +120,5 @@ class _RoundAudit:
             raise ValueError("the totals that the ratings use are not the sums of its games")
 
     def _may_sit_for(self, seated: int, scheduled: int) -> bool:
-        replaced = self._entrants[seated].is_substitute and self._entrants[scheduled].disqualified
-        return seated == scheduled or bool(replaced)
+        is_out = bool(self._entrants[scheduled].disqualified) or scheduled in self._absent
+        return seated == scheduled or (is_out and bool(self._entrants[seated].is_substitute))

@@ -1,0 +1,40 @@
+"""Notices when a folder that bots depend on is no longer as it was."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeAlias
+
+# Each file's size and date, by its path in the folder.
+Listing: TypeAlias = dict[str, str]
+
+
+def list_files(folder: Path, skipping: str = "") -> Listing:
+    """`skipping` names folders whose contents may change."""
+    listing = {}
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name != skipping]
+        for path in (os.path.join(parent, name) for name in files):
+            with suppress(OSError):
+                found = os.lstat(path)
+                listing[path[len(str(folder)) + 1 :]] = f"{found.st_size} {found.st_mtime_ns} {found.st_mode}"
+    return listing
+
+
+def first_loss(before: Listing, now: Listing) -> str | None:
+    """A file that has gone or changed. A new file does no harm."""
+    return next((name for name, facts in before.items() if now.get(name) != facts), None)
+
+
+def write_seal(seal: Path, listing: Listing) -> None:
+    draft = seal.with_name(f"{seal.name}.{os.getpid()}")
+    draft.write_text(json.dumps(listing))
+    draft.replace(seal)
+
+
+def read_seal(seal: Path) -> Listing | None:
+    try:
+        return dict(json.loads(seal.read_text()))
+    except (OSError, ValueError, TypeError):
+        return None

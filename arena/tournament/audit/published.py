@@ -1,0 +1,55 @@
+"""Reads a published `standings.json`. A site from the first release lacks the fields that have defaults."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from arena.errors import ArenaError
+from arena.records.store import RunKind
+from arena.tournament.plan import MAX_ENTRANTS
+
+_Board = Annotated[int, Field(ge=1, lt=2**40)]
+
+
+class PublishedRound(BaseModel):
+    round: _Board
+    first_board: _Board
+    last_board: _Board
+    secret_hash: str
+    secret: str | None
+    deals_file: str | None
+    boards_played: int | None = None
+    abandoned: bool = False
+    field: list[str] = Field([], max_length=2 * MAX_ENTRANTS)
+    replaced: list[str] = []
+
+
+class PublishedRow(BaseModel, extra="allow"):
+    name: str
+    disqualified: bool
+
+
+class Published(BaseModel, extra="allow"):
+    name: str
+    boards: int
+    games: int
+    rounds: list[PublishedRound]
+    standings: list[PublishedRow]
+    head_to_head: list[dict[str, Any]]
+    kind: RunKind | None = None
+    anchors: list[str] | None = None
+    substitutes: list[str] | None = None
+
+
+def read_published(path: Path) -> Published:
+    advice = "Give the standings.json of a site, or what `arena standings DIR --json` prints."
+    try:
+        return Published.model_validate(json.loads(path.read_bytes()))
+    except ValidationError as error:
+        found = error.errors()[0]
+        where = ".".join(map(str, found["loc"])) or "the file"
+        raise ArenaError(f"{path} is not a run's standings ({where}: {found['msg']}). {advice}") from None
+    except (ValueError, RecursionError):
+        raise ArenaError(f"{path} is not JSON. {advice}") from None

@@ -1,0 +1,100 @@
+"""Makes a store again from a published log and its standings, so that it can be audited as any store is."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from arena.errors import CheckFailed
+from arena.records.formats.jsonl import read_jsonl
+from arena.records.formats.log_sittings import LogSittings, Sitting
+from arena.records.record import LEGS
+from arena.records.store import Round, RunKind, Store
+from arena.records.store.scratch import ScratchStore, scratch_store
+from arena.records.store.tables import Absence
+from arena.rules import seat_seeds
+from arena.tournament.audit.published import Published
+from arena.tournament.kinds.log import is_anchor_name, is_substitute_name
+
+
+@contextmanager
+def rebuilt_store(path: Path, published: Published) -> Iterator[Store]:
+    log = LogSittings(path)
+    with scratch_store(published.name, published.kind or _likely_kind(path, published), log.rules) as scratch:
+        try:
+            _add_games(scratch, _add_rounds(scratch, published), log, published)
+        except ValueError as error:
+            raise CheckFailed(f"{path}: {error}.") from None
+        for row in published.standings:
+            if row.disqualified:
+                scratch.store.disqualify(scratch.entrant(row.name), "as published")
+        yield scratch.store
+
+
+def _likely_kind(path: Path, published: Published) -> RunKind:
+    if any(record.arm for _, record in islice(read_jsonl(path), 2 * LEGS)):
+        return RunKind.COMPARISON
+    has_anchors = sum(is_anchor_name(row.name) for row in published.standings) >= 3
+    return RunKind.COMPETITION if has_anchors else RunKind.TOURNAMENT
+
+
+def _add_rounds(scratch: ScratchStore, published: Published) -> list[Round]:
+    for name in published.substitutes or ():
+        scratch.entrant(name, is_substitute=True)
+    for row in published.standings:
+        scratch.entrant(row.name)
+    for number, given in enumerate(published.rounds, start=1):
+        first = scratch.store.boards_planned() + 1
+        if (
+            (given.round, given.first_board) != (number, first)
+            or given.last_board < first
+            or len(given.field) == 1
+        ):
+            raise ValueError(f"the standings leave out round {number}, or give it the wrong boards")
+        field = json.dumps([scratch.entrant(name) for name in given.field])
+        secret = (given.secret_hash, given.secret or "", given.secret is not None)
+        abandoned = 1.0 if given.abandoned else None
+        scratch.store.copy_round(
+            Round(number, first, given.last_board, field, *secret, given.deals_file, 0, abandoned)
+        )
+        for name in given.replaced:
+            scratch.store.record_absence(Absence(number, scratch.entrant(name), "", is_replaced=True))
+    return scratch.store.rounds()
+
+
+def _add_games(scratch: ScratchStore, rounds: list[Round], log: LogSittings, published: Published) -> None:
+    starts, arms = [round_.first_board for round_ in rounds], 1 + (scratch.store.kind is RunKind.COMPARISON)
+    deals: dict[int, int] = {}
+    boards_by_deal: dict[int, int] = {}
+    seated: set[tuple[int, int]] = set()
+    for sitting in log:
+        board, arm, deal = sitting.games[0].board or 0, sitting.games[0].arm, hash(sitting.games[0].game.deal)
+        where = f"line {sitting.line}: board {board}"
+        if not rounds or not 1 <= board <= rounds[-1].last_board or not 0 <= arm < arms:
+            raise ValueError(f"{where} is in no round of the standings")
+        round_ = rounds[bisect_right(starts, board) - 1]
+        if (board, arm) in seated or deals.setdefault(board, deal) != deal:
+            raise ValueError(f"{where} is in the log twice")
+        if round_.deals_file and boards_by_deal.setdefault(deal, board) != board:
+            raise ValueError(f"{where} has the same cards as board {boards_by_deal[deal]}")
+        if round_.secret and not _has_seeds_of(sitting, round_.secret):
+            raise ValueError(f"{where} has seeds that the secret does not give")
+        seated.add((board, arm))
+        for name in sitting.chairs:
+            scratch.entrant(name, published.substitutes is None and is_substitute_name(name))
+        scratch.add(round_, board, arm, sitting)
+    for line, _, games in log.broken:
+        raise ValueError(
+            f"line {line}: board {games[0].board} has {len(games)} of the {LEGS} games in which these "
+            "players rotate round these cards"
+        )
+    if halves := [board for board in deals for arm in range(arms) if (board, arm) not in seated]:
+        raise ValueError(f"board {halves[0]} has the games of only one of the two bots that were compared")
+    scratch.flush()
+
+
+def _has_seeds_of(sitting: Sitting, secret: str) -> bool:
+    seeds = seat_seeds(secret, sitting.games[0].board or 0)
+    return all(game.seeds == seeds for game in sitting.games)

@@ -1,0 +1,93 @@
+"""A long competition: 200 teams, each of which sends a new version for every round."""
+
+import re
+import signal
+import subprocess
+import time
+from collections.abc import Iterator
+from math import ceil
+from pathlib import Path
+from random import Random
+from urllib.request import ProxyHandler, build_opener
+
+from arena.competition.setup import enrol, open_competition
+from arena.records.record import LEGS, GameRecord
+from arena.records.store.rows import BlockRows
+from arena.records.store.teams import Teams
+from arena.sdk.practice import legs
+from arena.tournament.kinds import run_of
+from benchmarks.measure import ARENA, MB, Bench, Row, measure
+from benchmarks.played import RULES
+from sample_bots.bold import Bold
+from sample_bots.steady import Steady
+
+TEAMS = 200
+BOARDS_EACH = 200
+ROUNDS = (5, 25)
+MOST_MB = 300
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    boards, seconds = _real_boards(500), []
+    for rounds in ROUNDS:
+        folder, size = _competition(bench.new_path(), rounds, boards), f"{TEAMS * rounds:,} versions"
+        served, peak = _serve(folder)
+        seconds.append(served)
+        result = f"{served:.1f} s, {peak / MB:.0f} MB"
+        yield Row(f"{size}: serving the leaderboard and stats", result, f"{MOST_MB} MB", peak < MOST_MB * MB)
+        cost = measure([*ARENA, "stats", folder], watch_memory=True)
+        result = f"{cost.seconds:.1f} s, {cost.peak_memory / MB:.0f} MB"
+        yield Row(f"{size}: `arena stats`", result, f"{MOST_MB} MB", cost.peak_memory < MOST_MB * MB)
+    growth, times = seconds[1] / seconds[0], ROUNDS[1] // ROUNDS[0]
+    yield Row(
+        f"{times}× the versions: time to serve", f"{growth:.1f}×", f"about {times}×", growth < 1.2 * times
+    )
+
+
+def _real_boards(count: int) -> list[list[GameRecord]]:
+    boards = []
+    for board in range(1, count + 1):
+        boards.append(games := list[GameRecord]())
+        for seated, table in legs([Steady(), Bold(), Steady(), Bold()], "versions", board, RULES):
+            while not table.is_over:
+                table.step(seated[table.turn].decide(table.view()))
+            games.append(GameRecord(table.game.finished()))
+    return boards
+
+
+def _competition(folder: Path, rounds: int, boards: list[list[GameRecord]]) -> Path:
+    """Real games under the real schedule. For measuring only: its deals do not follow from its secrets."""
+    random = Random(0)
+    with open_competition(folder, create=True) as store, store.transaction():
+        enrol(store, [("", f"team {number}") for number in range(TEAMS)])
+        teams = Teams(store)
+        for number in range(rounds):
+            for team in teams.all():
+                teams.decide(teams.submit(team, f"{number:064}"), [], is_accepted=True)
+            field = [versions[-1] for versions in teams.versions().values()] + teams.anchors()
+            random.shuffle(field)
+            round_ = store.add_round(ceil(BOARDS_EACH * len(field) / 4), field, "versions")
+            seating, block = run_of(store).seating(round_), BlockRows(is_isolated=True)
+            for board in round_.boards:
+                (chairs,), games = seating.arms(board), random.choice(boards)
+                for leg in range(LEGS):
+                    block.add_game(board, 0, leg, chairs, games[leg])
+            store.add_block(round_, block)
+            store.reveal(round_)
+    return folder
+
+
+def _serve(folder: Path) -> tuple[float, int]:
+    """The time from the command to the last page, and the server's peak memory. It plays no rounds."""
+    began, command = time.perf_counter(), [*ARENA, "serve", str(folder), "--port", "0", "--sandbox", "off"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr is not None
+            url = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
+            for path in ("", "api/standings", "api/stats", "bots/1.html"):
+                with build_opener(ProxyHandler({})).open(url + path) as page:
+                    page.read()
+            peak = re.findall(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{server.pid}/status").read_text())[0]
+            return time.perf_counter() - began, 1024 * int(peak)
+        finally:
+            server.send_signal(signal.SIGINT)

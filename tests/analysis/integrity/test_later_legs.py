@@ -1,0 +1,22 @@
+"""The test of legs, on a real bot that remembers boards and on bots that cannot."""
+
+import json
+
+import pytest
+
+from tests.commands import arena
+from tests.villains import needs_sandbox, scripted
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.mark.parametrize(
+    ("sandbox", "suspects"), [("off", ["rememberer"]), pytest.param("on", [], marks=needs_sandbox)]
+)
+def test_a_bot_that_remembers_boards_is_found_and_nobody_else(tmp_path, sandbox, suspects):
+    bot, out = scripted(tmp_path, "rememberer", tmp_path if sandbox == "off" else "/tmp"), tmp_path / "out"
+    options = ["--boards", 400, "--seed", "legs", "--workers", 1, "--sandbox", sandbox, "--out", out]
+    arena("run", bot, "steady", "bold", "novice", *options)
+    found = json.loads(arena("stats", out, "--json").stdout)["later_legs"]
+    assert (found["tests"], [lead["bot"] for lead in found["leads"]]) == (4, suspects)
+    assert ("rememberer does better in a board's later legs" in arena("stats", out).stdout) == bool(suspects)
