@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.analysis.ratings.fit import MIN_BOARDS, tidy
+from arena.analysis.ratings.fit import tidy
 from arena.analysis.ratings.matrices import sum_by
 from arena.analysis.ratings.sittings import Sittings
 from arena.analysis.ratings.standings import Evidence
@@ -43,9 +43,12 @@ def rating_history(evidence: Evidence, entrants: Collection[int]) -> dict[int, l
     # A comparison has two sittings of each board, which must not be parted.
     ends = np.cumsum(np.unique(sittings.board, return_counts=True)[1])
     for boards in np.unique(np.linspace(0, len(ends), _POINTS + 1).astype(int))[1:].tolist():
-        ratings = evidence.rate(sittings[: ends[boards - 1]], entrants)
+        so_far = sittings[: ends[boards - 1]]
+        if so_far.who_played().isdisjoint(entrants):  # in a competition, they are the latest versions
+            continue
+        ratings = evidence.rate(so_far, entrants)
         for place, entrant in enumerate(ratings.ids.tolist()):
-            if entrant in history and ratings.is_linked and ratings.boards[place] >= MIN_BOARDS:
+            if ratings.has_interval(place):
                 history[entrant].append((boards, tidy(ratings.score[place])))
     return history
 

@@ -1,11 +1,11 @@
 """Where each bot's pence come from and go."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, Self
 
-from arena.analysis.game_arrays import game_arrays
+from arena.analysis.game_arrays import GameArrays, game_arrays
 from arena.analysis.integrity.later_legs import LaterLegs
 from arena.analysis.integrity.leads import LeadFinder
 from arena.analysis.integrity.synergy import Synergy
@@ -14,6 +14,7 @@ from arena.analysis.tallies import Tallies
 from arena.records.store import Store
 from arena.records.store.games import ALL_BOARDS
 from arena.records.store.summaries import fault_totals, total_usage
+from arena.records.usage import BotUsage
 from arena.rules import SEATS, Call, Contract, Role
 
 PLACES = ("eldest", "second", "third", "dealer")
@@ -115,61 +116,56 @@ def _plain(value: Any) -> Any:
     return {key: _plain(item) for key, item in value.items()} if isinstance(value, dict) else value
 
 
-def stats_of(store: Store, with_leads: bool = True) -> Stats:
-    """Leads on unfair play are for the organiser, so a public page does without them."""
-    names = store.names()
-    tallies, finder = (
-        Tallies(max(names, default=0) + 1),
-        LeadFinder(store, ALL_BOARDS) if with_leads else None,
-    )
-    for games in game_arrays(store):
-        tallies.add(games)
-        if finder:
-            finder.add(games)
-    synergy, later_legs = finder.findings() if finder else (Synergy(0, [], []), LaterLegs(0, []))
-    del finder  # its tables are large
-    faults = defaultdict(list)
-    for entrant, kind, count, pence in fault_totals(store):
-        faults[entrant].append((kind, count, pence))
-    return Stats(
-        store.boards_played(),
-        [_bot_stats(store, tallies, faults, name, [entrant]) for entrant, name in names.items()],
-        _bot_stats(store, tallies, faults, "the field", list(names)),
-        synergy,
-        later_legs,
-    )
+class StatsBook:
+    """The sums over a store's games. It writes out a bot's figures only when asked, as there may be many."""
+
+    def __init__(self, store: Store, also_tell: Callable[[GameArrays], None] = lambda games: None) -> None:
+        self.names = store.names()
+        self.boards = store.boards_played()
+        self._tallies = Tallies(max(self.names, default=0) + 1)
+        for games in game_arrays(store):
+            self._tallies.add(games)
+            also_tell(games)
+        self._usage = {entrant: total_usage(store, entrant) for entrant in self.names}
+        self._faults = defaultdict(list)
+        for entrant, kind, count, pence in fault_totals(store):
+            self._faults[entrant].append((kind, count, pence))
+        self.field = self._figures("the field", list(self.names), total_usage(store))
+
+    def bot(self, entrant: int) -> BotStats:
+        return self._figures(self.names[entrant], [entrant], self._usage[entrant])
+
+    def _figures(self, name: str, ids: list[int], used: BotUsage) -> BotStats:
+        tallies = self._tallies
+        calls, contracts, seats, places, passes = (
+            tally.sums[ids].sum(axis=0)
+            for tally in (tallies.calls, tallies.contracts, tallies.seats, tallies.places, tallies.passes)
+        )
+        faults = [found for entrant in ids for found in self._faults.get(entrant, ())]
+        kinds: Counter[str] = Counter()
+        for kind, count, _ in faults:
+            kinds[kind] += count
+        by_contract = {str(contract): _results(Role, contracts[contract]) for contract in Contract}
+        return BotStats(
+            name,
+            int(seats[:, 0].sum()),
+            {str(call): int(calls[call, 0]) for call in Call},
+            _results(Role, contracts.sum(axis=0)),
+            {contract: roles for contract, roles in by_contract.items() if roles},
+            _results(SEATS, seats),
+            _results(PLACES, places),
+            {str(call): Passes(*passes[call].round(3).tolist()) for call in Call if passes[call, 0]},
+            Thinking(**{name: getattr(used, name) for name in Thinking.__annotations__}),
+            dict(kinds),
+            sum(pence for _, _, pence in faults),
+        )
 
 
-def _bot_stats(
-    store: Store,
-    tallies: Tallies,
-    faults: Mapping[int, list[tuple[str, int, int]]],
-    name: str,
-    ids: Sequence[int],
-) -> BotStats:
-    calls, contracts, seats, places, passes = (
-        tally.sums[list(ids)].sum(axis=0)
-        for tally in (tallies.calls, tallies.contracts, tallies.seats, tallies.places, tallies.passes)
-    )
-    used = vars(total_usage(store, ids[0] if len(ids) == 1 else None))
-    own_faults = [found for entrant in ids for found in faults.get(entrant, ())]
-    kinds: Counter[str] = Counter()
-    for kind, count, _ in own_faults:
-        kinds[kind] += count
-    by_contract = {str(contract): _results(Role, contracts[contract]) for contract in Contract}
-    return BotStats(
-        name,
-        int(seats[:, 0].sum()),
-        {str(call): int(calls[call, 0]) for call in Call},
-        _results(Role, contracts.sum(axis=0)),
-        {contract: roles for contract, roles in by_contract.items() if roles},
-        _results(SEATS, seats),
-        _results(PLACES, places),
-        {str(call): Passes(*passes[call].round(3).tolist()) for call in Call if passes[call, 0]},
-        Thinking(**{name: used[name] for name in Thinking.__annotations__}),
-        dict(kinds),
-        sum(pence for _, _, pence in own_faults),
-    )
+def stats_of(store: Store) -> Stats:
+    finder = LeadFinder(store, ALL_BOARDS)
+    book = StatsBook(store, finder.add)
+    synergy, later_legs = finder.findings()
+    return Stats(book.boards, list(map(book.bot, book.names)), book.field, synergy, later_legs)
 
 
 def _results(labels: Iterable[object], sums: Floats) -> dict[str, Results]:

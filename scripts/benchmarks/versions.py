@@ -85,9 +85,18 @@ def _serve(folder: Path) -> tuple[float, int]:
             assert server.stderr is not None
             url = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
             for path in ("", "api/standings", "api/stats", "bots/1.html"):
-                with build_opener(ProxyHandler({})).open(url + path) as page:
-                    page.read()
+                _fetch(url + path)
+            seconds = time.perf_counter() - began
+            # A live server makes each leaderboard while it still holds the last.
+            measure([*ARENA, "competition", "set", folder, "--name", "Renamed"])
+            while b"Renamed" not in _fetch(url):
+                time.sleep(0.5)
             peak = re.findall(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{server.pid}/status").read_text())[0]
-            return time.perf_counter() - began, 1024 * int(peak)
+            return seconds, 1024 * int(peak)
         finally:
             server.send_signal(signal.SIGINT)
+
+
+def _fetch(url: str) -> bytes:
+    with build_opener(ProxyHandler({})).open(url) as page:
+        return bytes(page.read())

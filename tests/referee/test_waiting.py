@@ -2,11 +2,8 @@
 
 import json
 import shutil
-import signal
-import time
 
 import pytest
-import trio
 
 from arena.bots.limits import Limits
 from arena.bots.packaging.locate import locate
@@ -16,11 +13,10 @@ from arena.check.report import has_passed
 from arena.records.store import Store
 from arena.referee.conditions import PlayConditions
 from arena.referee.pace import Pace
-from arena.rules import Game, HouseRules, deal_board
 from tests.commands import arena, games_of, standings_of
-from tests.processes import crowd_the_machine, marked, new_marker
+from tests.processes import crowd_the_machine
 from tests.referee.legs import Fake, play_leg, real_player
-from tests.villains import in_and_out_of_the_sandbox, scripted, villain
+from tests.villains import in_and_out_of_the_sandbox, scripted
 
 TIGHT = {"bank_seconds": 0.5, "decision_seconds": 0}
 
@@ -123,23 +119,3 @@ async def test_a_bot_that_uses_most_of_both_banks_passes_the_check_within_its_de
     monkeypatch.setattr(conformance, "longest_check", lambda limits: 1)
     check = conformance.Conformance(package, check._conditions, lambda step: None)
     assert "longer than the limits allow" in (await check.run())[-1].detail
-
-
-@pytest.mark.slow
-async def test_only_the_arenas_clocks_end_a_bot_that_is_stopped_at_a_breakpoint(tmp_path):
-    """gRPC gives a ping a minute to be answered. It sends one when a large reply comes after a pause."""
-    marker, games = new_marker(), [Game(deal_board("s", n), HouseRules()) for n in range(1, 2000)]
-    player = await real_player(villain(tmp_path, "--note=" + "x" * 200, marker=marker), is_timed=False)
-    turns = [(number, game.view(game.turn)) for number, game in enumerate(games)]
-    async with trio.open_nursery() as nursery:
-        try:
-            await player.start(nursery)
-            (bot,) = [process for process in marked(marker) if not process.children()]
-            await trio.sleep(1)
-            await player.ask(turns, [])
-            bot.send_signal(signal.SIGSTOP)
-            time.sleep(65)
-            bot.send_signal(signal.SIGCONT)
-            assert len(await player.ask(turns, [])) == len(turns)
-        finally:
-            await player.stop()

@@ -15,8 +15,10 @@ from arena.analysis.ratings.fit import tidy
 from arena.analysis.tallies import Tally
 from arena.records.record import LEGS
 
-# The schedule may give a bot one place at the table a little more often in first legs, and it may suit it.
-_TOLERATED_UNITS = 1 / 24
+# Two ways to weigh a board's legs, and the gain in units that each tolerates. Over many boards, legs 0 and 2
+# have the same bots dealing and leading. The other two do not, which can suit an honest bot a little.
+_WEIGHTS = np.array([[-1, 0, 1, 0], [-1, 1 / 3, 1 / 3, 1 / 3]])
+_TOLERATED_UNITS = np.array([1 / 24, 1 / 6])
 
 
 @dataclass(frozen=True)
@@ -37,32 +39,31 @@ class LaterLegs:
 
 
 class LegTally:
-    """For each entrant: its boards, and the sums of its gain in their later legs and of that gain squared."""
+    """For each entrant and way of weighing: its boards, and the sums of its gain and of that gain squared."""
 
     def __init__(self, size: int) -> None:
-        self._gains = Tally((size,), 3)
+        self._gains = Tally((size, len(_WEIGHTS)), 3)
 
     def add(self, games: GameArrays) -> None:
         # Against what the whole table made with the same hand, so that the luck of the cards is gone.
         above = games.scores - games.scores.mean(axis=1, keepdims=True)
         legs = np.arange(LEGS)[:, None]
-        by_chair, chairs = above[:, legs, (np.arange(4) + legs) % 4], games.entrants[:, 0]
-        gain = by_chair[:, 1:].mean(axis=1) - by_chair[:, 0]
+        by_chair, chairs = above[:, legs, (np.arange(4) + legs) % 4], games.entrants[:, 0, :, None]
         # Copies at one table count as one observation.
-        same = chairs[:, :, None] == chairs[:, None, :]
-        copies = same.sum(axis=2)
-        gain = (same * gain[:, None, :]).sum(axis=2) / copies
-        self._gains.add((chairs,), 1 / copies, gain / copies, gain**2 / copies)
+        same = chairs == chairs.swapaxes(1, 2)
+        share = 1 / same.sum(axis=2, keepdims=True)
+        gain = share * (same @ by_chair.swapaxes(1, 2) @ _WEIGHTS.T)
+        self._gains.add((chairs, np.arange(len(_WEIGHTS))), share, share * gain, share * gain**2)
 
     def judge(self, names: Mapping[int, str], unit: int) -> LaterLegs:
-        tested = np.flatnonzero(self._gains.sums[:, 0] >= MIN_EVIDENCE)
-        leads = []
+        tested = np.flatnonzero(self._gains.sums[:, 0, 0] >= MIN_EVIDENCE)
+        tests, leads = len(tested) * len(_WEIGHTS), []
         for entrant in tested.tolist():
-            boards, total, squares = self._gains.sums[entrant]
+            boards, total, squares = self._gains.sums[entrant].T
             mean = total / boards
-            error = np.sqrt(max(squares / boards - mean**2, 0) / (boards - 1))
-            margin = float(stdtrit(boards - 1, 1 - 0.025 / len(tested))) * error  # Bonferroni's correction
-            if mean - margin > _TOLERATED_UNITS * unit:
-                bounds = tidy(mean - margin), tidy(mean + margin)
-                leads.append(LegLead(names[entrant], tidy(mean), *bounds, round(boards)))
-        return LaterLegs(len(tested), sorted(leads, key=lambda lead: -lead.low))
+            error = np.sqrt(np.maximum(squares / boards - mean**2, 0) / (boards - 1))
+            margin = stdtrit(boards - 1, 1 - 0.025 / tests) * error  # Bonferroni's correction
+            for way in np.flatnonzero(mean - margin > _TOLERATED_UNITS * unit)[-1:]:
+                bounds = tidy(mean[way] - margin[way]), tidy(mean[way] + margin[way])
+                leads.append(LegLead(names[entrant], tidy(mean[way]), *bounds, round(boards[way])))
+        return LaterLegs(tests, sorted(leads, key=lambda lead: -lead.low))

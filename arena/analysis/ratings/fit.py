@@ -15,8 +15,9 @@ MIN_BOARDS = 10
 
 # A seat expects its strength less the mean of the other three: 4/3 of its lead over the table's mean.
 LEAD = 4 / 3
-# Bounds the memory of a fit.
+# These bound the memory of a fit.
 _ROWS_AT_ONCE = 20_000
+_RATINGS_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ def fit_ratings(
     meetings = outer_sums(((who[part], np.ones(who[part].shape)) for part in parts), count, is_dense)
     own = outer_sums([(np.arange(count)[:, None], np.sqrt(seats)[:, None])], count, is_dense)
     normal = LEAD**2 * (own - meetings / 4)
+    del meetings
     solve = solver(normal)
     residuals = sittings.scores / LEGS
     strength = solve(LEAD * sum_by(who, residuals, count))
@@ -78,16 +80,7 @@ def fit_ratings(
         at_table = strength[who[part]]
         residuals[part] -= LEAD * (at_table - at_table.mean(axis=1, keepdims=True))
 
-    chosen = np.arange(count) if wanted is None else np.flatnonzero(np.isin(ids, list(wanted)))
-    itself = chosen[:, None] == np.arange(count)
-    rivals = ~np.isin(ids, list(unranked)) & ~itself
-    if np.isin(ids, list(anchors)).any():
-        rivals = np.tile(np.isin(ids, list(anchors)), (len(chosen), 1))
-    contrast = itself - rivals / np.maximum(rivals.sum(axis=1, keepdims=True), 1)
-    penalty = sum_by(who, sittings.penalties / LEGS, count) / seats
-    score, influence = contrast @ strength + penalty[chosen], solve(contrast.T)
-    # Where no chain of tables joins an entrant to its rivals, the games cannot give their difference.
-    is_linked = count <= 1 or bool(np.abs(normal @ influence - contrast.T).max(initial=0) < 1e-6)
+    penalty = sum_by(who, sittings.penalties, count) / LEGS / seats
 
     # Each board's pull on the strengths and on the mean penalties; the sandwich of their products.
     def pulls(part: slice) -> tuple[Integers, Floats]:
@@ -96,6 +89,27 @@ def fit_ratings(
         values *= np.tile(np.sqrt(boards / np.maximum(boards - 1, 1))[seated], 2)
         return np.hstack([seated, seated + count]), values
 
-    response = np.vstack([influence, (itself / seats).T])
-    covariance = response.T @ (outer_sums(map(pulls, parts), 2 * count, is_dense) @ response)
+    meat = outer_sums(map(pulls, parts), 2 * count, is_dense)
+    chosen = np.arange(count) if wanted is None else np.flatnonzero(np.isin(ids, list(wanted)))
+    groups = [slice(start, start + _RATINGS_AT_ONCE) for start in range(0, len(chosen), _RATINGS_AT_ONCE)]
+    score, response, is_linked = penalty[chosen], np.zeros((2 * count, len(chosen))), True
+    response[count + chosen, np.arange(len(chosen))] = 1 / seats[chosen]
+    for group in groups:
+        contrast = _contrast(ids, chosen[group], unranked, anchors)
+        score[group] += strength @ contrast
+        response[:count, group] = influence = solve(contrast)
+        # Where no chain of tables joins an entrant to its rivals, the games cannot give their difference.
+        is_linked &= count == 1 or bool(np.abs(normal @ influence - contrast).max() < 1e-6)
+    covariance = np.zeros((len(chosen), len(chosen)))
+    for group in groups:
+        covariance[:, group] = response.T @ (meat @ response[:, group])
     return Ratings(ids[chosen], score, covariance, boards[chosen], is_linked, residuals, solve)
+
+
+def _contrast(ids: Integers, places: Integers, unranked: Collection[int], anchors: Collection[int]) -> Floats:
+    """A column for each place, which takes its strength less the mean of its rivals'."""
+    itself = np.arange(len(ids))[:, None] == places
+    rivals = np.isin(ids, list(anchors))[:, None]
+    if not rivals.any():
+        rivals = ~np.isin(ids, list(unranked))[:, None] & ~itself
+    return np.asarray(itself - rivals / np.maximum(rivals.sum(axis=0), 1))

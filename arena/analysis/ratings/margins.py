@@ -81,7 +81,7 @@ def duplicate_gain(sittings: Sittings, ratings: Ratings) -> float | None:
     # The squared surprises of single games are their scatter within each board, plus those of the boards.
     single = (
         sittings.squares.sum()
-        - np.einsum("ij,ij", sittings.scores, sittings.scores) / LEGS
+        - np.einsum("ij,ij", sittings.scores, sittings.scores, dtype=float) / LEGS
         + LEGS * left_over
     )
     duplicate = LEGS**2 * left_over

@@ -13,8 +13,8 @@ Matrix: TypeAlias = Any
 MOST_DENSE = 400
 
 
-def sum_by(index: Integers, values: Floats, size: int) -> Floats:
-    return np.bincount(index.ravel(), values.ravel(), size).astype(np.float64)
+def sum_by(index: Integers, values: Floats | Integers, size: int) -> Floats:
+    return np.bincount(index.ravel(), values.ravel(), size).astype(np.float64, copy=False)
 
 
 def outer_sum(index: Integers, values: Floats, size: int) -> Floats:
@@ -33,8 +33,8 @@ def outer_sums(parts: Iterable[tuple[Integers, Floats]], size: int, is_dense: bo
 
     total: Matrix = csr_array((size, size))
     for index, values in parts:
-        starts = np.arange(0, index.size + 1, index.shape[1])
-        rows = csr_array((values.ravel(), index.ravel(), starts), shape=(len(index), size))
+        starts = np.arange(0, index.size + 1, index.shape[1], dtype=np.int32)
+        rows = csr_array((values.ravel(), index.astype(np.int32).ravel(), starts), shape=(len(index), size))
         total = total + rows.T @ rows
     return total
 

@@ -56,5 +56,8 @@ def by_name(values: Iterable[int], columns: Sequence[str]) -> Callable[[str], In
 def load_sittings(store: Store, boards: range = ALL_BOARDS) -> Sittings:
     columns = [name for name in SittingRow._fields if name not in ("arm", "block")]
     named = by_name(sitting_columns(store, columns, boards), columns)
-    board, squares = named("board")[:, 0], named("squares")[:, 0]
-    return Sittings(board, named("entrant"), named("score"), named("penalty"), named("faults"), squares)
+    # Even at the highest stakes these fit in half the room, which matters to a server that keeps them.
+    arrays: list[Any] = [
+        named(prefix).astype(np.int32) for prefix in ("entrant", "score", "penalty", "faults")
+    ]
+    return Sittings(*[named("board")[:, 0].copy(), *arrays, named("squares")[:, 0].copy()])

@@ -161,11 +161,13 @@ def _caveats(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list
         )
     names = evidence.names
     listed = {row.name for row in rows}
+    is_anyone_out = any(entrant.disqualified for entrant in evidence.entrants.values())
     for entrant in evidence.entrants.values():
         if entrant.disqualified and names[entrant.id] in listed:
             caveats.append(f"{names[entrant.id]} is disqualified: {entrant.disqualified}.")
         if entrant.is_substitute:
-            caveats.append(f"{entrant.name}, which is not ranked, took the seats that no entrant could.")
+            whose = "the disqualified" if is_anyone_out else "missing entrants"
+            caveats.append(f"{entrant.name}, which is not ranked, took the seats of {whose}.")
     sittings = evidence.sittings
     is_copy = ~sittings.is_first_copy() & ~np.isin(
         sittings.entrants, [*evidence.substitutes, *evidence.anchors]

@@ -18,7 +18,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingR
 from starlette.routing import Route
 
 from arena import __version__
-from arena.analysis.stats import BotStats, Stats, stats_of
+from arena.analysis.stats import StatsBook
 from arena.competition.deadlines import time_code, time_words
 from arena.competition.runner import has_closed, is_final
 from arena.records.formats.jsonl import as_json
@@ -85,7 +85,7 @@ class PublicRoutes:
         self._folder = folder
         self._takes_uploads = takes_uploads
         self._snapshot: _Snapshot | None = None
-        self._stats: Stats | None = None
+        self._stats: StatsBook | None = None
         self._stats_are_fresh_until = 0.0
         self._stats_lock = trio.Lock()
         self._readers = trio.CapacityLimiter(2)
@@ -162,14 +162,14 @@ class PublicRoutes:
         raise HTTPException(404, "there is no such bot.")
 
     async def _all_stats(self, request: Request) -> Response:
-        return StreamingResponse(_in_pieces((await self._recent_stats()).bots), media_type="application/json")
+        return StreamingResponse(_in_pieces(await self._recent_stats()), media_type="application/json")
 
-    async def _recent_stats(self) -> Stats:
+    async def _recent_stats(self) -> StatsBook:
         async with self._stats_lock:
             is_old = self._stats is None or self._stats.boards != self._now.report.standings.boards
             if self._stats is None or (is_old and time.monotonic() > self._stats_are_fresh_until):
                 began = time.monotonic()
-                self._stats = await self._read(lambda store: stats_of(store, with_leads=False))
+                self._stats = await self._read(StatsBook)
                 self._stats_are_fresh_until = began + _REST_MULTIPLE * (time.monotonic() - began)
             return self._stats
 
@@ -185,11 +185,14 @@ class PublicRoutes:
         return JSONResponse({"games": [as_json(game) for game in games]})
 
 
-def _in_pieces(bots: list[BotStats]) -> Iterator[str]:
+def _in_pieces(stats: StatsBook) -> Iterator[str]:
     """Thousands of versions make a long answer, which is never held whole."""
     yield '{"bots": ['
-    for start in range(0, len(bots), _BOTS_IN_A_PIECE):
-        piece = ", ".join(json.dumps(bot.as_json()) for bot in bots[start : start + _BOTS_IN_A_PIECE])
+    entrants = list(stats.names)
+    for start in range(0, len(entrants), _BOTS_IN_A_PIECE):
+        piece = ", ".join(
+            json.dumps(stats.bot(id_).as_json()) for id_ in entrants[start : start + _BOTS_IN_A_PIECE]
+        )
         yield f", {piece}" if start else piece
     yield "]}"
 

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from arena import __version__
 from arena.analysis.highlights import best_and_worst, biggest_swings, rating_history
 from arena.analysis.ratings.standings import standings_of
-from arena.analysis.stats import Stats
+from arena.analysis.stats import StatsBook
 from arena.inputs.text import printable
 from arena.records.store import Store
 from arena.records.wording import contract_words, counted, holding_words, pence, result_words, words
@@ -101,14 +101,15 @@ class Report:
             downloads=downloads,
         )
 
-    def bot_page(self, name: str, stats: Stats) -> str:
+    def bot_page(self, name: str, stats: StatsBook) -> str:
         best, worst = best_and_worst(self._sittings, self.ids[name], _BOARDS_OF_A_BOT)
+        bot = stats.bot(self.ids[name]) if self.ids[name] in stats.names else None  # they may be older
         return self._render(
             "bot.html",
             root="../",
             name=name,
             row=next((row for row in self.standings.standings if row.name == name), None),
-            bot=next((bot for bot in stats.bots if bot.name == name and bot.hands), None),
+            bot=bot if bot and bot.hands else None,
             field=stats.field,
             best=best,
             worst=worst,

@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TextIO
 
-from arena.analysis.stats import stats_of
+from arena.analysis.stats import StatsBook
 from arena.errors import ArenaError
 from arena.records.formats.jsonl import write_jsonl
 from arena.records.formats.pbn import write_pbn
@@ -33,7 +33,7 @@ def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int]
         for folder in ("boards", "bots", "logs"):
             (draft / folder).mkdir()
         _write_games(store, draft, set(store.names().values() if with_notes else ()), progress)
-        report, stats = Report(store), stats_of(store, with_leads=False)
+        report, stats = Report(store), StatsBook(store)
         downloads = {path.name: path.stat().st_size for path in sorted((draft / "logs").iterdir())}
         pages = {f"bots/{id_}.html": report.bot_page(name, stats) for name, id_ in report.ids.items()}
         pages |= {"index.html": report.front_page(downloads), "replay.html": report.replay_page()}

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.records.store import Store
-from arena.records.store.teams import Teams
+from arena.records.store.tables import Absence
 from tests.commands import ROOT, arena
 from tests.web.serving import enrol, serving
 
@@ -83,7 +83,7 @@ def test_an_upload_reaches_a_leaderboard_that_is_never_reloaded(page, competitio
     assert zipfile.is_zipfile(download(page, "logs"))
 
     with Store.open(folder, write=True) as store:
-        Teams(store).record_absence(1, store.entrant_named(TEAM), "<i>it overslept</i>")
+        store.record_absence(Absence(1, store.entrant_named(TEAM), "<i>it overslept</i>"))
     page.reload()
     expect(page.locator("#standing")).to_contain_text("Version 1 is your entry")
     expect(page.locator("#absences dd")).to_have_text("<i>it overslept</i>")
