@@ -143,6 +143,10 @@ def test_results_stay_with_their_version_and_a_bot_that_will_not_start_sits_out(
         assert later == {"keen v2", "steady (house)", "bold (house)", "novice (house)"}
         assert json.dumps(games_of(folder)[: len(first)]).replace("keen v1", "keen") == json.dumps(first)
         assert leaderboard(server)["fickle"]["faults"] == 0
+        games = games_of(folder)
+        wait_until(lambda: server.ask("api/standings").json["boards"] == len(games) / 4)
+        own = sum("keen v2" in game["players"].values() for game in games)
+        assert leaderboard(server)["keen v2"]["games"] == own
 
         arena("competition", "withdraw", folder, "fickle")
         wait_until(lambda: "fickle" not in leaderboard(server))
@@ -153,7 +157,7 @@ def test_results_stay_with_their_version_and_a_bot_that_will_not_start_sits_out(
 def test_each_bad_upload_is_refused_and_the_version_stays(tmp_path):
     tokens = enrol(tmp_path, "one", "two")
     token = tokens["one"]
-    settle(tmp_path, boards_each=1, upload_mib=0.01, uploads_an_hour=3, upload_files=2)
+    settle(tmp_path, boards_each=1, upload_mib=0.01, uploads_an_hour=5, upload_files=2)
     arena("competition", "set", tmp_path, "--limit", "memory_mib=5")
     with serving("serve", tmp_path, *TRUSTING) as server:
 
@@ -172,8 +176,10 @@ def test_each_bad_upload_is_refused_and_the_version_stays(tmp_path):
         assert refusal(token, iter([bytes(8_000)] * 2)).startswith("413")
         assert "leads out" in refusal(token, zipped({"../x": b""}))
         assert "bot.toml" in refusal(token, zipped({"bot.toml": b"run = "}))
-        assert refusal(token).startswith("429 the limit is 3 uploads an hour")
-        assert [entry["status"] for entry in checked(server, token)] == ["refused", "refused", "accepted"]
+        assert "limit of 2 files" in refusal(token, zipped(MANIFEST | {"bot.py": LOWEST, "third": b""}))
+        assert server.ask("api/submissions", token, b"import arena.no_such_module").status == 202
+        assert refusal(token).startswith("429 the limit is 5 uploads an hour")
+        assert [entry["status"] for entry in checked(server, token)] == ["refused"] * 4 + ["accepted"]
         assert server.ask("api/team", token).json["version"] == 1
         assert server.ask(f"api/submissions/{own}", tokens["two"]).status == 404
 

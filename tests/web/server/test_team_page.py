@@ -98,6 +98,7 @@ def test_a_refusal_gives_its_reason(page, competition):
     expect(page.locator("#outcome")).to_contain_text("the upload is not a .zip")
     submit(page, "bot.py", b"import arena.sdk\nraise SystemExit('<img src=x> lost my cards')\n")
     expect(page.locator("#outcome")).to_contain_text("Refused at “Start and handshake”", timeout=PATIENCE)
+    expect(page.locator("#outcome")).to_contain_text("it exited with status 1")
     expect(page.locator("details[open] .failed pre")).to_contain_text("<img src=x> lost my cards")
     expect(page.locator("summary b")).to_have_text(["Refused", "Refused"])
     expect(page.locator("#standing")).to_contain_text("no entry yet")
