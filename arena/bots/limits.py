@@ -30,6 +30,8 @@ class Limits:
     # Nor would it soon catch one that trickles, or that loops on a bank saved up over a whole leg.
     backstop_seconds: float = 60.0
     memory_mib: int = 1024
+    # The budget for all the bots that play at once, for each worker. It decides how many share a block.
+    worker_mib: int = 1700
     # These two hold only in the sandbox. Threads count as processes.
     scratch_mib: int = 128
     processes: int = 256

@@ -46,7 +46,7 @@ class Conformance:
         self._report = report
         self._steps: list[Step] = []
         self._step = "Build"
-        self._usage = BotUsage()
+        self.usage = BotUsage()
         self._player: BotPlayer | None = None
 
     async def run(self) -> list[Step]:
@@ -66,7 +66,7 @@ class Conformance:
             if self._player is not None:
                 printed = self._player.log.excerpt().splitlines()
                 evidence += ["It printed:", *printed] if printed else ["It printed nothing."]
-                if not self._usage.starts and isinstance(error, PlayerFailure) and error.exit_status == 0:
+                if not self.usage.starts and isinstance(error, PlayerFailure) and error.exit_status == 0:
                     evidence.append(
                         "It never said hello. In Python, a bot's file must end with run(MyBot())."
                     )
@@ -90,7 +90,7 @@ class Conformance:
         self._step = "Start and handshake"
         drills = Drills(self._conditions.rules)
         async with self._process(self._conditions) as first:
-            seconds, allowed = self._usage.startup_seconds, self._conditions.limits.startup_seconds
+            seconds, allowed = self.usage.startup_seconds, self._conditions.limits.startup_seconds
             self._end_within(f"hello after {seconds:.2f} s, of {allowed:g} s allowed", seconds / allowed)
             self._step = "Every kind of call"
             self._end_step(counted(await first.play(drills.calling()), "decision"))
@@ -112,7 +112,7 @@ class Conformance:
     async def _large_batch(self, examiner: Examiner, drills: Drills) -> None:
         self._step = "A large batch"
         assert self._player is not None
-        affordable = int(_LARGE_BATCH_SECONDS * self._usage.decisions / self._usage.wall_seconds)
+        affordable = int(_LARGE_BATCH_SECONDS * self.usage.decisions / self.usage.wall_seconds)
         size = min(self._player.max_batch, max(affordable, _SMALLEST_LARGE_BATCH))
         began = time.monotonic()
         await examiner.play(drills.openings(size), turns=1)
@@ -153,7 +153,7 @@ class Conformance:
         self._end_step(f"yes, in {counted(len(second.choices), 'decision')} asked in another order")
 
     def _weigh_up(self) -> None:
-        usage, limits = self._usage, self._conditions.limits
+        usage, limits = self.usage, self._conditions.limits
         self._step = "Thinking time"
         each = usage.cpu_seconds / usage.decisions
         self._end_within(
@@ -168,7 +168,7 @@ class Conformance:
 
     @asynccontextmanager
     async def _process(self, conditions: PlayConditions) -> AsyncIterator[Examiner]:
-        player = self._player = BotPlayer(self._package, self._built, conditions, self._usage)
+        player = self._player = BotPlayer(self._package, self._built, conditions, self.usage)
         async with trio.open_nursery() as nursery:
             try:
                 await player.start(nursery)

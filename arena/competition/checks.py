@@ -72,7 +72,8 @@ class Checks:
             self._attempts[submission.id] += 1
             self._last_turn[submission.team] = time.time()
             if isinstance(outcome, Examined):
-                self._teams.decide(submission, list(map(asdict, outcome.steps)), has_passed(outcome.steps))
+                report = list(map(asdict, outcome.steps))
+                self._teams.decide(submission, report, has_passed(outcome.steps), outcome.decision_seconds)
             elif self._attempts[submission.id] >= _ATTEMPTS:
                 self._give_up(submission, str(outcome[0]))
 

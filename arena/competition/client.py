@@ -62,6 +62,10 @@ class Server:
         tell("Uploaded.")
         return self._follow(submission, tell)
 
+    def choose(self, version: int) -> dict[str, Any]:
+        """Makes an earlier version the team's entry, and returns what the server then says of the team."""
+        return self._json("api/team/entry", json.dumps({"version": version}).encode(), "application/json")
+
     def _follow(self, submission: dict[str, Any], tell: Callable[[str], None]) -> dict[str, Any]:
         told, last_heard = None, time.monotonic()
         while submission["status"] == "waiting":
@@ -79,9 +83,13 @@ class Server:
                 tell(told := news)
         return submission
 
-    def _json(self, path: str, body: bytes | None = None) -> dict[str, Any]:
+    def _json(
+        self, path: str, body: bytes | None = None, kind: str = "application/octet-stream"
+    ) -> dict[str, Any]:
         try:
-            request = urllib.request.Request(f"{self.url}/{path}", body)
+            request = urllib.request.Request(
+                f"{self.url}/{path}", body, {"Content-Type": kind} if body else {}
+            )
             if self._token:
                 request.add_unredirected_header("Authorization", f"Bearer {self._token}")
             with urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS) as response:

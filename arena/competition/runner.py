@@ -8,11 +8,11 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from math import ceil
 from pathlib import Path
 
 from arena.bots.packaging.package import DamagedCopy
 from arena.competition.checks import CHECKS_AT_ONCE, Checks
+from arena.competition.final import ABANDONED, budget_for, findings, forecast
 from arena.errors import ArenaError, describe
 from arena.records.store import Round, Store
 from arena.records.store.tables import Absence
@@ -21,8 +21,10 @@ from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.tournament.folder import package_of
 from arena.tournament.kinds import run_of
 from arena.tournament.lifecycle import new_secret
+from arena.tournament.phases import has_closed, has_newcomer, is_final, standing_final
 from arena.tournament.runner import Observer, RoundRunner
 from arena.tournament.settings import Settings
+from arena.tournament.stages import anchors_of, boards_for_each
 from arena.workers.jobs import Pool
 from arena.workers.local_pool import LocalPool
 from arena.workers.pools import Machines, open_pool
@@ -32,40 +34,16 @@ _POLL_SECONDS = 0.25
 _RETRY_SECONDS = 15
 
 
-def closing_time(store: Store) -> float | None:
-    """When the last team's entries close."""
-    regulations = Settings.of(store).competition
-    own = [team.deadline or 0 for team in Teams(store).all() if not team.is_withdrawn]
-    return regulations.deadline and max([regulations.deadline, *own])
-
-
-def has_closed(store: Store) -> bool:
-    closes = closing_time(store)
-    return closes is not None and time.time() > closes
-
-
-def latest_versions(store: Store) -> list[int]:
-    teams, entrants = Teams(store), store.entrants()
-    versions = teams.versions()
-    latest = [versions[team.id][-1] for team in teams.all() if team.id in versions and not team.is_withdrawn]
-    return [entrant for entrant in latest if not entrants[entrant].disqualified]
-
-
-def is_final(store: Store) -> bool:
-    """Whether entries have closed, and a whole round has been played since with the last versions, if any."""
-    closes, rounds = closing_time(store), store.rounds()
-    if closes is None or time.time() <= closes or Teams(store).waiting():
-        return False
-    if not rounds:
-        return not latest_versions(store)
-    last = rounds[-1]
-    is_enough = not latest_versions(store) or (last.began > closes and not _has_newcomer(store, last))
-    return last.is_revealed and is_enough
-
-
-def _has_newcomer(store: Store, last: Round) -> bool:
-    sat_out = {absence.entrant for absence in store.absences(last.id)}
-    return not set(latest_versions(store)) <= {*last.entrants, *sat_out}
+def open_round(store: Store, entries: list[int], is_the_final: bool) -> Round:
+    """Adds a round, or the first stage of a final, for these entries and the house bots."""
+    regulations, anchors = Settings.of(store).competition, anchors_of(store)
+    field = entries + anchors
+    secrets.SystemRandom().shuffle(field)  # so that pods differ from round to round
+    if not is_the_final:
+        return store.add_round(boards_for_each(regulations.boards_each, len(field)), field, new_secret())
+    budget = budget_for(regulations, len(entries), len(anchors))
+    staging = {"stage": 1, "places": budget.places, "budget_end": store.boards_planned() + budget.boards}
+    return store.add_round(budget.first_stage, field, new_secret(), None, (), **staging)
 
 
 class CompetitionRunner:
@@ -73,6 +51,7 @@ class CompetitionRunner:
 
     def __init__(self, folder: Path, sandbox: SandboxMode, machines: Machines, observer: Observer) -> None:
         self.stopping = threading.Event()
+        self.unpacking: set[int] = set()  # the teams whose uploads came in time, and are not yet stored
         self._folder = folder
         self._sandbox = sandbox
         self._machines = machines
@@ -113,68 +92,94 @@ class CompetitionRunner:
     def _play_rounds(self, store: Store) -> None:
         while not self.stopping.wait(_POLL_SECONDS):
             conditions, rounds = self._conditions(store), store.rounds()
-            unfinished = rounds[-1] if rounds and not rounds[-1].is_revealed else None
-            if unfinished or self._is_due(store, rounds):
+            round_ = rounds[-1] if rounds and not rounds[-1].is_revealed else None
+            if round_ or self._is_due(store, rounds):
                 with open_pool(self._machines, self._observer.notice, is_background=True) as pool:
-                    if round_ := unfinished or self._open_round(store, conditions, pool):
-                        self._play(store, round_, conditions, pool)
+                    round_ = round_ or self._open_round(store, conditions, pool)
+                    while round_:
+                        round_ = self._play(store, round_, self._conditions(store), pool)
 
     def _is_due(self, store: Store, rounds: list[Round]) -> bool:
-        if not latest_versions(store) or is_final(store):
-            return False
-        now, is_closed = time.time(), has_closed(store)
-        if is_closed and Teams(store).waiting():
+        if not Teams(store).entries() or is_final(store):
             return False
         last = rounds[-1] if rounds else Round(0, 1, 0, "[]", "", "", True, None, 0.0)
-        if _has_newcomer(store, last):
+        now, pause = time.time(), 60 * Settings.of(store).competition.pause_minutes
+        if has_closed(store):
+            # The pause lets an organiser who has abandoned a final change what was wrong with it.
+            is_paused = last.voided == ABANDONED and now < (last.abandoned or 0) + pause
+            return not (is_paused or self._awaits_entries(store) or now < self._rested_until)
+        if has_newcomer(store, last):
             return True
-        if now < self._rested_until:
-            return False
-        last_active = max(store.last_stored(), last.abandoned or 0)
-        return is_closed or now > last_active + 60 * Settings.of(store).competition.pause_minutes
+        return now > max(self._rested_until, max(store.last_stored(), last.abandoned or 0) + pause)
+
+    def _awaits_entries(self, store: Store) -> bool:
+        return bool(self.unpacking or Teams(store).waiting())
 
     def _open_round(self, store: Store, conditions: PlayConditions, pool: Pool) -> Round | None:
-        teams, entrants = Teams(store), store.entrants()
-        called, unfit = {}, {}
-        for id_ in latest_versions(store):
+        """Opens the final if entries have closed, and otherwise an ordinary round."""
+        entries, is_closed = Teams(store).entries(), has_closed(store)
+        unfit = self._find_unfit(store, entries, conditions, pool)
+        store.require_in_place()
+        with store.transaction():
+            store.reload()
+            is_frozen = entries == Teams(store).entries() and not self._awaits_entries(store)
+            if unfit is None or is_closed != has_closed(store) or (is_closed and not is_frozen):
+                return None
+            for entry, reason in unfit.items():
+                store.record_absence(Absence(len(store.rounds()) + 1, entry, reason))
+                self._observer.notice(
+                    f"{store.entrants()[entry].name} would not start, and sits this round out."
+                )
+            if not (entries := [entry for entry in entries if entry not in unfit]):
+                self._rested_until = time.time() + 60 * max(1, Settings.of(store).competition.pause_minutes)
+                return None
+            if is_closed:
+                self._observer.notice(forecast(store, entries, pool.size))
+            return open_round(store, entries, is_closed)
+
+    def _find_unfit(
+        self, store: Store, entries: list[int], conditions: PlayConditions, pool: Pool
+    ) -> dict[int, str] | None:
+        """Why each entry that cannot play cannot. Nothing, if the check was cut short."""
+        entrants, called, unfit = store.entrants(), {}, {}
+        for entry in entries:
             try:
-                called[id_] = package_of(store, entrants[id_])
+                called[entry] = package_of(store, entrants[entry])
             except DamagedCopy as error:
-                unfit[id_] = str(error)
+                unfit[entry] = str(error)
 
         def should_stop() -> bool:
-            return self.stopping.is_set() or not teams.withdrawn_versions().isdisjoint(called)
+            return self.stopping.is_set() or not Teams(store).withdrawn_versions().isdisjoint(called)
 
-        problems = startup_problems(called.values(), conditions, pool, should_stop=should_stop)
+        house = [package_of(store, entrants[anchor]) for anchor in anchors_of(store)]  # to learn their sizes
+        problems = startup_problems([*called.values(), *house], conditions, pool, should_stop=should_stop)
         unfit |= {
             id_: problems[bot.content_hash] for id_, bot in called.items() if bot.content_hash in problems
         }
-        field = [id_ for id_ in called if id_ not in unfit]
-        if should_stop():
-            return None
-        store.require_in_place()
-        with store.transaction():
-            for id_, reason in unfit.items():
-                store.record_absence(Absence(len(store.rounds()) + 1, id_, reason))
-                self._observer.notice(f"{entrants[id_].name} would not start, and sits this round out.")
-            if not field:
-                self._rested_until = time.time() + 60 * max(1, Settings.of(store).competition.pause_minutes)
-                return None
-            field += teams.anchors()
-            secrets.SystemRandom().shuffle(field)  # so that pods differ from round to round
-            return store.add_round(
-                ceil(Settings.of(store).competition.boards_each * len(field) / 4), field, new_secret()
-            )
+        return None if should_stop() else unfit
 
-    def _play(self, store: Store, round_: Round, conditions: PlayConditions, pool: Pool) -> None:
-        teams = Teams(store)
-        entries = set(round_.entrants) - set(teams.anchors())
-        runner = RoundRunner(store, run_of(store).seating(round_), conditions, pool, self._observer, entries)
+    def _play(self, store: Store, round_: Round, conditions: PlayConditions, pool: Pool) -> Round | None:
+        """Returns the stage that follows this round, if there is one."""
+        run, final = run_of(store), standing_final(store)
+        entries = set((final.stages[0] if final else round_).entrants) - set(anchors_of(store))
+        entries -= final.leavers(store) if final else set()
+        runner = RoundRunner(store, run.seating(round_), conditions, pool, self._observer, entries)
         self._observer.begin(round_, store.boards_played(round_))
-        while not runner.is_done:
-            if self.stopping.is_set():
-                return
-            for entrant in entries & teams.withdrawn_versions():
-                runner.replace(entrant, "the team was withdrawn.")
+        while not self.stopping.is_set():
+            for entry in entries & Teams(store).withdrawn_versions():
+                runner.replace(entry, "the team was withdrawn.")
+            if runner.is_done:
+                break
             runner.step()
-        store.reveal(round_)
+        for block in list(pool.running):
+            pool.cancel(block)
+        if self.stopping.is_set():
+            return None
+        following = run.conclude(round_)
+        if not following and round_.stage and (final := standing_final(store)):
+            self._observer.notice(
+                " ".join(["The final is over.", run_of(store).standings().places_in_words or ""])
+            )
+            for finding in findings(store, final):
+                self._observer.notice(finding)
+        return following

@@ -10,14 +10,17 @@ from typing import Any
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.manifest import name_problem
 from arena.competition.deadlines import parse_deadline
+from arena.competition.final import ABANDONED, void_final, void_if_reopened
 from arena.errors import ArenaError
 from arena.records.store import Round, RunKind, Store
 from arena.records.store.database import store_path
 from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions
 from arena.tournament.folder import claim_new, enter
+from arena.tournament.phases import has_closed, standing_final
 from arena.tournament.plan import MAX_ENTRANTS, RunOptions
 from arena.tournament.settings import Settings
+from arena.tournament.stages import all_series
 
 ANCHORS = ("steady", "bold", "novice")
 _TAKEN_NAMES = re.compile(r".* (v\d+|\(house\))|\(house .*", re.IGNORECASE)
@@ -63,10 +66,11 @@ def enrol(store: Store, names: Sequence[tuple[str, str]]) -> list[tuple[str, str
     return tokens
 
 
-def amend(store: Store, options: RunOptions, deadline: str | None, settings: Mapping[str, Any]) -> None:
-    """Changes what the options give, and leaves the rest."""
+def amend(store: Store, options: RunOptions, deadline: str | None, settings: Mapping[str, Any]) -> bool:
+    """Changes what the options give, and leaves the rest. Returns whether that voided a final."""
     with store.transaction():
-        before = Settings.of(store).conditions
+        store.reload()
+        before, earlier = Settings.of(store).conditions, Settings.of(store).competition
         standing = RunOptions(rules=before.rules._asdict(), build_network=before.build_network)
         after = standing.overridden_by(options).conditions()
         after = replace(after, limits=before.limits.changed(options.limits))
@@ -79,6 +83,17 @@ def amend(store: Store, options: RunOptions, deadline: str | None, settings: Map
             regulations = regulations.model_copy(update={"deadline": parse_deadline(deadline)})
         new_settings = Settings(conditions=after, competition=regulations).as_json()
         store.amend(options.name or store.name, after.rules, new_settings)
+        has_voided = void_if_reopened(store)
+        terms = [
+            (conditions.limits, conditions.build_network, laid_down.final_each, laid_down.final_places)
+            for conditions, laid_down in ((before, earlier), (after, regulations))
+        ]
+        if terms[0] != terms[1] and standing_final(store):
+            raise ArenaError(
+                "the limits and the final's budget cannot change once the final has begun, so nothing was "
+                "changed. Void the final first: abandon it if it is in play, or else set a later --deadline."
+            )
+        return has_voided
 
 
 def abandon_round(store: Store) -> Round:
@@ -87,5 +102,22 @@ def abandon_round(store: Store) -> Round:
         rounds = store.rounds()
         if not rounds or rounds[-1].is_revealed:
             raise ArenaError("no round is in play, so nothing was abandoned.")
-        store.abandon(rounds[-1])
+        if not void_final(store, ABANDONED):
+            store.abandon(rounds[-1])
     return rounds[-1]
+
+
+def replay_final(store: Store, reason: str) -> None:
+    """Voids the last final, so that the server plays another at once."""
+    with store.transaction():
+        rounds, finals = store.rounds(), all_series(store.rounds())
+        if not has_closed(store) or not rounds:
+            raise ArenaError("there is no final to play again: it comes after the last deadline.")
+        if void_final(store, reason):
+            return
+        if finals and finals[-1].last == rounds[-1] and finals[-1].last.voided == ABANDONED:
+            store.void(finals[-1].stages, f"{ABANDONED}, and {reason}")
+        elif rounds[-1].was_closing_round:
+            store.void(rounds[-1:], reason)
+        else:
+            raise ArenaError("the final has not been played yet. The server will play it.")

@@ -1,4 +1,4 @@
-"""Takes a team's upload as far as the queue for checking."""
+"""A team's entry: an upload, taken as far as the queue for checking, or the choice of an earlier version."""
 
 import time
 from dataclasses import asdict
@@ -27,13 +27,33 @@ class TooOften(ArenaError):
         self.seconds = seconds
 
 
+def require_open(store: Store, team: Team) -> None:
+    if team.is_withdrawn:
+        raise Closed(f"{team.name} has been withdrawn.")
+    if (deadline := Settings.of(store).competition.deadline_for(team)) is not None and time.time() > deadline:
+        raise Closed(f"entries closed at {time_words(deadline)}.")
+
+
+def choose_version(store: Store, team: Team, number: object) -> None:
+    """Makes one of a team's accepted versions its entry."""
+    teams = Teams(store)
+    with store.transaction():
+        require_open(store, team)
+        versions = {entrant.version: entrant for entrant in teams.versions_of(team)}
+        if type(number) is not int or number not in versions:
+            known = f"Its versions are 1 to {len(versions)}." if versions else "None has been accepted yet."
+            raise ArenaError(f"your team has no version {repr(number)[:20]}. {known}")
+        if reason := versions[number].disqualified:
+            raise ArenaError(
+                f"version {number} is disqualified: {reason}. Choose another, or submit a changed bot."
+            )
+        teams.choose(team, versions[number].id, time.time())
+
+
 def admit(store: Store, team: Team) -> None:
     """Raises the reason why a team may not upload just now, if there is one."""
     regulations, now = Settings.of(store).competition, time.time()
-    if team.is_withdrawn:
-        raise Closed(f"{team.name} has been withdrawn.")
-    if (deadline := regulations.deadline_for(team)) is not None and now > deadline:
-        raise Closed(f"entries closed at {time_words(deadline)}.")
+    require_open(store, team)
     recent = [entry.received for entry in Teams(store).submissions(team) if entry.received > now - _HOUR]
     if len(recent) >= regulations.uploads_an_hour:
         frees_at = sorted(recent)[-regulations.uploads_an_hour] + _HOUR
@@ -59,8 +79,7 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
 
 
 def _refuse_if_disqualified(store: Store, team: Team, content_hash: str) -> None:
-    entrants = store.entrants()
-    for entrant in map(entrants.__getitem__, Teams(store).versions().get(team.id, [])):
+    for entrant in Teams(store).versions_of(team):
         if entrant.disqualified and entrant.content_hash == content_hash:
             raise ArenaError(
                 f"these are the files of version {entrant.version}, which is disqualified: "

@@ -31,6 +31,27 @@ def interval(low: float | None, high: float | None) -> str:
     return "-" if low is None else f"{pence(low)} to {pence(high)}"
 
 
+def listed(items: Sequence[object]) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def places_in_words(settled: Sequence[int], too_close: Sequence[int], is_over: bool) -> str:
+    clauses = [
+        f"{'places' if places[1:] else 'place'} {listed(places)} {'are' if places[1:] else 'is'} {state}"
+        for places, state in ((settled, "settled"), (too_close, "too close to call"))
+        if places
+    ]
+    return f"{'' if is_over else 'so far, '}{', and '.join(clauses)}.".capitalize()
+
+
+def duration_words(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return counted(round(seconds / length), unit)
+    return counted(max(5, 5 * round(seconds / 5)), "second")
+
+
 def rank_words(card: Card) -> str:
     return "10" if card.rank == 10 else card.name[1]
 

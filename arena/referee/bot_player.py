@@ -46,6 +46,7 @@ class BotPlayer:
         self.max_batch = min(package.manifest.max_batch or MAX_BATCH, MAX_BATCH)
         self.usage = usage or BotUsage()
         self.log = CappedLog()
+        self.memory = 0  # in use now
         self._package = package
         self._built = built
         self._conditions = conditions
@@ -115,6 +116,7 @@ class BotPlayer:
 
     async def stop(self) -> None:
         await self._clean_up.aclose()
+        self.memory = 0
 
     def _crash(self) -> PlayerFailure:
         return PlayerFailure(FaultKind.CRASH, self._process.how_it_ended(), self._process.status)
@@ -134,6 +136,7 @@ class BotPlayer:
     def _check_usage(self) -> PlayerFailure | None:
         usage, limits = self._process.usage, self._conditions.limits
         is_hog = usage.exceeds(limits.memory_mib * MIB)
+        self.memory = usage.memory
         self.usage.peak_memory = max(self.usage.peak_memory, usage.memory)
         if is_hog:
             return PlayerFailure(FaultKind.MEMORY, f"it used more than its {limits.memory_mib} MiB of memory")
@@ -154,7 +157,8 @@ class BotPlayer:
                             await connection.has_ended.wait()  # its last answer may still be on the way
                     connection.fail(self._crash())
                     return
-                if failure := self._check_usage() or self._count_wait(tick):
+                failure = self._check_usage() if process.usage.may_have_changed() else None
+                if failure := failure or self._count_wait(tick):
                     connection.fail(failure)
                     await process.stop()
                     return
@@ -206,4 +210,4 @@ async def ready_player(
     if reason is not None:
         printed = f"It printed:\n{output}" if (output := trial.log.excerpt()) else "It printed nothing."
         raise CannotStart(f"'{package.name}' cannot start: {reason}. {printed}")
-    return BotPlayer(package, built, conditions, keep_log=keep_log)
+    return BotPlayer(package, built, conditions, BotUsage(peak_memory=trial.usage.peak_memory), keep_log)

@@ -96,7 +96,7 @@ class Leg:
         self._starting -= 1
         if not self._starting:
             now = trio.current_time()
-            self._pace.begin(now - self._since)
+            self._pace.begin(now - self._since, len(self._players))
             self._since = now
             self._top_up()
 

@@ -21,6 +21,17 @@ def as_house_bot(package: Package, taken: Collection[str]) -> Package:
     return replace(package, name=name)
 
 
+def substitute(store: Store) -> int:
+    """The unranked house bot, which is entered when it is first needed."""
+    entrants = store.entrants().values()
+    for entrant in entrants:
+        if entrant.is_substitute:
+            return entrant.id
+    return enter(
+        store, as_house_bot(locate(HOUSE_BOT), [known.name for known in entrants]), is_substitute=True
+    )
+
+
 class Disqualifications:
     """Judges entrants by their stored conduct, and says who plays in the seats of each."""
 
@@ -42,8 +53,7 @@ class Disqualifications:
         if not self.by_id[entrant].disqualified and entrant not in self._absent:
             return entrant
         if not any(known.is_substitute for known in self.by_id.values()):
-            house_bot = as_house_bot(locate(HOUSE_BOT), [known.name for known in self.by_id.values()])
-            enter(self._store, house_bot, is_substitute=True)
+            substitute(self._store)
             self.by_id = self._store.entrants()
         return next(known.id for known in self.by_id.values() if known.is_substitute)
 
@@ -64,8 +74,9 @@ class Disqualifications:
         limits = self._limits
         if incidents < limits.disqualify_incidents or 100 * spoiled <= limits.disqualify_percent * games:
             return None
-        self._store.disqualify(
-            entrant, f"{incidents:,} incidents spoiled {spoiled:,} of its first {games:,} games"
-        )
+        reason = f"{incidents:,} incidents spoiled {spoiled:,} of its first {games:,} games"
+        self._store.disqualify(entrant, reason)
+        if self._round.stage:  # the next stage must know in which one it left
+            self.excuse(entrant, f"it was disqualified: {reason}.")
         self.by_id = self._store.entrants()
         return self.by_id[entrant]

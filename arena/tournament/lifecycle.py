@@ -16,6 +16,7 @@ from arena.tournament.kinds import run_of
 from arena.tournament.plan import Boards, Plan, RunOptions, boards_for
 from arena.tournament.runner import Observer
 from arena.tournament.settings import Settings
+from arena.tournament.stages import Series, all_series, boards_for_each, first_stage_each, seated
 from arena.workers.jobs import Pool
 from arena.workers.pools import Machines, open_pool
 from arena.workers.startup_check import require_ready
@@ -34,7 +35,12 @@ def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
     def fill(store: Store) -> None:
         field = [enter(store, bot) for bot in plan.packages]
         field += [enter(store, bot, is_substitute=True) for bot in fillers] * spare_chairs
-        _add_round(store, plan.boards, field)
+        if not plan.places:
+            _add_round(store, plan.boards, field)
+            return
+        each = first_stage_each(4 * plan.boards.count / max(len(field), 4))
+        first = replace(plan.boards, count=boards_for_each(each, len(field)))
+        _add_round(store, first, field, stage=1, places=plan.places, budget_end=plan.boards.count)
 
     with claim_new(folder), open_pool(plan.machines, observer.notice) as pool:
         conditions = plan.machines.settle(plan.settings.conditions.hiding([folder]), observer.notice)
@@ -65,7 +71,10 @@ def extend_tournament(folder: Path, options: RunOptions, observer: Observer) -> 
         if boards.seed in [round_.secret for round_ in store.rounds()]:
             raise ArenaError("that seed has been revealed, so it can deal no more boards. Choose another.")
     with _reopened(folder, options.machines(), observer, options.sandbox) as (store, conditions, pool):
-        _add_round(store, boards, store.rounds()[-1].entrants)
+        if series := all_series(store.rounds()):
+            _add_budget(store, series[0], boards)
+        else:
+            _add_round(store, boards, store.rounds()[-1].entrants)
         run_of(store).play(conditions.hiding([boards.file]), pool, observer)
 
 
@@ -84,10 +93,20 @@ def _reopened(
         )
         playing = [package_of(store, bot) for bot in store.entrants().values() if not bot.disqualified]
         # They have passed the opening check, so from here on a failed start is a fault.
-        require_ready(playing, conditions, pool, start=False)
+        require_ready(playing, conditions, pool, is_opening=False)
         yield store, conditions, pool
 
 
-def _add_round(store: Store, boards: Boards, entrants: Sequence[int]) -> None:
+def _add_budget(store: Store, series: Series, boards: Boards) -> None:
+    budget_end = series.last.last_board + boards.count
+    if (stage := series.plan_next(store, budget_end)) is None:
+        raise ArenaError(
+            "the places that this tournament was to settle are settled, so it needs no more boards."
+        )
+    staging = {"stage": len(series.stages) + 1, "places": series.last.places, "budget_end": budget_end}
+    _add_round(store, replace(boards, count=stage.boards), seated(store, stage), **staging)
+
+
+def _add_round(store: Store, boards: Boards, entrants: Sequence[int], **staging: int) -> None:
     file_name = boards.file.name if boards.file else None
-    store.add_round(boards.count, entrants, boards.seed or new_secret(), file_name, boards.deals)
+    store.add_round(boards.count, entrants, boards.seed or new_secret(), file_name, boards.deals, **staging)

@@ -21,6 +21,7 @@ from arena.rules import Deal
 from arena.rules.house import HouseRules, parse_rules
 from arena.tournament.disqualification import as_house_bot
 from arena.tournament.settings import Settings
+from arena.tournament.stages import FEWEST_EACH, boards_for_each
 from arena.workers.pools import Machines
 
 DEFAULT_BOARDS = 1_000
@@ -37,6 +38,7 @@ class RunOptions(Strict):
     bots: list[str] = Field(default=[], description='a list such as ["steady", "mine=./my-bot"]')
     boards: int | None = Field(default=None, description="a whole number")
     deals: str | None = Field(default=None, description="the path of a PBN file")
+    settle: int | None = Field(default=None, description="a whole number")
     fill: str | None = Field(default=None, description='a bot such as "steady"')
     seed: str | int | None = Field(default=None, description="a string")
     workers: int | None = Field(default=None, description="a whole number")
@@ -94,6 +96,7 @@ class Plan:
     machines: Machines
     kind: RunKind = RunKind.TOURNAMENT
     filler: Package | None = None  # the house bot that takes the spare chairs
+    places: int = 0  # to settle by staged play
 
 
 Blame = Callable[[Sequence[str], str], ArenaError]
@@ -133,6 +136,21 @@ def _check(options: RunOptions, blame: Blame) -> None:
                 raise blame([table, key], str(error)) from None
 
 
+def _check_settle(places: int, entrants: int, boards: Boards, blame: Blame) -> None:
+    if not 1 <= places <= entrants:
+        raise blame(
+            ["settle"],
+            f"{entrants} bots have no place {places} to settle. Give --settle from 1 to {entrants}.",
+        )
+    if boards.count < (fewest := boards_for_each(FEWEST_EACH, entrants)):
+        more = "Give a file with more deals" if boards.file else f"Give --boards {10 * fewest} or so"
+        raise blame(
+            ["boards"],
+            f"a first stage for {entrants} bots takes {fewest:,} boards, and there are {boards.count:,}. "
+            f"{more}, or leave out --settle.",
+        )
+
+
 def boards_for(options: RunOptions, base: Path, played: Iterable[tuple[int, Deal]] = ()) -> Boards:
     _check(options, _blame_option)
     seed = None if options.seed is None else str(options.seed)
@@ -169,6 +187,8 @@ def make_plan(options: RunOptions, path: Path | None = None) -> Plan:
     except ArenaError as error:
         raise blame(["fill"], str(error)) from None
     boards = boards_for(options, deals_base)
+    if options.settle is not None:
+        _check_settle(options.settle, len(packages), boards, blame)
     private = [path, boards.file, *(package.origin for package in (*packages, filler) if package)]
     return Plan(
         options.name or "Solo Whist tournament",
@@ -176,5 +196,6 @@ def make_plan(options: RunOptions, path: Path | None = None) -> Plan:
         boards,
         Settings(conditions=conditions.hiding(private)),
         options.machines(),
+        places=options.settle or 0,
         filler=filler and as_house_bot(filler, [package.name for package in packages]),
     )

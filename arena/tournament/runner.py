@@ -5,56 +5,25 @@ from collections.abc import Collection, Iterator
 from math import ceil
 from typing import TYPE_CHECKING
 
+from arena.bots.limits import MIB
 from arena.bots.packaging.package import DamagedCopy
 from arena.errors import ArenaError
 from arena.processes import Lost
 from arena.records.store import Round, Store
 from arena.referee.conditions import PlayConditions
 from arena.referee.pace import FIRST_GAMES, MAX_BLOCK
+from arena.tournament.backlog import Backlog, Taken
 from arena.tournament.disqualification import Disqualifications
 from arena.tournament.folder import write_log
 from arena.tournament.seating import Seating
-from arena.workers.jobs import Block, Outcome, Played, Pool, Refused
+from arena.tournament.sizing import Sizing
+from arena.workers.jobs import Block, Outcome, Oversized, Played, Pool, Refused
 
 if TYPE_CHECKING:  # it would bring NumPy and SciPy into every run's start
     from arena.analysis.ratings.sequential import Estimate
 
 MAX_LOSSES_IN_A_ROW = 3
 _POLL_SECONDS = 0.25
-
-
-class Backlog:
-    """The boards that are neither stored nor in a worker's hands.
-
-    It reads ahead only as far as the next block needs, so its memory does not grow with the tournament.
-    """
-
-    def __init__(self, groups: Iterator[tuple[object, list[int]]], size: int) -> None:
-        self._groups = groups
-        self._ready: dict[object, list[int]] = {}
-        self._size = size
-
-    def __len__(self) -> int:
-        return self._size
-
-    def take(self, wanted: int) -> tuple[object, list[int]]:
-        """Up to this many of the earliest boards of one pod, and that pod."""
-        while sum(map(len, self._ready.values())) < wanted and len(self._ready) < 2:
-            group = next(self._groups, None)
-            if group is None:
-                break
-            self._ready.setdefault(group[0], []).extend(group[1])
-        pod = min(self._ready, key=lambda candidate: self._ready[candidate][0])
-        waiting = self._ready.pop(pod)
-        if waiting[wanted:]:
-            self._ready[pod] = waiting[wanted:]
-        self._size -= len(waiting[:wanted])
-        return pod, waiting[:wanted]
-
-    def put_back(self, pod: object, boards: list[int]) -> None:
-        if boards:
-            self._ready[pod] = sorted(boards + self._ready.get(pod, []))
-            self._size += len(boards)
 
 
 class Observer:
@@ -98,7 +67,9 @@ class RoundRunner:
         self._seating = seating
         self._stored = store.boards_played(round_)
         self._backlog = Backlog(self._unplayed(), len(round_.boards) - self._stored)
-        self._pods: dict[Block, object] = {}
+        self._taken: dict[Block, Taken] = {}
+        self._sizing = Sizing(store, round_.entrants, conditions.limits, pool)
+        self._is_waiting_for_room = self._has_mentioned_memory = False
         self._losses = 0
 
     @property
@@ -106,11 +77,10 @@ class RoundRunner:
         return self._stored == len(self._round.boards) or self._store.has_ended(self._round)
 
     def run(self) -> None:
-        """Returns when every board is stored and the secret has been revealed."""
+        """Returns when every board is stored."""
         self._observer.begin(self._round, self._stored)
         while not self.is_done:
             self.step()
-        self._store.reveal(self._round)
 
     def step(self, largest_block: int = MAX_BLOCK) -> bool:
         """Keeps the workers busy for a moment. Returns whether anything was stored."""
@@ -131,9 +101,11 @@ class RoundRunner:
             self._observer.notice(
                 f"A house bot takes the seats of '{name}' for the rest of the round: {reason}"
             )
-            for block in [job for job in self._pods if entrant in job.packages and job in self._pool.running]:
+            for block in [
+                job for job in self._taken if entrant in job.packages and job in self._pool.running
+            ]:
                 self._pool.cancel(block)
-                self._backlog.put_back(self._pods.pop(block), list(block.boards))
+                self._give_back(block)
 
     def _unplayed(self) -> Iterator[tuple[object, list[int]]]:
         for boards, pods in self._seating.stretches():
@@ -143,38 +115,67 @@ class RoundRunner:
             yield from by_pod.items()
 
     def _hand_out(self, largest_block: int) -> None:
-        while self._backlog and len(self._pool.running) < self._pool.size:
-            # An even share of all that is left, so that the workers finish together.
-            left = len(self._round.boards) - self._stored - sum(self._pool.running.values())
-            share = max(FIRST_GAMES, ceil(left / self._pool.size))
-            is_nearly_all = len(self._backlog) < 1.25 * share
-            pod, boards = self._backlog.take(
-                min(largest_block, MAX_BLOCK, len(self._backlog) if is_nearly_all else share)
-            )
-            block = self._block(boards)
-            self._pods[block] = pod
+        running, sizing = self._pool.running, self._sizing
+        while self._backlog and not self._is_waiting_for_room:
+            # An even share of all that is left, so that the blocks finish together.
+            left = len(self._round.boards) - self._stored - sum(running.values())
+            if len(running) >= (at_once := sizing.blocks_at_once(left)):
+                return
+            share = max(FIRST_GAMES, ceil(left / at_once))
+            wanted = len(self._backlog) if len(self._backlog) < 1.25 * share else share
+            taken = self._backlog.take(min(largest_block, MAX_BLOCK, wanted), sizing.spans_pods)
+            block = self._block(list(taken), at_once)
+            in_use = sum(other.memory or 0 for other in self._taken)
+            self._is_waiting_for_room = bool(in_use) and in_use + (block.memory or 0) > sizing.budget
+            if self._is_waiting_for_room:
+                self._backlog.put_back(taken, taken)
+                self._mention_memory()
+                return
+            if len(block.boards) < len(taken):
+                self._backlog.put_back(taken, taken.keys() - set(block.boards))
+                self._mention_memory()
+            self._taken[block] = taken
             self._pool.submit(block)
 
-    def _block(self, boards: list[int]) -> Block:
-        scheduled = [tuple(self._seating.arms(board)) for board in boards]
-        for entrant in {entrant for arms in set(scheduled) for chairs in arms for entrant in chairs}:
+    def _mention_memory(self) -> None:
+        if not self._has_mentioned_memory:
+            self._has_mentioned_memory = True
+            self._observer.notice(
+                f"These bots are large, so fewer play at once, within {self._sizing.budget // MIB:,} MiB. "
+                "If this machine has more memory, raise the limit worker_mib."
+            )
+
+    def _block(self, boards: list[int], at_once: int) -> Block:
+        """A block of these boards, less any whose bots there is no room for."""
+        scheduled = {board: tuple(self._seating.arms(board)) for board in boards}
+        for entrant in {entrant for arms in set(scheduled.values()) for chairs in arms for entrant in chairs}:
             try:
                 self._entrants.package(self._entrants.playing_for(entrant))
             except DamagedCopy as error:
                 self._do_without([entrant], str(error))
         actual = {
             arms: [tuple(map(self._entrants.playing_for, chairs)) for chairs in arms]
-            for arms in set(scheduled)
+            for arms in dict.fromkeys(scheduled.values())
         }
+        fits = self._sizing.fitting(arms[0] for arms in actual.values())
+        actual = {key: arms for key, arms in actual.items() if fits(arms[0])}
+        boards = [board for board in boards if scheduled[board] in actual]
         playing = {entrant for arms in actual.values() for chairs in arms for entrant in chairs}
+        # The arms of a comparison are played one after another.
+        needed = max(map(self._sizing.needs, zip(*actual.values(), strict=True)))
         return Block(
             boards,
-            [actual[arms] for arms in scheduled],
+            [actual[scheduled[board]] for board in boards],
             {entrant: self._entrants.package(entrant) for entrant in playing},
             self._conditions,
             self._round.secret,
             [self._store.deal(board) for board in boards] if self._round.deals_file else (),
+            self._sizing.allowance(needed, at_once),
         )
+
+    def _give_back(self, block: Block, played: int = 0) -> None:
+        self._backlog.put_back(self._taken.pop(block), block.boards[played:])
+        self._is_waiting_for_room = False
 
     def _do_without(self, entrants: Collection[int], reason: str) -> None:
         if not entrants or any(entrant not in self._replaceable for entrant in entrants):
@@ -192,11 +193,14 @@ class RoundRunner:
             if self._losses >= MAX_LOSSES_IN_A_ROW * max(1, self._pool.size):
                 raise ArenaError(f"the arena keeps failing, and no bot is to blame: {outcome.reason}")
             self._observer.notice(f"A block will be played again, and no bot is to blame: {outcome.reason}")
+        elif isinstance(outcome, Oversized):
+            self._sizing.learn_excess(outcome.memory)
         elif isinstance(outcome, Played):
+            self._sizing.learn(outcome.rows)
             self._keep(block, outcome)
             played, self._losses = len(outcome.rows.deals), 0
         self._stored += played
-        self._backlog.put_back(self._pods.pop(block), list(block.boards[played:]))
+        self._give_back(block, played)
 
     def _keep(self, block: Block, played: Played) -> None:
         with self._store.transaction():

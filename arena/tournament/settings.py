@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -19,6 +19,9 @@ class Regulations(BaseModel):
 
     deadline: float | None = None
     boards_each: int = Field(default=200, ge=1, le=100_000)  # that each bot plays in a round
+    # The final's budget, as an average for each team. By default it follows `boards_each`.
+    final_boards: int | None = Field(default=None, ge=1, le=1_000_000)
+    final_places: int = Field(default=3, ge=0, le=200)  # to settle. With none, everyone plays alike
     pause_minutes: float = Field(default=10, ge=0)  # between rounds, unless there is a new version
     upload_mib: float = Field(default=20, gt=0, le=4096)
     unpacked_mib: float = Field(default=100, gt=0, le=4096)
@@ -36,6 +39,14 @@ class Regulations(BaseModel):
         except ValidationError as error:
             found = error.errors()[0]
             raise ArenaError(f"{found['loc'][0]} cannot be {found['input']!r}. {found['msg']}.") from None
+
+    @property
+    def final_each(self) -> int:
+        return self.final_boards or 10 * self.boards_each
+
+    def in_force(self) -> dict[str, Any]:
+        """The settings that an organiser can change, as they are shown."""
+        return self.model_dump(exclude={"deadline"}) | {"final_boards": self.final_each}
 
     def deadline_for(self, team: Team) -> float | None:
         """A team's own deadline can only give it longer."""

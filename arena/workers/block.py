@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
+from math import inf
 from pathlib import Path
 
 import trio
@@ -10,13 +11,13 @@ import trio
 from arena.bots.running.output import CappedLog
 from arena.records.record import LEGS, GameRecord
 from arena.records.store.rows import BlockRows
-from arena.referee.bot_player import BotPlayer
+from arena.referee.bot_player import TICK_SECONDS, BotPlayer
 from arena.referee.conditions import PlayConditions
 from arena.referee.leg import Leg
 from arena.referee.pace import Pace, TimedPace
 from arena.referee.refereed_game import RefereedGame
 from arena.rules import Deal, Game, deal_board, seat_seeds
-from arena.workers.jobs import Block, Played, Progress
+from arena.workers.jobs import Block, Oversized, Played, Progress
 
 
 class BlockPlay:
@@ -32,9 +33,24 @@ class BlockPlay:
         self._rows = BlockRows(is_isolated=conditions.host.is_isolated)
         self._logs: defaultdict[int, CappedLog] = defaultdict(CappedLog)
         self._dealt: list[tuple[Deal, tuple[int, ...]]] = []
+        self._players: list[BotPlayer] = []
         self._arm_count = len(block.arms[0])
 
-    async def play(self) -> Played:
+    async def play(self) -> Played | Oversized:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._watch_memory, nursery.cancel_scope)
+            played = await self._play_legs()
+            nursery.cancel_scope.cancel()
+            return played
+        return Oversized({entrant: usage.peak_memory for entrant, usage in self._rows.usage.items()})
+
+    async def _watch_memory(self, block: trio.CancelScope) -> None:
+        """One table is the least that can be played, however large its bots are."""
+        while len(self._players) <= 4 or sum(p.memory for p in self._players) <= (self._block.memory or inf):
+            await trio.sleep(TICK_SECONDS / 2)
+        block.cancel()
+
+    async def _play_legs(self) -> Played:
         began = trio.current_time()
         boards = len(self._block.boards)
         pace: Pace = TimedPace(self._block.conditions.in_flight)
@@ -64,7 +80,7 @@ class BlockPlay:
             self._rows.add_game(self._block.boards[index], arm, leg, self._block.arms[index][arm], record)
             self._progress(len(self._rows.games) / (LEGS * self._arm_count))
 
-        players = [self._player(entrant, leg) for entrant, _ in processes]
+        players = self._players = [self._player(entrant, leg) for entrant, _ in processes]
         play = Leg(players, offered, deal, finish, pace, self._conditions.limits.restarts)
         await play.play()
         for player, incidents in zip(players, play.incidents, strict=True):

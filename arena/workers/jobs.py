@@ -14,11 +14,11 @@ from arena.rules import Deal
 
 @dataclass(frozen=True, eq=False)
 class StartupCheck:
-    """Build a bot and, if asked, see it say hello."""
+    """Build a bot, and see it say hello."""
 
     package: Package
     conditions: PlayConditions
-    start: bool = True
+    is_opening: bool = True  # if not, it has played already, and so a failed start is no problem here
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +39,29 @@ class Block:
     conditions: PlayConditions
     secret: str = field(repr=False)
     deals: Sequence[Deal] = ()  # none if the secret deals them
+    memory: int | None = None  # the most that its bots may use together
 
 
 class Checked(NamedTuple):
     problem: str | None
     lacks_tool: bool = False  # the machine does, and another might not
+    memory: int = 0  # that it had at its hello
 
 
 class Examined(NamedTuple):
     steps: list[Step]
+    decision_seconds: float  # of CPU time
 
 
 class Played(NamedTuple):
     rows: BlockRows
     logs: dict[int, str]  # by entrant
+
+
+class Oversized(NamedTuple):
+    """The block's bots needed more memory together than it was given, so it was dropped."""
+
+    memory: dict[int, int]  # the most that one process had, by entrant
 
 
 class Refused(NamedTuple):
@@ -63,13 +72,15 @@ class Refused(NamedTuple):
 
 
 Job: TypeAlias = StartupCheck | Examination | Block
-Outcome: TypeAlias = Checked | Examined | Played | Lost | Refused
+Outcome: TypeAlias = Checked | Examined | Played | Oversized | Lost | Refused
 # Is told how many boards' worth of a block has been played.
 Progress: TypeAlias = Callable[[float], None]
 
 
 class Pool(Protocol):
     """Somewhere that jobs are done: this machine's cores, or a cluster."""
+
+    footprints: dict[str, int]  # the memory that one process of a bot has been seen to use, by content hash
 
     @property
     def size(self) -> int:

@@ -17,6 +17,7 @@ class LocalPool(ProcessPool[Job, Outcome]):
 
     def __init__(self, size: int, is_background: bool = False) -> None:
         super().__init__("arena.workers.worker", size)
+        self.footprints: dict[str, int] = {}
         self._is_background = is_background
         self._folders: dict[Connection, Path] = {}
 

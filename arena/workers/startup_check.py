@@ -16,7 +16,7 @@ def startup_problems(
     packages: Iterable[Package],
     conditions: PlayConditions,
     pool: Pool,
-    start: bool = True,
+    is_opening: bool = True,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> dict[str, str]:
     """Why each bot that cannot play cannot, by content hash."""
@@ -24,7 +24,7 @@ def startup_problems(
     problems, losses = {}, Counter[str]()
     while (waiting or pool.running) and not should_stop():
         while waiting and len(pool.running) < pool.size:
-            pool.submit(StartupCheck(waiting.pop(), conditions, start))
+            pool.submit(StartupCheck(waiting.pop(), conditions, is_opening))
         for job, outcome in pool.collect(1):
             assert isinstance(job, StartupCheck)
             if isinstance(outcome, Refused):
@@ -36,11 +36,13 @@ def startup_problems(
                 waiting.append(job.package)
             elif isinstance(outcome, Checked) and outcome.problem:
                 problems[job.package.content_hash] = outcome.problem
+            elif isinstance(outcome, Checked) and outcome.memory:
+                pool.footprints[job.package.content_hash] = outcome.memory
     return problems
 
 
 def require_ready(
-    packages: Iterable[Package], conditions: PlayConditions, pool: Pool, start: bool = True
+    packages: Iterable[Package], conditions: PlayConditions, pool: Pool, is_opening: bool = True
 ) -> None:
-    if problems := startup_problems(packages, conditions, pool, start):
+    if problems := startup_problems(packages, conditions, pool, is_opening):
         raise ArenaError("\n".join(problems.values()))

@@ -2,6 +2,7 @@
 
 import gc
 import math
+import resource
 import sys
 import tempfile
 import threading
@@ -31,6 +32,7 @@ from arena.workers.jobs import (
     Examined,
     Job,
     Outcome,
+    Oversized,
     Played,
     Progress,
     Refused,
@@ -38,6 +40,7 @@ from arena.workers.jobs import (
 )
 
 _REPORT_SECONDS = 0.2
+_OPEN_FILES = 8192
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -49,7 +52,8 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
             from arena.workers.libraries import provide_for  # slow to load
 
             await provide_for(job.package, job.conditions)
-            return Examined(await Conformance(job.package, job.conditions, lambda step: None).run())
+            check = Conformance(job.package, job.conditions, lambda step: None)
+            return Examined(await check.run(), check.usage.cpu_seconds / max(check.usage.decisions, 1))
         return await _check_startup(job)
     except Exception as group:
         error = first_leaf(group)
@@ -65,7 +69,7 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
             end_leases()
 
 
-async def _play_block(block: Block, progress: Progress) -> Played | Refused:
+async def _play_block(block: Block, progress: Progress) -> Played | Oversized | Refused:
     built = {}
     for entrant, package in block.packages.items():
         try:
@@ -74,6 +78,8 @@ async def _play_block(block: Block, progress: Progress) -> Played | Refused:
             return Refused(str(error), package.content_hash)
     footing = Footing(block.packages.values(), built.values())
     played = await BlockPlay(block, built, block.conditions, progress).play()
+    if isinstance(played, Oversized):
+        return played
     if offenders := [
         block.packages[entrant] for entrant, used in played.rows.usage.items() if used.incidents
     ]:
@@ -89,20 +95,16 @@ async def _play_block(block: Block, progress: Progress) -> Played | Refused:
 
 async def _check_startup(job: StartupCheck) -> Checked:
     try:
-        if job.start:
-            footing = Footing([job.package], [await build(job.package, job.conditions.host)])
-            try:
-                await ready_player(job.package, job.conditions)
-            except CannotStart:
-                footing.require_sound()
-                raise
-            if job.package.manifest.runtime:
-                seal_runtime(job.package.manifest.runtime)
-        else:
-            await build(job.package, job.conditions.host)
-    except (BuildFailed, CannotStart) as error:
+        footing = Footing([job.package], [await build(job.package, job.conditions.host)])
+        player = await ready_player(job.package, job.conditions)
+    except BuildFailed as error:
         return Checked(str(error), isinstance(error, MissingTool))
-    return Checked(None)
+    except CannotStart as error:
+        footing.require_sound()
+        return Checked(str(error) if job.is_opening else None)
+    if job.is_opening and job.package.manifest.runtime:
+        seal_runtime(job.package.manifest.runtime)
+    return Checked(None, memory=player.usage.peak_memory)
 
 
 class _Worker:
@@ -138,6 +140,9 @@ class _Worker:
 def main(socket: int, folder: Path) -> None:
     """Workspaces go in `folder`, which is removed by whichever of worker and organiser outlives the other."""
     tempfile.tempdir = str(folder)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):  # each of a large block's processes holds a dozen files open
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _OPEN_FILES)), hard))
     # Games make no cycles, so the collector would search them, and the libraries, again and again in vain.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -34,7 +34,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     measure([*ARENA, "run", *FIELD, "--boards", 600, "--seed", "analysis", "--out", folder])
     tile(folder, BOARDS)
     for name, (command, *options) in COMMANDS.items():
-        seconds, peak, _ = cost_of([*ARENA, command, str(folder), *options])
+        seconds, peak, *_ = cost_of([*ARENA, command, str(folder), *options])
         limit = MOST_SECONDS.get(name)
         yield Row(
             f"{name}, {4 * BOARDS:,} games",

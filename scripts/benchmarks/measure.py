@@ -31,6 +31,7 @@ class Cost(NamedTuple):
     seconds: float
     peak_memory: int  # of all its processes together
     own_cpu_seconds: float = 0.0  # of the organiser and the workers, without the bots
+    peak_of_bots: int = 0
 
 
 class Run(NamedTuple):
@@ -46,32 +47,35 @@ class Run(NamedTuple):
 
 def measure(command: Sequence[object], watch_memory: bool = False) -> Cost:
     """Times a command to its exit. Watching memory takes some CPU, so a run is timed or watched."""
-    peak, own_cpu = 0, dict[int, float]()
+    peak, peak_of_bots, own_cpu = 0, 0, dict[int, float]()
     with tempfile.TemporaryFile("w+") as errors:
         began = time.perf_counter()
         process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=errors)
         while watch_memory and process.poll() is None:
-            peak = max(peak, _look_at_tree(process.pid, own_cpu))
+            own, bots = _look_at_tree(process.pid, own_cpu)
+            peak, peak_of_bots = max(peak, own + bots), max(peak_of_bots, bots)
             time.sleep(0.1)
         status = process.wait()
         seconds = time.perf_counter() - began
         if status:
             errors.seek(0)
             raise SystemExit(f"{' '.join(map(str, command[:8]))} failed:\n{errors.read()}")
-    return Cost(seconds, peak, sum(own_cpu.values()))
+    return Cost(seconds, peak, sum(own_cpu.values()), peak_of_bots)
 
 
-def _look_at_tree(pid: int, own_cpu: dict[int, float]) -> int:
-    """Returns the sum of resident sizes, which counts shared pages once for each process and so errs high."""
-    total = 0
+def _look_at_tree(pid: int, own_cpu: dict[int, float]) -> tuple[int, int]:
+    """The resident size of the arena and of its bots. Shared pages count many times, so it errs high."""
+    own = bots = 0
     with suppress(psutil.Error):
         root = psutil.Process(pid)
         for process in [root, *root.children(recursive=True)]:
             with suppress(psutil.Error):
-                total += process.memory_info().rss
-                if pid in (process.pid, process.ppid()):
+                if pid not in (process.pid, process.ppid()):
+                    bots += process.memory_info().rss
+                else:
+                    own += process.memory_info().rss
                     own_cpu[process.pid] = sum(process.cpu_times()[:2])
-    return total
+    return own, bots
 
 
 @dataclass

@@ -64,7 +64,7 @@ def _competition(folder: Path, rounds: int, boards: list[list[GameRecord]]) -> P
         for number in range(rounds):
             for team in teams.all():
                 teams.decide(teams.submit(team, f"{number:064}"), [], is_accepted=True)
-            field = [versions[-1] for versions in teams.versions().values()] + teams.anchors()
+            field = teams.entries() + run_of(store).anchors()
             random.shuffle(field)
             round_ = store.add_round(ceil(BOARDS_EACH * len(field) / 4), field, "versions")
             seating, block = run_of(store).seating(round_), BlockRows(is_isolated=True)

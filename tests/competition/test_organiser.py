@@ -6,7 +6,6 @@ from tempfile import mkdtemp
 import pytest
 
 from arena.competition.roster import read_roster
-from arena.competition.runner import latest_versions
 from arena.competition.setup import open_competition
 from arena.competition.uploads import receive
 from arena.errors import ArenaError
@@ -76,7 +75,7 @@ def test_a_disqualified_version_is_shown_as_such_and_cannot_be_sent_again(tmp_pa
     with open_competition(folder) as store:
         teams = Teams(store)
         teams.decide(send(LOWEST), [], is_accepted=True)
-        store.disqualify(*latest_versions(store), "it revoked")
+        store.disqualify(*teams.entries(), "it revoked")
         with pytest.raises(ArenaError, match="version 1, which is disqualified: it revoked"):
             send(LOWEST)
         assert send(LOWEST + b"# mended").status == "waiting"

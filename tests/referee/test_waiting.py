@@ -113,8 +113,8 @@ async def test_a_bot_that_uses_most_of_both_banks_passes_the_check_within_its_de
     package = locate(str(scripted(tmp_path, "shirker", "both", 0.005, max_batch=1)))
     check = conformance.Conformance(package, PlayConditions(limits=limits).settled(print), lambda step: None)
     assert has_passed(await check.run())
-    assert check._usage.starts <= conformance.MOST_PROCESSES
-    assert check._usage.decisions < conformance.MOST_DECISIONS - 2048
+    assert check.usage.starts <= conformance.MOST_PROCESSES
+    assert check.usage.decisions < conformance.MOST_DECISIONS - 2048
 
     monkeypatch.setattr(conformance, "longest_check", lambda limits: 1)
     check = conformance.Conformance(package, check._conditions, lambda step: None)

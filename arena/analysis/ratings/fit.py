@@ -35,20 +35,19 @@ class Ratings:
     def has_interval(self, place: int) -> bool:
         return self.is_linked and bool(self.boards[place] >= MIN_BOARDS)
 
-    def margin(self, place: int) -> float | None:
-        """Half the width of the 95% interval."""
+    def margin(self, place: int, is_staged: bool = False) -> float | None:
+        """Half the width of the 95% interval. Staged play stops when luck helps, so needs more room."""
         if not self.has_interval(place):
             return None
-        return float(t_quantile(self.boards[place]) * np.sqrt(max(self.covariance[place, place], 0.0)))
+        return float(
+            stdtrit(self.boards[place] - 1, 0.985 if is_staged else 0.975)
+            * np.sqrt(max(self.covariance[place, place], 0.0))
+        )
 
 
 def tidy(pence: float) -> float:
     """Drops rounding error, so that equals are equal and zero has no sign."""
     return round(float(pence), 10) + 0.0
-
-
-def t_quantile(boards: int) -> float:
-    return float(stdtrit(boards - 1, 0.975))
 
 
 def fit_ratings(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from math import ceil
 
@@ -9,6 +10,7 @@ import numpy as np
 from scipy.special import ndtr, stdtrit
 
 from arena.analysis.ratings.fit import Ratings, tidy
+from arena.analysis.ratings.race import SEPARATED
 from arena.analysis.ratings.sittings import Sittings
 from arena.records.record import LEGS
 
@@ -45,24 +47,38 @@ class Margins:
         self._error = np.sqrt(np.maximum(own[:, None] + own - 2 * self._covariance, 0))
         self._freedom = np.minimum(boards[:, None], boards) - 1
 
-    def head_to_head(self, names: Sequence[str], boards_played: int) -> list[HeadToHead]:
-        margins = stdtrit(self._freedom, 0.975) * self._error
+    def head_to_head(
+        self, names: Sequence[str], boards_played: int, is_staged: bool = False
+    ) -> list[HeadToHead]:
+        """In staged play the intervals are those that settle places, and more boards are the pair's own."""
+        margins = stdtrit(self._freedom, ndtr(SEPARATED) if is_staged else 0.975) * self._error
         pairs = []
         for one, other in combinations(range(len(names)), 2):
             gap, margin = tidy(self._gap[one, other]), tidy(margins[one, other])
-            more = max(0, ceil(boards_played * ((margin / gap) ** 2 - 1))) if gap else None
+            boards = int(self._freedom[one, other]) + 1 if is_staged else boards_played
+            more = max(0, ceil(boards * ((margin / gap) ** 2 - 1))) if gap else None
             pairs.append(
                 HeadToHead(names[one], names[other], gap, tidy(gap - margin), tidy(gap + margin), more)
             )
         return pairs
 
-    def rank_ranges(self, caution: float = 1.0) -> list[tuple[int, int]]:
-        """The best and worst rank of each. With 95% confidence, all of them hold at once."""
-        is_ahead = self._gap > stdtrit(self._freedom, ndtr(caution * self._largest_error())) * self._error
+    def rank_ranges(
+        self, caution: float = 1.0, among: Sequence[int] | None = None, leaders: Sequence[int] = ()
+    ) -> list[tuple[int, int]]:
+        """The best and worst rank of each, or of some among themselves. With 95% confidence, all hold.
+
+        The `leaders` hold the places that staged play was for, so their gaps are judged as it judges them.
+        """
+        errors = np.full(self._gap.shape, caution * self._largest_error)
+        errors[list(leaders), :] = errors[:, list(leaders)] = SEPARATED
+        is_ahead = self._gap > stdtrit(self._freedom, ndtr(errors)) * self._error
+        if among is not None:
+            is_ahead = is_ahead[np.ix_(among, among)]
         return [
             (1 + int(is_ahead[:, one].sum()), len(row) - int(row.sum())) for one, row in enumerate(is_ahead)
         ]
 
+    @cached_property
     def _largest_error(self) -> float:
         """The number of standard errors within which every difference stays, at least 95 times in 100."""
         values, vectors = np.linalg.eigh(self._covariance)

@@ -1,17 +1,19 @@
 """The table of results."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from arena.analysis.ratings.fit import MIN_BOARDS, Ratings, fit_ratings, tidy
 from arena.analysis.ratings.margins import HeadToHead, Margins, duplicate_gain
+from arena.analysis.ratings.race import Race
 from arena.analysis.ratings.sittings import Sittings
 from arena.records.record import LEGS
 from arena.records.store import Entrant
-from arena.records.wording import counted
+from arena.records.wording import counted, places_in_words
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Evidence:
     boards_planned: int
     is_isolated: bool | None  # a log does not say
     caveats: Sequence[str]
+    table: str = "all"  # in a competition: provisional, final, or an earlier final such as final-1
+    is_over: bool = False
+    places: int = 0  # that staged play was to settle
+    unranked: Mapping[int, str] = field(default_factory=dict)  # with the reason
 
     @property
     def substitutes(self) -> list[int]:
@@ -55,12 +61,22 @@ class Standing:
     content_hash: str
     best_rank: int | None = None
     worst_rank: int | None = None
+    # These leave out a competition's house bots, which are only yardsticks. Pages and tables show them.
+    team: str | None = None
+    team_rank: int | None = None
+    best_team_rank: int | None = None
+    worst_team_rank: int | None = None
+    unranked: str | None = None
 
     @property
     def rank_range(self) -> str:
-        if self.best_rank is None or self.best_rank == self.worst_rank:
-            return str(self.best_rank or "-")
-        return f"{self.best_rank} to {self.worst_rank}"
+        if self.best_team_rank is None or self.best_team_rank == self.worst_team_rank:
+            return str(self.best_team_rank or "-")
+        return f"{self.best_team_rank} to {self.worst_team_rank}"
+
+    @property
+    def is_out(self) -> bool:
+        return self.disqualified or self.unranked is not None
 
 
 @dataclass(frozen=True)
@@ -80,50 +96,91 @@ class Standings:
     kind: str
     anchors: list[str]
     substitutes: list[str]
+    disqualified: list[str]
     first_rated_board: int
+    rated_boards: int
+    table: str
+    winners: list[str]
+    settled_places: list[int]
+    open_places: list[int]
+    places_in_words: str | None
+
+    @property
+    def teams(self) -> list[Standing]:
+        return [row for row in self.standings if row.team is not None]
 
     def as_json(self) -> dict[str, Any]:
         lists = {name: [vars(row) for row in getattr(self, name)] for name in ("standings", "head_to_head")}
         return vars(self) | lists
 
 
+def by_secret(rounds: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Published rounds, with the stages that share a secret joined into one."""
+    groups = (
+        list(group) for _, group in groupby(rounds, lambda r: r["secret_hash"] if r["stage"] else r["round"])
+    )
+    return [{**group[0], "last_board": group[-1]["last_board"]} for group in groups]
+
+
 def standings_of(evidence: Evidence, caution: float = 1.0) -> Standings:
     """`caution` scales the gap that it takes to narrow a range of ranks."""
     sittings = evidence.sittings
     ratings = evidence.rate(sittings, evidence.listed)
-    rows = _rows(evidence, ratings)
+    rows, names = _rows(evidence, ratings), evidence.names
+    ids = {names[entrant]: entrant for entrant in evidence.listed}
+    racing = [ids[row.name] for row in rows if row.team and not row.is_out]
+    race = Race(ratings, racing, evidence.places) if evidence.places and racing else None
+    rated_boards = len(np.unique(sittings.board))
+    has_winner = evidence.is_over and evidence.kind != "comparison"
     return Standings(
-        evidence.name,
-        evidence.boards,
-        LEGS * len(sittings),
-        evidence.boards_planned,
-        evidence.is_isolated,
-        evidence.rounds,
-        rows,
-        _caveats(evidence, ratings, rows),
-        _compare_rows(evidence, ratings, rows, caution),
-        duplicate_gain(sittings, ratings) if any(row.low is not None for row in rows) else None,
-        evidence.kind,
-        [evidence.names[entrant] for entrant in evidence.anchors],
-        [evidence.names[entrant] for entrant in evidence.substitutes],
-        evidence.first_board,
+        name=evidence.name,
+        boards=evidence.boards,
+        games=LEGS * len(sittings),
+        boards_planned=evidence.boards_planned,
+        isolated=evidence.is_isolated,
+        rounds=evidence.rounds,
+        standings=rows,
+        caveats=_caveats(evidence, ratings, rows),
+        head_to_head=_compare_rows(evidence, ratings, rows, caution),
+        duplicate_gain=duplicate_gain(sittings, ratings)
+        if any(row.low is not None for row in rows)
+        else None,
+        kind=evidence.kind,
+        anchors=[names[entrant] for entrant in evidence.anchors],
+        substitutes=[names[entrant] for entrant in evidence.substitutes],
+        disqualified=[names[entrant.id] for entrant in evidence.entrants.values() if entrant.disqualified],
+        first_rated_board=evidence.first_board,
+        rated_boards=rated_boards,
+        table=evidence.table,
+        winners=[row.team for row in rows if row.team and row.team_rank == 1 and has_winner],
+        settled_places=list(race.settled) if race else [],
+        open_places=race.too_close if race else [],
+        places_in_words=places_in_words(list(race.settled), race.too_close, evidence.is_over)
+        if race
+        else None,
     )
 
 
 def _compare_rows(
     evidence: Evidence, ratings: Ratings, rows: list[Standing], caution: float
 ) -> list[HeadToHead]:
-    """Gives each row that has an interval its range of ranks, and returns their differences."""
+    """Gives each row that has an interval its ranges of ranks, and returns their differences."""
     names = evidence.names
     places = {names[entrant]: place for place, entrant in enumerate(ratings.ids)}
     measured = [row for row in rows if row.low is not None]
     if not measured:
         return []
-    unmeasured = sum(row.low is None and not row.disqualified for row in rows)  # they could be anywhere
+    unmeasured = [row for row in rows if row.low is None and not row.is_out]  # they could be anywhere
     margins = Margins(ratings, [places[row.name] for row in measured])
-    for row, (best, worst) in zip(measured, margins.rank_ranges(caution), strict=True):
-        row.best_rank, row.worst_rank = best, worst + unmeasured
-    return margins.head_to_head([row.name for row in measured], evidence.boards)
+    teams = [number for number, row in enumerate(measured) if row.team]
+    leaders = teams[: evidence.places]
+    for row, (best, worst) in zip(measured, margins.rank_ranges(caution, None, leaders), strict=True):
+        row.best_rank, row.worst_rank = best, worst + len(unmeasured)
+    for number, (best, worst) in zip(teams, margins.rank_ranges(caution, teams, leaders), strict=True):
+        row = measured[number]
+        row.best_team_rank, row.worst_team_rank = best, worst + sum(bool(other.team) for other in unmeasured)
+    boards = len(evidence.sittings) if evidence.table.startswith("final") else evidence.boards
+    return margins.head_to_head([row.name for row in measured], boards, evidence.places > 0)
 
 
 def _rows(evidence: Evidence, ratings: Ratings) -> list[Standing]:
@@ -136,38 +193,43 @@ def _rows(evidence: Evidence, ratings: Ratings) -> list[Standing]:
         row = Standing(
             None, names[entrant.id], None, None, None, 0, 0, bool(entrant.disqualified), entrant.content_hash
         )
+        row.team = None if entrant.id in evidence.anchors else entrant.name
+        row.unranked = None if entrant.disqualified else evidence.unranked.get(entrant.id)
         rows.append(row)
         if (place := places.get(entrant.id)) is None:
             continue
         row.games, row.faults = LEGS * int(ratings.boards[place]), int(faults[entrant.id])
-        if not entrant.disqualified:
+        if not row.is_out:
             row.score = tidy(ratings.score[place])
-            if (margin := ratings.margin(place)) is not None:
+            if (margin := ratings.margin(place, evidence.places > 0)) is not None:
                 row.low, row.high = tidy(row.score - margin), tidy(row.score + margin)
-    scores = [row.score for row in rows if row.score is not None]
-    for row in rows:
-        if row.score is not None:
-            row.rank = 1 + sum(score > row.score for score in scores)
-    return sorted(rows, key=lambda row: (row.disqualified, row.rank is None, row.rank))
+    rated = [(row.score, row) for row in rows if row.score is not None]
+    for own, row in rated:
+        row.rank = 1 + sum(score > own for score, _ in rated)
+        if row.team:
+            row.team_rank = 1 + sum(score > own for score, other in rated if other.team)
+    return sorted(rows, key=lambda row: (row.disqualified, row.is_out, row.rank is None, row.rank))
 
 
 def _caveats(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list[str]:
     caveats = list(evidence.caveats)
     if not ratings.is_linked:
         caveats.append("Too little evidence for intervals: some groups of bots have not yet met the others.")
-    elif any(row.low is None and not row.disqualified for row in rows):
+    elif any(row.low is None and not row.is_out for row in rows):
         caveats.append(
             f"Too little evidence for an interval where a bot has played under {MIN_BOARDS} boards."
         )
+    caveats += [f"{row.name} is not ranked: {row.unranked}." for row in rows if row.unranked]
     names = evidence.names
     listed = {row.name for row in rows}
+    played = evidence.sittings.who_played() if evidence.substitutes else set()
     is_anyone_out = any(entrant.disqualified for entrant in evidence.entrants.values())
     for entrant in evidence.entrants.values():
         if entrant.disqualified and names[entrant.id] in listed:
             caveats.append(f"{names[entrant.id]} is disqualified: {entrant.disqualified}.")
-        if entrant.is_substitute:
-            whose = "the disqualified" if is_anyone_out else "missing entrants"
-            caveats.append(f"{entrant.name}, which is not ranked, took the seats of {whose}.")
+        if entrant.is_substitute and entrant.id in played:
+            whose = "the seats of the disqualified" if is_anyone_out else "the spare seats"
+            caveats.append(f"{entrant.name}, which is not ranked, took {whose}.")
     sittings = evidence.sittings
     is_copy = ~sittings.is_first_copy() & ~np.isin(
         sittings.entrants, [*evidence.substitutes, *evidence.anchors]

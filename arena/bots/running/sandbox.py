@@ -13,7 +13,7 @@ from pathlib import Path
 import arena
 from arena.bots.limits import MIB, Limits
 from arena.bots.packaging.package import Package
-from arena.bots.running.ceilings import prlimit_options, require_room_for
+from arena.bots.running.ceilings import hard_limit_problem, prlimit_options, require_room_for
 from arena.bots.running.command import Command
 from arena.bots.running.host import Host, run_arguments
 from arena.bots.running.lock_guard import lock_guard
@@ -107,6 +107,8 @@ def sandbox_problem() -> str | None:
     for tool, source in (("bwrap", "bubblewrap"), ("prlimit", "util-linux"), ("choom", "util-linux")):
         if not _find(tool):
             return f"{tool} is not installed (it is in the package {source})"
+    if problem := hard_limit_problem():
+        return problem
     sdk = Path(arena.__file__).parent / "sdk" / "__init__.py"
     probe = ["sh", "-c", 'test -x "$1" && test -r "$2" || { echo "$3"; exit 1; }', "sh", sys.executable]
     probe += [str(sdk), "the arena's Python and its libraries must be readable by every user"]

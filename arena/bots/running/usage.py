@@ -15,6 +15,7 @@ _TASK_CLOCK = struct.pack("=IIQ24xQ16x", 1, 64, 1, 0b1100010)
 _CLOSE_ON_EXEC = 8
 # A longer gap between two measurements is the referee's lag, and nothing is known of it.
 _LONGEST_SAMPLE_SECONDS = 0.15
+_FRESH_SECONDS, _NOTABLE_CPU_SECONDS = 1.0, 0.02
 
 
 class TreeUsage:
@@ -29,6 +30,7 @@ class TreeUsage:
         self._own_seconds: dict[int, float] = {}
         self._departed_seconds = 0.0
         self._glimpsed_seconds = 0.0
+        self._counted = 0.0
         self._measured = time.monotonic()
         self._task_clock: int | None = None
         self.cpu_seconds = 0.0
@@ -63,8 +65,16 @@ class TreeUsage:
         # The task clock misses nothing. Without it, an ended child's time goes to its parent only if the
         # parent waits for it, and otherwise all we have is what we saw. Each figure leaves something out.
         scanned = sum(own.values()) + max(reaped + self._glimpsed_seconds, self._departed_seconds)
-        counted = 0 if self._task_clock is None else struct.unpack("=Q", os.read(self._task_clock, 8))[0]
-        self.cpu_seconds = max(self.cpu_seconds, scanned, counted / 1e9)
+        self._counted = self._read_task_clock()
+        self.cpu_seconds = max(self.cpu_seconds, scanned, self._counted)
+
+    def may_have_changed(self) -> bool:
+        """Measuring is costly in a large block, and a tree that has hardly run has hardly grown."""
+        is_stale = self._task_clock is None or time.monotonic() - self._measured > _FRESH_SECONDS
+        return is_stale or self._read_task_clock() - self._counted > _NOTABLE_CPU_SECONDS
+
+    def _read_task_clock(self) -> float:
+        return 0 if self._task_clock is None else struct.unpack("=Q", os.read(self._task_clock, 8))[0] / 1e9
 
     def exceeds(self, memory: int) -> bool:
         """Measures, and says whether more than this much memory is in use."""

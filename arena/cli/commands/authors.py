@@ -83,19 +83,31 @@ def check(
 
 
 def submit(
-    bot: Bot,
     to: Annotated[str, typer.Option(metavar="URL", envvar="ARENA_SERVER", help="The competition.")],
+    bot: Annotated[str | None, typer.Argument(metavar="[BOT]", help="A folder or a .py file.")] = None,
+    version: Annotated[
+        int | None, typer.Option(metavar="N", help="In place of BOT: go back to this accepted version.")
+    ] = None,
     token: Annotated[
         str | None, typer.Option(metavar="TEXT", envvar="ARENA_TEAM_TOKEN", help="Your team's token.")
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Upload a bot to a competition, and print the server's check of it."""
+    """Upload a bot to a competition, and print the server's check of it. Or choose an earlier version."""
     from arena.bots.packaging.locate import locate
     from arena.competition.client import Server
 
     if not token:
         raise ArenaError("give your team's token with --token, or in ARENA_TEAM_TOKEN. The organiser has it.")
+    if (bot is None) == (version is None):
+        raise ArenaError("give either a BOT to upload, or --version N to go back to an earlier one.")
+    if bot is None:
+        team = Server(to, token).choose(version or 0)
+        if as_json:
+            print_json(team)
+        else:
+            print_result(f"Version {team['version']} is your entry. It plays from the next round.", "bold")
+        return
     package = locate(bot)
     submission = Server(to, token).submit(package, print_status)
     if as_json:

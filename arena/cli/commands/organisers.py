@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.console import print_result, print_status, print_table
+from arena.cli.console import print_result, print_status, print_table, warn
 from arena.cli.options import BuildNetwork, LimitSettings, Rules, settings
 from arena.errors import ArenaError
 from arena.records.wording import counted
 
 if TYPE_CHECKING:
+    from arena.records.store import Store
     from arena.records.store.tables import Team
     from arena.records.store.teams import Teams
 
@@ -24,16 +25,21 @@ competition = typer.Typer(
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
 TeamName = Annotated[str, typer.Argument(metavar="TEAM")]
+_REOPENED = "Entries are open again, so the final is void. Another is played after the last deadline."
 _WHEN = "Such as '2031-03-28 17:00', in local time unless it has a zone. Or none."
 
 
 @contextmanager
 def _team(folder: Path, name: str) -> Iterator["tuple[Teams, Team]"]:
+    from arena.competition.final import void_if_reopened
     from arena.competition.setup import open_competition
     from arena.records.store.teams import Teams
 
-    with open_competition(folder) as store:
+    with open_competition(folder) as store, store.transaction():
         yield Teams(store), Teams(store).named(name)
+        has_voided = void_if_reopened(store)
+    if has_voided:
+        warn(_REOPENED)
 
 
 def _print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -94,8 +100,8 @@ def amend(
         build_network=build_network,
     )
     with setup.open_competition(folder, create=True) as store:
-        setup.amend(store, options, deadline, settings(setting, "--setting"))
-        in_force = Settings.of(store)
+        has_voided = setup.amend(store, options, deadline, settings(setting, "--setting"))
+        in_force, outlook = Settings.of(store), _forecast(store)
     regulations, conditions = in_force.competition, in_force.conditions
     print_result(store.name, "bold")
     print_result(f"Deadline: {time_words(regulations.deadline) if regulations.deadline else 'none'}")
@@ -103,9 +109,23 @@ def amend(
     for title, table in (
         ("Rules", store.rules._asdict()),
         ("Limits", asdict(conditions.limits)),
-        ("Settings", regulations.model_dump(exclude={"deadline"})),
+        ("Settings", regulations.in_force()),
     ):
         print_result(f"{title}: " + " ".join(f"{key}={value}" for key, value in table.items()))
+    if has_voided:
+        warn(_REOPENED)
+    if outlook:
+        print_status(outlook)
+
+
+def _forecast(store: "Store") -> str | None:
+    from arena.bots.running.threads import cores
+    from arena.competition.final import forecast
+    from arena.records.store.teams import Teams
+    from arena.tournament.phases import is_final, standing_final
+
+    is_to_come = not (standing_final(store) or is_final(store))
+    return forecast(store, entries, cores()) if is_to_come and (entries := Teams(store).entries()) else None
 
 
 @competition.command()
@@ -118,12 +138,12 @@ def teams(folder: Folder) -> None:
     with open_competition(folder, write=False) as store:
         book, entrants, rows = Teams(store), store.entrants(), []
         for team in book.all():
-            sent, versions = book.submissions(team), book.versions().get(team.id, [])
+            sent, entry = book.submissions(team), entrants.get(team.entry or 0)
             remarks = ["withdrawn"] * team.is_withdrawn + ["no token"] * (not team.has_token)
-            remarks += ["disqualified"] if versions and entrants[versions[-1]].disqualified else []
+            remarks += ["disqualified"] if entry and entry.disqualified else []
             remarks += [f"may submit until {time_words(team.deadline)}"] if team.deadline else []
             last = f"{time_words(sent[-1].received)}, {sent[-1].status}" if sent else "-"
-            rows.append([team.name, str(len(versions) or "-"), last, ", ".join(remarks)])
+            rows.append([team.name, str(entry.version) if entry else "-", last, ", ".join(remarks)])
     print_table(["Team", ">Version", "Last upload", ""], rows)
 
 
@@ -172,23 +192,65 @@ def withdraw(
 def abandon(folder: Folder) -> None:
     """End the round in play, and keep its finished boards."""
     from arena.competition.setup import abandon_round, open_competition
+    from arena.tournament.settings import Settings
 
     with open_competition(folder) as store:
         round_ = abandon_round(store)
         kept = f"{store.boards_played(round_):,} of its {counted(len(round_.boards), 'board')}"
+        pause = Settings.of(store).competition.pause_minutes
     print_status(f"Round {round_.id} is abandoned. It keeps {kept}.")
+    if round_.stage:
+        warn(f"It was a stage of the final, which is now void. Another final begins in {pause:g} minutes.")
+
+
+@competition.command()
+def final(
+    folder: Folder,
+    again: Annotated[
+        bool, typer.Option("--again", help="Void the final, as after an appeal, and play another.")
+    ] = False,
+) -> None:
+    """Say how long the final will take, or how it went and what the tests of fair play found in it."""
+    from arena.competition.deadlines import time_words
+    from arena.competition.final import findings
+    from arena.competition.setup import open_competition, replay_final
+    from arena.tournament.kinds import run_of
+    from arena.tournament.phases import is_final, standing_final
+    from arena.tournament.stages import all_series
+
+    with open_competition(folder, write=again) as store:
+        if again:
+            replay_final(store, "the organiser had it played again")
+            print_status(
+                "The last final stays on record, and no longer counts. The server will play another."
+            )
+        for number, series in enumerate(all_series(store.rounds()), start=1):
+            last, boards = series.last, sum(map(store.boards_played, series.stages))
+            state = f"void, since {last.voided}" if last.voided else "over" if last.is_revealed else "in play"
+            size = f"{counted(len(series.stages), 'stage')} and {counted(boards, 'board')}"
+            print_result(
+                f"Final {number} began at {time_words(series.stages[0].began)}, has {size}, and is {state}."
+            )
+        if standing := standing_final(store):
+            for line in filter(None, [run_of(store).standings().places_in_words, *findings(store, standing)]):
+                print_result(line)
+        else:
+            without = (
+                "The competition ended without a final." if is_final(store) else "No team has an entry yet."
+            )
+            print_result(_forecast(store) or without)
 
 
 @competition.command()
 def table(folder: Folder) -> None:
     """Print the table as CSV, with a row for every team."""
-    from arena.competition.runner import is_final
     from arena.competition.setup import open_competition
     from arena.competition.team_results import COLUMNS, table_rows
+    from arena.tournament.phases import is_final
 
     with open_competition(folder, write=False) as store:
         _print_csv(COLUMNS, table_rows(store))
         if not is_final(store):
             print_status(
-                "This table is not final: that comes with the first round after entries close.", "yellow"
+                "This table is not final: that comes when the final is over, after entries close.", "yellow"
             )

@@ -6,6 +6,7 @@ import typer
 
 from arena.cli.console import print_json, print_result, warn
 from arena.cli.options import GameSource, Json
+from arena.errors import ArenaError, suggest
 
 
 def standings(
@@ -14,6 +15,10 @@ def standings(
     head_to_head: Annotated[
         bool, typer.Option("--head-to-head", help="Give the difference for every pair, not only neighbours.")
     ] = False,
+    other: Annotated[
+        str | None,
+        typer.Option("--table", metavar="NAME", help="In a competition: provisional, or an earlier final-N."),
+    ] = None,
 ) -> None:
     """Print the rankings, with 95% intervals."""
     from arena.cli.display.comparison_text import show_comparison
@@ -21,13 +26,18 @@ def standings(
     from arena.tournament.kinds import open_run
 
     with open_run(folder) as run:
-        table, comparison = run.standings(), run.comparison()
+        others = run.other_tables()
+        table, comparison = others.get(other or "", run).standings(), run.comparison()
+    if other not in (None, table.table):
+        raise ArenaError(f"there is no table '{other}'. {suggest(other or '', [table.table, *others])}")
     if as_json:
         print_json(table.as_json())
     elif comparison:
         show_comparison(comparison, folder)
     else:
         show_standings(table, head_to_head)
+        if others and other is None:
+            print_result(f"For earlier results, add --table and one of: {', '.join(others)}", "dim")
 
 
 def stats(

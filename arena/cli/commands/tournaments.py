@@ -60,6 +60,10 @@ def run(
     sandbox: SandboxChoice = None,
     build_network: BuildNetwork = None,
     scheduler: Scheduler = None,
+    settle: Annotated[
+        int | None,
+        typer.Option(metavar="K", help="Play in stages, and stop once the first K places are settled."),
+    ] = None,
     fill: Annotated[
         str | None,
         typer.Option(
@@ -79,6 +83,7 @@ def run(
         boards=boards,
         deals=deals,
         fill=fill,
+        settle=settle,
         seed=seed,
         workers=workers,
         scheduler=scheduler,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -52,8 +53,8 @@ def verify(
             unchecked = list(taken_on_trust(store, published))
     rotated = "rotated as scheduled" if all(round_.entrants for round_ in rounds) else "rotated"
     print_result(f"OK: {counted(games, 'game')}, legal, complete and rightly scored, with seats {rotated}.")
-    for round_ in rounds:
-        boards = f"Boards {round_.boards[0]} to {round_.boards[-1]}"
+    for _, (round_, *stages) in groupby(rounds, lambda r: (r.commitment, r.deals_file)):
+        boards = f"Boards {round_.first_board} to {[round_, *stages][-1].last_board}"
         if round_.deals_file:
             print_result(
                 f"{boards} come from {round_.deals_file}, so there is no secret to check them against."

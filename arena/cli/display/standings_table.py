@@ -4,26 +4,26 @@ from itertools import pairwise
 
 from rich.text import Text
 
-from arena.analysis.ratings.standings import Standing, Standings
+from arena.analysis.ratings.standings import Standing, Standings, by_secret
 from arena.cli.console import out, print_result, print_table
-from arena.records.wording import counted, interval, pence
+from arena.inputs.text import printable
+from arena.records.wording import counted, interval, listed, pence
 
 _BAR_WIDTH = 11
 
 
 def show_standings(table: Standings, every_pair: bool = False) -> None:
-    print_result(
-        f"{table.name}: {counted(table.boards, 'board')}, {counted(table.games, 'game')}\n", style="bold"
-    )
+    title = table.name if table.table == "all" else f"{table.name}, {table.table.replace('-', ' ')}"
+    print_result(f"{title}: {counted(table.rated_boards, 'board')}, {counted(table.games, 'game')}\n", "bold")
     ends = [end for row in table.standings for end in (row.low, row.high) if end is not None]
     scale = (min(ends), max(ends)) if ends else (0.0, 0.0)
     print_table(
         [">Rank", "Range", "Bot", ">Pence", ">95% interval", "", ">Games", ">Faults"],
         [
             [
-                "out" if row.disqualified else str(row.rank or "-"),
-                row.rank_range,
-                row.name,
+                "out" if row.is_out else str(row.team_rank or "-") if row.team else "",
+                row.rank_range if row.team else "",
+                Text(printable(row.name), style="" if row.team else "dim"),
                 pence(row.score),
                 interval(row.low, row.high),
                 _error_bar(row, *scale),
@@ -34,6 +34,13 @@ def show_standings(table: Standings, every_pair: bool = False) -> None:
         ],
     )
     print_result()
+    winners = (
+        f"The {'winners are' if table.winners[1:] else 'winner is'} {listed(table.winners)}."
+        if table.winners and table.anchors
+        else None
+    )
+    if outcome := " ".join(filter(None, [winners, table.places_in_words])):
+        print_result(f"{outcome}\n", "bold")
     _show_gaps(table, every_pair)
     if table.duplicate_gain is not None and table.duplicate_gain > 1:
         saved = f"{1 - 1 / table.duplicate_gain:.0%} of the variance"
@@ -42,16 +49,15 @@ def show_standings(table: Standings, every_pair: bool = False) -> None:
         )
     for caveat in table.caveats:
         print_result(caveat, style="yellow")
-    for round_ in table.rounds[-3:]:
+    dealt = by_secret(table.rounds)
+    for round_ in dealt[-3:]:
         if round_["secret"]:
-            boards = (
-                f" of boards {round_['first_board']} to {round_['last_board']}" if table.rounds[1:] else ""
-            )
+            boards = f" of boards {round_['first_board']} to {round_['last_board']}" if dealt[1:] else ""
             print_result(f"The secret{boards}: {round_['secret']}", style="dim")
 
 
 def _show_gaps(table: Standings, every_pair: bool) -> None:
-    neighbours = set(pairwise(row.name for row in table.standings if row.low is not None))
+    neighbours = set(pairwise(row.name for row in table.teams if row.low is not None))
     pairs = [pair for pair in table.head_to_head if every_pair or (pair.ahead, pair.behind) in neighbours]
     if pairs:
         print_table(

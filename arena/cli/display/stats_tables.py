@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from arena.analysis.integrity.later_legs import LaterLegs
-from arena.analysis.integrity.synergy import Synergy
+from arena.analysis.integrity.leads import leg_sentences, synergy_sentences
 from arena.analysis.stats import BotStats, Results, Stats
 from arena.cli.console import print_result, print_table
-from arena.records.wording import counted, interval, pence, words
+from arena.records.wording import counted, pence, words
 
 _SHORT = {"royal": "roy.", "declared": "decl.", "abundance": "abund."}
 _ROLES = ("caller", "partner", "defender")
@@ -52,7 +51,7 @@ def show_field(stats: Stats) -> None:
         [[bot.name, *_pass_cost(bot, list(bot.passes))] for bot in bots],
     )
     _show_conduct(bots)
-    show_leads(stats.synergy, stats.later_legs)
+    _show_leads(stats)
 
 
 def show_bot(stats: Stats, bot: BotStats) -> None:
@@ -81,7 +80,7 @@ def show_bot(stats: Stats, bot: BotStats) -> None:
         [[words(call), *_pass_cost(bot, [call])] for call in bot.passes],
     )
     _show_conduct([bot])
-    show_leads(stats.synergy, stats.later_legs)
+    _show_leads(stats)
 
 
 def _table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> None:
@@ -147,46 +146,13 @@ def _show_conduct(bots: Sequence[BotStats]) -> None:
     )
 
 
-def show_leads(synergy: Synergy, later_legs: LaterLegs) -> None:
-    _show_synergy(synergy)
-    print_result("\nLater legs\n", "bold")
-    for lead in later_legs.leads:
-        print_result(
-            f"{lead.bot} does better in a board's later legs than in its first: {pence(lead.pence)} "
-            f"pence a game ({interval(lead.low, lead.high)}). It may be hearing about the cards.",
-            "yellow",
-        )
-    outcome = "These are leads, not verdicts: read the games" if later_legs.leads else "Nothing unusual"
-    tested = f"{outcome}. This allows for the {counted(later_legs.tests, 'test')} made."
-    print_result(tested if later_legs.tests else "Too little evidence to test any bot.")
-
-
-def _show_synergy(synergy: Synergy) -> None:
+def _show_leads(stats: Stats) -> None:
+    synergy, legs = stats.synergy, stats.later_legs
     print_result("\nPair synergy\n", "bold")
-    if not synergy.tests:
-        print_result("Too little evidence to test any pair.")
-        return
-    for soft in synergy.soft_defences:
-        print_result(
-            f"{soft.defender} defends softly against {soft.caller}: {soft.tricks:.2f} fewer tricks a game"
-            f" ({soft.low:.2f} to {soft.high:.2f}).",
-            "yellow",
-        )
-    for lead in synergy.leads:
-        one, other = lead.bots
-        claim = {
-            "at_one_table": f"{one} and {other} each gain when they share a table",
-            "at_expense": f"{one} gains at the expense of {other}",
-            "as_partners": f"{one} and {other} each gain as partners",
-        }[lead.kind]
-        print_result(
-            f"{claim}: {pence(lead.pence)} pence a game ({interval(lead.low, lead.high)}).", "yellow"
-        )
-    outcome = "These are leads, not verdicts: read the games"
-    if not synergy.leads and not synergy.soft_defences:
-        outcome = "Nothing unusual"
-    print_result(f"{outcome}. This allows for the {counted(synergy.tests, 'test')} made.")
+    print_result(
+        "\n".join(synergy_sentences(synergy)), "yellow" if synergy.leads or synergy.soft_defences else ""
+    )
     if synergy.first_board > 1:
         print_result(f"There are too many versions to test, so this begins at board {synergy.first_board:,}.")
-    if "at_expense" not in synergy.kinds_tested and synergy.leads:
-        print_result("Among four bots, a pair that gains as partners cannot be told from the other two.")
+    print_result("\nLater legs\n", "bold")
+    print_result("\n".join(leg_sentences(legs)), "yellow" if legs.leads else "")

@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 _SAFE_SEED_LENGTH = 22
 
 
+def _size(round_: Round, stored: int = 0) -> str:
+    return f"{len(round_.boards) - stored:,} boards to play, {len(set(round_.entrants))} bots"
+
+
 class Watcher(Observer):
     def __init__(self, meter: Meter, remark: str | None) -> None:
         self.meter = meter
@@ -30,8 +34,17 @@ class Watcher(Observer):
         self._remark = remark
 
     def begin(self, round_: Round, stored: int) -> None:
-        self.has_begun = True
+        is_first, self.has_begun = not self.has_begun, True
         self.meter.restart(stored, len(round_.boards))
+        if is_first:
+            self._show_secret(round_)
+        if round_.stage:
+            left = round_.budget_end - round_.last_board
+            print_status(
+                f"Stage {round_.stage}: {_size(round_)}, with {left:,} boards in reserve", style="dim"
+            )
+
+    def _show_secret(self, round_: Round) -> None:
         print_status(f"SHA-256 of the secret: {round_.commitment}", style="dim")
         if round_.deals_file is None and len(round_.secret) < _SAFE_SEED_LENGTH:
             self.notice("A short seed is fine for practice, but a bot could guess it and know every deal.")
@@ -55,9 +68,8 @@ class Announcer(Observer):
     """For a server, whose terminal is a log."""
 
     def begin(self, round_: Round, stored: int) -> None:
-        print_status(
-            f"Round {round_.id}: {len(round_.boards) - stored:,} boards to play, {len(round_.entrants)} bots"
-        )
+        stage = f", stage {round_.stage} of the final" if round_.stage else ""
+        print_status(f"Round {round_.id}{stage}: {_size(round_, stored)}")
 
     def notice(self, text: str) -> None:
         warn(text)

@@ -15,6 +15,18 @@ LADDER: list[tuple[str, ...]] = [
     (
         "ALTER TABLE round ADD COLUMN abandoned REAL",
         "ALTER TABLE absence ADD COLUMN is_replaced INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE round ADD COLUMN stage INTEGER",
+        "ALTER TABLE round ADD COLUMN places INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE round ADD COLUMN budget_end INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE round ADD COLUMN voided TEXT",
+        "ALTER TABLE round ADD COLUMN was_closing_round INTEGER NOT NULL DEFAULT 0",
+        """UPDATE round SET was_closing_round = 1 WHERE is_revealed AND id = (SELECT max(id) FROM round)
+            AND began > (SELECT json_extract(settings, '$.competition.deadline') FROM tournament)""",
+        "ALTER TABLE submission ADD COLUMN decision_seconds REAL",
+        "ALTER TABLE team ADD COLUMN entry INTEGER",
+        "ALTER TABLE team ADD COLUMN entered REAL NOT NULL DEFAULT 0",
+        "UPDATE team SET entry = (SELECT max(entrant) FROM submission WHERE team = team.id)",
+        "UPDATE team SET entered = (SELECT min(received) FROM submission WHERE entrant = entry) WHERE entry",
     ),
 ]
 

@@ -146,8 +146,12 @@ class Store:
         secret: str,
         deals_file: str | None = None,
         deals: Sequence[Deal] = (),
+        **staging: int,
     ) -> Round:
-        """Adds the next boards. Their deals come from the secret, unless they are given."""
+        """Adds the next boards. Their deals come from the secret, unless they are given.
+
+        `staging` has the columns of a stage. The deals for all of a series are given with its first stage.
+        """
         with self.transaction():
             first = self.boards_planned() + 1
             DEALS.insert(self.db, [deal_row(board, deal) for board, deal in enumerate(deals, start=first)])
@@ -161,6 +165,7 @@ class Store:
                 is_revealed=False,
                 deals_file=deals_file,
                 began=time.time(),
+                **staging,
             )
 
     def copy_round(self, round_: Round) -> None:
@@ -168,11 +173,18 @@ class Store:
         ROUNDS.insert(self.db, [round_])
 
     def reveal(self, round_: Round) -> None:
-        ROUNDS.update(self.db, round_.id, is_revealed=True)
+        """Ends a round, and the stages before it that share its secret."""
+        self.db.execute("UPDATE round SET is_revealed = 1 WHERE id <= ? AND NOT is_revealed", [round_.id])
+
+    def void(self, rounds: Sequence[Round], reason: str) -> None:
+        """A final stays on record, but no longer counts."""
+        for round_ in rounds:
+            ROUNDS.update(self.db, round_.id, voided=reason, was_closing_round=False)
 
     def abandon(self, round_: Round) -> None:
         """Ends a round with the boards that it has."""
-        ROUNDS.update(self.db, round_.id, is_revealed=True, abandoned=time.time())
+        ROUNDS.update(self.db, round_.id, abandoned=time.time())
+        self.reveal(round_)
 
     def has_ended(self, round_: Round) -> bool:
         """Whether it has now, which another process may have brought about."""

@@ -32,6 +32,11 @@ class Entrant(NamedTuple):
     is_substitute: bool = False  # the house bot that takes a disqualified entrant's seats
     disqualified: str | None = None  # the reason
 
+    @property
+    def is_anchor(self) -> bool:
+        """Whether it is one of a competition's house bots. No team can have such a name."""
+        return self.name.endswith(" (house)")
+
 
 class Round(NamedTuple):
     """A range of boards with one secret and one field. An extension is a new round."""
@@ -46,6 +51,12 @@ class Round(NamedTuple):
     deals_file: str | None  # where set, the deals came from this file, and the secret gives only seeds
     began: float
     abandoned: float | None = None  # when the organiser ended it early
+    # Staged play is a series of rounds whose stages count from 1. A competition's finals are such series.
+    stage: int | None = None
+    places: int = 0  # how many leading places the series is to settle
+    budget_end: int = 0  # the last board that the series may reach
+    voided: str | None = None  # why a final does not count
+    was_closing_round: bool = False  # in format 1, a round that began after the deadline served as the final
 
     @property
     def boards(self) -> range:
@@ -87,6 +98,8 @@ class Team(NamedTuple):
     token_hash: str | None = None
     deadline: float | None = None  # its own, in place of the competition's
     is_withdrawn: bool = False
+    entry: int | None = None  # the version that plays for it
+    entered: float = 0.0  # when that was sent or chosen
 
     @property
     def has_token(self) -> bool:
@@ -103,6 +116,7 @@ class Submission(NamedTuple):
     status: str  # a `Status`
     report: str = "[]"  # JSON: the steps of the check
     entrant: int | None = None  # the version that it became
+    decision_seconds: float | None = None  # the time that it took for each in its check
 
     @property
     def steps(self) -> list[dict[str, Any]]:

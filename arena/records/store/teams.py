@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.errors import ArenaError, suggest
 from arena.records.store.store import Store
-from arena.records.store.tables import ENTRANTS, SUBMISSIONS, TEAMS, Submission, Team
+from arena.records.store.tables import ENTRANTS, SUBMISSIONS, TEAMS, Entrant, Submission, Team
 
 
 class Status(StrEnum):
@@ -18,9 +18,8 @@ class Status(StrEnum):
     REFUSED = "refused"
 
 
-_WITHDRAWN_REPORT = json.dumps(
-    [{"name": "Check", "mark": "failed", "detail": "the team has been withdrawn", "evidence": []}]
-)
+def _failed(detail: str) -> dict[str, Any]:
+    return {"name": "Check", "mark": "failed", "detail": detail, "evidence": []}
 
 
 def _hashed(token: str) -> str:
@@ -69,7 +68,7 @@ class Teams:
     def submissions(self, team: Team) -> list[Submission]:
         """A withdrawn team's waiting uploads count as refused. They wait again if it is brought back."""
         return [
-            sent._replace(status=Status.REFUSED, report=_WITHDRAWN_REPORT)
+            sent._replace(status=Status.REFUSED, report=json.dumps([_failed("the team has been withdrawn")]))
             if team.is_withdrawn and sent.status == Status.WAITING
             else sent
             for sent in SUBMISSIONS.select(self._db, "team = ?", team.id)
@@ -85,20 +84,50 @@ class Teams:
             self._db, team=team.id, received=when, content_hash=content_hash, status=Status.WAITING
         )
 
-    def decide(self, submission: Submission, report: list[dict[str, Any]], is_accepted: bool) -> None:
-        """An accepted submission becomes the team's next version, unless the present one is the same."""
+    def decide(
+        self,
+        submission: Submission,
+        report: list[dict[str, Any]],
+        is_accepted: bool,
+        seconds: float | None = None,
+    ) -> None:
+        """An accepted submission becomes the team's entry: a new version, or the one that has its files."""
         with self._store.transaction():
             entrant = None
             if is_accepted and submission.content_hash is not None:
                 (team,) = TEAMS.select(self._db, "id = ?", submission.team)
-                entrant = self.versions().get(team.id, [None])[-1]
-                present = next(ENTRANTS.select(self._db, "id = ?", entrant), None)
-                if present is None or present.content_hash != submission.content_hash:
-                    entrant = self._store.add_entrant(team.name, submission.content_hash)
+                same = [
+                    known for known in self.versions_of(team) if known.content_hash == submission.content_hash
+                ]
+                if any(known.disqualified for known in same):  # since it was sent
+                    report, is_accepted = [*report, _failed("these files have been disqualified")], False
+                else:
+                    entrant = (
+                        same[-1].id if same else self._store.add_entrant(team.name, submission.content_hash)
+                    )
+                    if submission.received >= team.entered:  # or the team has chosen another since
+                        self.choose(team, entrant, submission.received)
             status = Status.ACCEPTED if is_accepted else Status.REFUSED
-            SUBMISSIONS.update(
-                self._db, submission.id, status=status, report=json.dumps(report), entrant=entrant
-            )
+            verdict = {"status": status, "report": json.dumps(report), "entrant": entrant}
+            SUBMISSIONS.update(self._db, submission.id, **verdict, decision_seconds=seconds)
+
+    def choose(self, team: Team, entrant: int, when: float) -> None:
+        TEAMS.update(self._db, team.id, entry=entrant, entered=when)
+
+    def versions_of(self, team: Team) -> list[Entrant]:
+        return list(
+            ENTRANTS.select(self._db, "id IN (SELECT entrant FROM submission WHERE team = ?)", team.id)
+        )
+
+    def entries(self) -> list[int]:
+        """The version that plays for each team that has one, and is neither withdrawn nor disqualified."""
+        playing = "NOT is_withdrawn AND entry IN (SELECT id FROM entrant WHERE disqualified IS NULL)"
+        return [team.entry or 0 for team in TEAMS.select(self._db, playing)]
+
+    def checked_seconds(self, entrant: int) -> float | None:
+        """The time for each decision that a version took in its check."""
+        found = SUBMISSIONS.select(self._db, "entrant = ? AND decision_seconds IS NOT NULL", entrant)
+        return next((submission.decision_seconds for submission in found), None)
 
     def versions(self) -> dict[int, list[int]]:
         """For each team that has a version, its entrants from the first to the latest."""
@@ -113,10 +142,3 @@ class Teams:
     def withdrawn_versions(self) -> set[int]:
         out = "entrant AND team IN (SELECT id FROM team WHERE is_withdrawn)"
         return {submission.entrant or 0 for submission in SUBMISSIONS.select(self._db, out)}
-
-    def anchors(self) -> list[int]:
-        """The house bots that play in every round."""
-        submitted = {entrant for versions in self.versions().values() for entrant in versions}
-        return [
-            e.id for e in self._store.entrants().values() if e.id not in submitted and not e.is_substitute
-        ]

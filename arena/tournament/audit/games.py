@@ -1,7 +1,7 @@
 """Verifies a whole tournament: each game, each deal against the secret, and the rotation of seats."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from arena.errors import CheckFailed
@@ -15,6 +15,7 @@ from arena.records.validate import validate
 from arena.rules import deal_board
 from arena.rules.dealing import commitment
 from arena.tournament.kinds import Run, run_of
+from arena.tournament.stages import Series, Stage, all_series, anchors_of
 
 
 def audit_log(path: Path, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
@@ -40,12 +41,34 @@ def audit_store(store: Store, secrets: Sequence[str] = (), label: Path | None = 
             for record in _RoundAudit(run, round_, entrants, ids).games():
                 games += 1
                 yield record
+        for series in all_series(store.rounds()):
+            _check_stages(store, series)
         if (count_games(store), LEGS * count_sittings(store)) != (games, games):
             raise ValueError("it holds results that belong to no complete board")
     except ValueError as error:
         raise CheckFailed(f"{label or store.path}: {error}.") from None
     except (LookupError, TypeError):
         raise CheckFailed(f"{label or store.path}: a stored game has values that no game can have.") from None
+
+
+def _check_stages(store: Store, series: Series) -> None:
+    house = {
+        *anchors_of(store),
+        *(entrant.id for entrant in store.entrants().values() if entrant.is_substitute),
+    }
+    for count, (stage, following) in enumerate(zip_longest(series.stages, series.stages[1:]), start=1):
+        if following is None and (stage.abandoned or not stage.is_revealed):
+            return
+        if store.boards_played(stage) != len(stage.boards):
+            raise ValueError(
+                f"round {stage.id} is a stage that has ended, but some of its boards are missing"
+            )
+        due = Series(series.stages[:count]).plan_next(store, following and following.budget_end)
+        found = following and Stage([e for e in following.entrants if e not in house], len(following.boards))
+        if due != found or (following and len(following.entrants) != max(4, len(found.entrants))):
+            raise ValueError(
+                f"what follows round {stage.id} is not the stage that the results so far call for"
+            )
 
 
 def _was_dealt_by(secret: str, record: GameRecord) -> bool:

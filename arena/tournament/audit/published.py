@@ -24,6 +24,10 @@ class PublishedRound(BaseModel):
     abandoned: bool = False
     field: list[str] = Field([], max_length=2 * MAX_ENTRANTS)
     replaced: list[str] = []
+    stage: int | None = Field(None, ge=1, lt=2**20)
+    places: int = Field(0, ge=0, le=MAX_ENTRANTS)
+    budget_end: int = Field(0, ge=0, lt=2**40)
+    voided: str | None = None
 
 
 class PublishedRow(BaseModel, extra="allow"):
@@ -41,6 +45,8 @@ class Published(BaseModel, extra="allow"):
     kind: RunKind | None = None
     anchors: list[str] | None = None
     substitutes: list[str] | None = None
+    disqualified: list[str] = []
+    table: str | None = None
 
 
 def read_published(path: Path) -> Published:

@@ -1,5 +1,6 @@
 """Checks that published standings follow from the games."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from math import isclose
@@ -14,6 +15,8 @@ from arena.tournament.kinds import run_of
 from arena.tournament.kinds.log import is_anchor_name
 
 _FIGURES = ("games", "faults", "score", "low", "high", "rank")
+# Standings from the first release do not have these.
+_NEWER_FIGURES = ("settled_places", "open_places", "rated_boards")
 # A range of ranks rests on random draws, which differ a little from one machine's arithmetic to another's.
 _LESS_CAUTION, _MORE_CAUTION = 0.9, 1.1
 
@@ -43,7 +46,7 @@ def taken_on_trust(store: Store, published: Published) -> Iterator[str]:
     ):
         if chosen:
             yield words.format(f"round{'s' * (len(chosen) > 1)} {', '.join(str(r.round) for r in chosen)}")
-    out = {name for r in rounds for name in r.replaced} | {
+    out = {*published.disqualified, *(name for r in rounds for name in r.replaced)} | {
         row.name for row in published.standings if row.disqualified
     }
     if out:
@@ -66,7 +69,8 @@ def _check_counts(store: Store, published: Published) -> None:
 
 
 def _evidence(store: Store, published: Published) -> Evidence:
-    evidence = run_of(store).evidence()
+    run = run_of(store)
+    evidence = run.other_tables().get(published.table or "", run).evidence()
     ids, listed = (
         {name: entrant for entrant, name in store.names().items()},
         [row.name for row in published.standings],
@@ -86,11 +90,20 @@ def _evidence(store: Store, published: Published) -> Evidence:
 def _check_figures(evidence: Evidence, published: Published) -> None:
     narrow, wide = standings_of(evidence, _LESS_CAUTION), standings_of(evidence, _MORE_CAUTION)
     _compare("the run", {"games": published.games}, {"games": narrow.games})
+    if published.table is not None:
+        _compare("the run", published.model_dump(), {key: getattr(narrow, key) for key in _NEWER_FIGURES})
+        leaders = [row.name for row in narrow.standings if row.team_rank == 1]
+        for winner in published.model_dump().get("winners") or ():
+            if not any(re.fullmatch(rf"{re.escape(str(winner))}( v\d+)?", name) for name in leaders):
+                raise ValueError(f"it names {winner!r} as a winner, and the games do not")
     rows = {row.name: (row, other) for row, other in zip(narrow.standings, wide.standings, strict=True)}
     for given in published.standings:
         row, cautious = rows[given.name]
         _compare(f"'{row.name}'", given.model_dump(), {key: getattr(row, key) for key in _FIGURES})
-        _check_range(given.model_dump(), row, cautious)
+        _check_range(given.model_dump(), row, cautious, "best_rank", "worst_rank")
+        if published.table is not None:
+            _compare(f"'{row.name}'", given.model_dump(), {"team_rank": row.team_rank})
+            _check_range(given.model_dump(), row, cautious, "best_team_rank", "worst_team_rank")
     if [row.name for row in published.standings] != [row.name for row in narrow.standings]:
         raise ValueError("its rows are not in the order of their ranks")
     if len(published.head_to_head) != len(narrow.head_to_head):
@@ -100,8 +113,8 @@ def _check_figures(evidence: Evidence, published: Published) -> None:
         _compare(f"'{pair.ahead}' over '{pair.behind}'", given_pair, figures)
 
 
-def _check_range(given: Mapping[str, Any], narrow: Standing, wide: Standing) -> None:
-    for key in ("best_rank", "worst_rank"):
+def _check_range(given: Mapping[str, Any], narrow: Standing, wide: Standing, *keys: str) -> None:
+    for key in keys:
         ends = sorted(end for end in (getattr(narrow, key), getattr(wide, key)) if end is not None)
         if given.get(key) not in (range(ends[0], ends[-1] + 1) if ends else [None]):
             _compare(f"'{narrow.name}'", given, {key: getattr(narrow, key)})

@@ -27,9 +27,8 @@ def rebuilt_store(path: Path, published: Published) -> Iterator[Store]:
             _add_games(scratch, _add_rounds(scratch, published), log, published)
         except ValueError as error:
             raise CheckFailed(f"{path}: {error}.") from None
-        for row in published.standings:
-            if row.disqualified:
-                scratch.store.disqualify(scratch.entrant(row.name), "as published")
+        for name in {*published.disqualified, *(row.name for row in published.standings if row.disqualified)}:
+            scratch.store.disqualify(scratch.entrant(name), "as published")
         yield scratch.store
 
 
@@ -54,10 +53,19 @@ def _add_rounds(scratch: ScratchStore, published: Published) -> list[Round]:
         ):
             raise ValueError(f"the standings leave out round {number}, or give it the wrong boards")
         field = json.dumps([scratch.entrant(name) for name in given.field])
-        secret = (given.secret_hash, given.secret or "", given.secret is not None)
-        abandoned = 1.0 if given.abandoned else None
         scratch.store.copy_round(
-            Round(number, first, given.last_board, field, *secret, given.deals_file, 0, abandoned)
+            Round(
+                number,
+                first,
+                given.last_board,
+                field,
+                given.secret_hash,
+                given.secret or "",
+                is_revealed=given.secret is not None,
+                began=0.0,
+                abandoned=1.0 if given.abandoned else None,
+                **given.model_dump(include={"deals_file", "stage", "places", "budget_end", "voided"}),
+            )
         )
         for name in given.replaced:
             scratch.store.record_absence(Absence(number, scratch.entrant(name), "", is_replaced=True))

@@ -1,6 +1,6 @@
 """One class for each kind of run. All that differs between the kinds is a method of `Run`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,17 +8,17 @@ from arena.records.source import open_source
 from arena.records.store import RunKind, Store
 from arena.records.store.database import is_store
 from arena.tournament.kinds.comparison import ComparisonRun
-from arena.tournament.kinds.competition import CompetitionRun
+from arena.tournament.kinds.competition import competition_run
 from arena.tournament.kinds.log import open_log
 from arena.tournament.kinds.run import Run
 from arena.tournament.kinds.tournament import TournamentRun
 
 __all__ = ["Run", "open_run", "run_of"]
 
-_CLASSES: dict[RunKind, type[Run]] = {
+_CLASSES: dict[RunKind, Callable[[Store], Run]] = {
     RunKind.TOURNAMENT: TournamentRun,
     RunKind.COMPARISON: ComparisonRun,
-    RunKind.COMPETITION: CompetitionRun,
+    RunKind.COMPETITION: competition_run,
 }
 
 

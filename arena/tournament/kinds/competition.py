@@ -1,20 +1,31 @@
-"""A competition: rounds that go on for weeks, each with the teams' latest versions."""
+"""A competition: provisional rounds that go on for weeks, and then a final that alone decides the table."""
 
 from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from arena.errors import ArenaError
-from arena.records.store import Round
-from arena.records.store.games import ALL_BOARDS
+from arena.records.store import Round, Store
 from arena.records.store.teams import Teams
 from arena.tournament.kinds.run import Run
+from arena.tournament.phases import is_final, standing_final
 from arena.tournament.seating import Seating
+from arena.tournament.stages import Series, all_series, anchors_of
+
+if TYPE_CHECKING:
+    from arena.analysis.ratings.standings import Evidence
 
 # A competition may run for months. Its ratings use this many of the latest boards, which bounds their cost.
 RATED_BOARDS = 250_000
 
 
+def competition_run(store: Store) -> "CompetitionRun":
+    final = standing_final(store)
+    return CompetitionRun(store) if final is None else FinalRun(store, final, "final")
+
+
 class CompetitionRun(Run):
-    """The run that `arena serve` makes. The `competition` package decides when its rounds are played."""
+    """The run that `arena serve` makes, rated by its rounds. The `competition` package plays them."""
 
     def seating(self, round_: Round) -> Seating:
         return Seating(round_, origin=round_.first_board)  # each round has a field of its own
@@ -23,20 +34,96 @@ class CompetitionRun(Run):
         folder = self.store.folder
         raise ArenaError(f"{folder} is a competition, which goes on when it is served: arena serve {folder}")
 
+    def series(self) -> Series | None:
+        return None
+
+    def other_tables(self) -> dict[str, Run]:
+        rounds, tables = self.store.rounds(), dict[str, Run]()
+        if standing_final(self.store) and any(not round_.stage for round_ in rounds):
+            tables["provisional"] = CompetitionRun(self.store)
+        for number, final in enumerate(all_series(rounds), start=1):
+            if final.last.voided:
+                tables[f"final-{number}"] = FinalRun(self.store, final, f"final-{number}")
+        return tables
+
+    def evidence(self) -> "Evidence":
+        return replace(super().evidence(), table="final" if self.is_over() else "provisional")
+
+    def is_over(self) -> bool:
+        """Only if it ended under the first release, which had no final."""
+        return standing_final(self.store) is None and is_final(self.store)
+
     def rated_boards(self) -> range:
-        return range(self.store.boards_planned() - RATED_BOARDS + 1, ALL_BOARDS.stop)
+        last = max((round_.last_board for round_ in self.store.rounds() if not round_.stage), default=0)
+        return range(last - RATED_BOARDS + 1, last + 1)
 
     def listed(self, played: Collection[int]) -> list[int]:
-        """A team's row goes to its latest version that has played."""
+        """A team's row goes to its entry or, until that has played, to its latest version that has."""
         teams = Teams(self.store)
         versions = teams.versions()
-        latest = [
-            max(versions[team.id], key=lambda version: (version in played, version))
+        shown = [
+            max(versions[team.id], key=lambda version: (version in played, version == team.entry, version))
             for team in teams.all()
-            if team.id in versions and not team.is_withdrawn
+            if team.entry and not team.is_withdrawn
         ]
-        return latest + self.anchors()
+        return shown + self.anchors()
 
     def anchors(self) -> list[int]:
         """The field changes from round to round, and the house bots do not."""
-        return Teams(self.store).anchors()
+        return anchors_of(self.store)
+
+    def caveats(self) -> list[str]:
+        return (
+            [] if self.is_over() else ["Provisional: only the final, after the deadline, decides the places."]
+        )
+
+
+class FinalRun(CompetitionRun):
+    """The same competition, rated by one final."""
+
+    def __init__(self, store: Store, final: Series, table: str) -> None:
+        super().__init__(store)
+        self._final = final
+        self._table = table
+        self._absences = [a for a in store.absences(final.stages[0].id) if a.round <= final.last.id]
+
+    def series(self) -> Series:
+        return self._final
+
+    def is_over(self) -> bool:
+        return self._final.last.is_revealed and not self._final.last.voided
+
+    def rated_boards(self) -> range:
+        return self._final.boards
+
+    def listed(self, played: Collection[int]) -> list[int]:
+        """Each team's finalist, or else its entry. A void final keeps the rows that it had."""
+        field, teams = self._final.stages[0].entrants, Teams(self.store)
+        if self._final.last.voided:
+            return sorted({*field, *(absence.entrant for absence in self._absences)})
+        versions = teams.versions()
+        shown = [
+            next((version for version in versions[team.id] if version in field), team.entry)
+            for team in teams.all()
+            if team.entry and not team.is_withdrawn
+        ]
+        return shown + self.anchors()
+
+    def evidence(self) -> "Evidence":
+        evidence, field = super().evidence(), self._final.stages[0].entrants
+        leavers = self._final.leavers(self.store)
+        # What a bot printed is for its team, so these give no more than the kind of reason.
+        unranked = dict.fromkeys(evidence.entrants, "it was not entered when the final began")
+        unranked |= {absence.entrant: "it would not start for the final" for absence in self._absences}
+        unranked = {entrant: reason for entrant, reason in unranked.items() if entrant not in field}
+        unranked |= dict.fromkeys(leavers, "it left before the final was over")
+        entrants = {
+            id_: entrant._replace(disqualified=None) if id_ in field and id_ not in leavers else entrant
+            for id_, entrant in evidence.entrants.items()
+        }
+        return replace(evidence, table=self._table, unranked=unranked, entrants=entrants)
+
+    def caveats(self) -> list[str]:
+        if self._final.last.voided:
+            return [f"This final is void: {self._final.last.voided}."]
+        return [] if self.is_over() else ["The final is in play. Only its boards count in this table."]

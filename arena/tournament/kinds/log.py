@@ -35,7 +35,7 @@ class LogRun(Run):
         self._games_left_out = games_left_out
 
     def evidence(self) -> "Evidence":
-        return replace(super().evidence(), kind="log", rounds=[], is_isolated=None)
+        return replace(super().evidence(), kind="log", is_over=False, rounds=[], is_isolated=None)
 
     def anchors(self) -> list[int]:
         return [entrant for entrant, name in self.store.names().items() if is_anchor_name(name)]

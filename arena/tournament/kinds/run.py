@@ -1,5 +1,6 @@
 """What every kind of run can do. The statistics are imported late, since NumPy would slow a run's start."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from arena.records.store.games import ALL_BOARDS
 from arena.referee.conditions import PlayConditions
 from arena.tournament.runner import Observer, RoundRunner
 from arena.tournament.seating import Seating
+from arena.tournament.stages import Series, all_series
 from arena.workers.jobs import Pool
 
 if TYPE_CHECKING:
@@ -25,11 +27,29 @@ class Run:
         self.store = store
 
     def seating(self, round_: Round) -> Seating:
-        return Seating(round_)
+        return Seating(round_, origin=round_.first_board if round_.stage else 1)
 
     def play(self, conditions: PlayConditions, pool: Pool, observer: Observer) -> None:
-        """Plays the missing boards of the last round."""
-        RoundRunner(self.store, self.seating(self.store.rounds()[-1]), conditions, pool, observer).run()
+        """Plays the missing boards of the last round, and any stages that follow from it."""
+        round_: Round | None = self.store.rounds()[-1]
+        while round_ is not None:
+            RoundRunner(self.store, self.seating(round_), conditions, pool, observer).run()
+            round_ = self.conclude(round_)
+
+    def conclude(self, round_: Round) -> Round | None:
+        """Ends a round whose boards are all stored. Returns the next stage, if there is one."""
+        if round_.stage:
+            return all_series(self.store.rounds()[: round_.id])[-1].advance(self.store)
+        self.store.reveal(round_)
+        return None
+
+    def series(self) -> Series | None:
+        """The stages that the standings come from, if they do."""
+        return next(iter(all_series(self.store.rounds())), None)
+
+    def other_tables(self) -> dict[str, "Run"]:
+        """The standings that are on view beside these, by their short names."""
+        return {}
 
     def require_resumable(self) -> None:
         """Raises the reason why `arena resume` cannot go on with this run, if there is one."""
@@ -69,7 +89,12 @@ class Run:
             boards_planned=store.boards_planned(),
             is_isolated=store.is_isolated(),
             caveats=self.caveats(),
+            is_over=self.is_over(),
+            places=series.last.places if (series := self.series()) else 0,
         )
+
+    def is_over(self) -> bool:
+        return all(round_.is_revealed for round_ in self.store.rounds())
 
     def rated_boards(self) -> range:
         return ALL_BOARDS
@@ -94,8 +119,9 @@ class Run:
         """Enough of each for anyone to check the log against."""
         store = self.store
         names, played = store.names(), store.boards_by_round()
-        disqualified = {entrant.id for entrant in store.entrants().values() if entrant.disqualified}
-        absent = {(absence.round, absence.entrant) for absence in store.absences() if absence.is_replaced}
+        absent = defaultdict[int, list[str]](list)
+        for absence in store.absences():
+            absent[absence.round] += [names[absence.entrant]] * absence.is_replaced
         return [
             {
                 "round": round_.id,
@@ -107,9 +133,11 @@ class Run:
                 "boards_played": played.get(round_.id, 0),
                 "abandoned": round_.abandoned is not None,
                 "field": [names[entrant] for entrant in round_.entrants],
-                "replaced": [
-                    names[e] for e in round_.entrants if e in disqualified or (round_.id, e) in absent
-                ],
+                "replaced": absent[round_.id],
+                "stage": round_.stage,
+                "places": round_.places,
+                "budget_end": round_.budget_end,
+                "voided": round_.voided,
             }
             for round_ in store.rounds()
         ]

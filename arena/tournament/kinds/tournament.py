@@ -15,9 +15,11 @@ class TournamentRun(Run):
 
     def caveats(self) -> list[str]:
         caveats, played, planned = [], self.store.boards_played(), self.store.boards_planned()
-        if played < planned:
+        if not self.is_over() and self.series():
+            caveats.append(f"Unfinished: {played:,} boards are in, and more stages may follow.")
+        elif played < planned:
             caveats.append(f"Unfinished: {played:,} of {planned:,} boards are in.")
-        if len(self.store.rounds()) > 1:
+        if len({round_.commitment for round_ in self.store.rounds()}) > 1:
             caveats.append(
                 "Exploratory: boards were added after results had been seen, which the intervals ignore."
             )

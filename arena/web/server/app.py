@@ -14,8 +14,9 @@ from starlette.routing import Route
 
 from arena.bots.packaging.locate import SAMPLE_BOTS, locate
 from arena.bots.packaging.package import Package
-from arena.competition.runner import CompetitionRunner, latest_versions
+from arena.competition.runner import CompetitionRunner
 from arena.records.store import Store
+from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.tournament.folder import package_of
 from arena.tournament.runner import Observer
@@ -51,7 +52,7 @@ async def serve_competition(
     def offer() -> Offer:
         with Store.open(folder) as store:
             entrants, names, bots = store.entrants(), store.names(), _house_bots()
-            for entrant in latest_versions(store) if runs_entries else ():
+            for entrant in Teams(store).entries() if runs_entries else ():
                 bots.setdefault(names[entrant], partial(package_of, store, entrants[entrant]))
             return Offer(
                 bots,
@@ -70,7 +71,7 @@ async def serve_competition(
                 nursery.start_soon(trio.to_thread.run_sync, duty)
             routes = [
                 *public.routes,
-                *TeamRoutes(folder, runs_entries, runner.place_of).routes,
+                *TeamRoutes(folder, runs_entries, runner).routes,
                 *CardRoom(offer, nursery).routes,
             ]
             await serve_routes(routes, listener)

@@ -20,17 +20,20 @@ from starlette.routing import Route
 from arena import __version__
 from arena.analysis.stats import StatsBook
 from arena.competition.deadlines import time_code, time_words
-from arena.competition.runner import has_closed, is_final
 from arena.records.formats.jsonl import as_json
 from arena.records.record import GameRecord
 from arena.records.store import Store
 from arena.records.store.games import stored_games
 from arena.records.store.teams import Teams
+from arena.tournament.kinds import run_of
+from arena.tournament.phases import has_closed, is_final
 from arena.tournament.settings import Settings
 from arena.web.site.pages import Report, render
 from arena.web.site.replay_data import BOARDS_IN_A_FILE, as_seen_by, boards_script
 
 _T = TypeVar("_T")
+# A released client refuses a limit that it does not know, so these are given apart.
+_NEWER_LIMITS = ("wait_factor", "worker_mib")
 _POLL_SECONDS = 0.5
 _BOTS_IN_A_PIECE = 50
 # Working out the leaderboard or the statistics may take up to one part in this many of the server's time.
@@ -42,9 +45,7 @@ def competition_facts(store: Store, takes_uploads: bool) -> dict[str, Any]:
     regulations, conditions = settings.competition, settings.conditions
     deadline, playing = regulations.deadline, rounds[-1] if rounds and not rounds[-1].is_revealed else None
     limits = asdict(conditions.limits)
-    more_limits = {
-        "wait_factor": limits.pop("wait_factor")
-    }  # a released client refuses a limit it does not know
+    more_limits = {key: limits.pop(key) for key in _NEWER_LIMITS}
     return {
         "name": store.name,
         "arena_version": __version__,
@@ -52,7 +53,7 @@ def competition_facts(store: Store, takes_uploads: bool) -> dict[str, Any]:
         "limits": limits,
         "more_limits": more_limits,
         "build_network": conditions.build_network,
-        "regulations": regulations.model_dump(exclude={"deadline"}),
+        "regulations": regulations.in_force(),
         "deadline": time_code(deadline),
         "deadline_words": deadline and time_words(deadline),
         "has_closed": has_closed(store),
@@ -60,7 +61,12 @@ def competition_facts(store: Store, takes_uploads: bool) -> dict[str, Any]:
         "teams": [team.name for team in Teams(store).all() if not team.is_withdrawn],
         "rounds_finished": sum(round_.is_revealed for round_ in rounds),
         "in_play": playing
-        and {"round": playing.id, "boards": len(playing.boards), "played": store.boards_played(playing)},
+        and {
+            "round": playing.id,
+            "stage": playing.stage,
+            "boards": len(playing.boards),
+            "played": store.boards_played(playing),
+        },
         "is_final": is_final(store),
     }
 
@@ -69,7 +75,8 @@ class _Snapshot:
     def __init__(self, store: Store, facts: dict[str, Any], state: object) -> None:
         self.state = state
         self.facts = facts
-        self.report = Report(store, facts)
+        self.report = Report(run_of(store), facts)
+        self.others: dict[str, tuple[str, str]] = {}  # each earlier table's page and JSON, once asked for
         self.front_page = self.report.front_page({}).encode()
         self.standings = json.dumps(self.report.standings.as_json()).encode()
         self.tag = f'"{hashlib.sha256(self.front_page + self.standings).hexdigest()[:20]}"'
@@ -98,6 +105,8 @@ class PublicRoutes:
             Route("/boards/{number:int}.js", self._boards_script),
             Route("/api/competition", self._competition),
             Route("/api/standings", self._standings),
+            Route("/api/standings/{table}", self._other_table),
+            Route("/tables/{table}.html", self._other_table),
             Route("/api/stats", self._all_stats),
             Route("/api/boards/{number:int}", self._board),
         ]
@@ -120,7 +129,7 @@ class PublicRoutes:
     def _refresh(self) -> None:
         with Store.open(self._folder) as store:
             facts = competition_facts(store, self._takes_uploads)
-            state = (facts, store.boards_played(), store.entrants())
+            state = (facts, store.boards_played(), store.entrants(), store.rounds(), Teams(store).entries())
             if self._snapshot is None or self._snapshot.state != state:
                 self._snapshot = _Snapshot(store, facts, state)
 
@@ -142,6 +151,25 @@ class PublicRoutes:
 
     async def _standings(self, request: Request) -> Response:
         return self._unless_seen(request, self._now.standings, "application/json")
+
+    async def _other_table(self, request: Request) -> Response:
+        now, name = self._now, request.path_params["table"]
+
+        def write_out(store: Store) -> tuple[str, str]:
+            report = Report(run_of(store).other_tables().get(name) or run_of(store), now.facts)
+            return report.table_page(), json.dumps(report.standings.as_json())
+
+        if name not in now.report.other_tables:
+            raise HTTPException(404, "there is no such table.")
+        async with self._stats_lock:
+            if name not in now.others:
+                now.others[name] = await self._read(write_out)
+        page, as_json = now.others[name]
+        return (
+            HTMLResponse(page)
+            if request.url.path.endswith(".html")
+            else Response(as_json, 200, None, "application/json")
+        )
 
     async def _competition(self, request: Request) -> Response:
         return JSONResponse(await self._read(lambda store: competition_facts(store, self._takes_uploads)))

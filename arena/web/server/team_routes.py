@@ -17,7 +17,8 @@ from starlette.routing import Route
 from arena.bots.limits import MIB
 from arena.bots.running.workspace import remove_tree
 from arena.competition.deadlines import time_code
-from arena.competition.uploads import Closed, TooOften, admit, receive
+from arena.competition.runner import CompetitionRunner
+from arena.competition.uploads import Closed, TooOften, admit, choose_version, receive, require_open
 from arena.errors import ArenaError
 from arena.records.formats.jsonl import write_jsonl
 from arena.records.store import Store
@@ -26,7 +27,7 @@ from arena.records.store.tables import Submission, Team
 from arena.records.store.teams import Status, Teams
 from arena.tournament.folder import log_folder
 from arena.tournament.settings import Settings
-from arena.web.http import body_within
+from arena.web.http import body_within, json_body
 from arena.web.site.replay_data import as_seen_by
 
 _T = TypeVar("_T")
@@ -37,10 +38,10 @@ _NO_SANDBOX = "this server has no working sandbox, so it takes no uploads. Tell 
 class TeamRoutes:
     """The routes that need a team's token."""
 
-    def __init__(self, folder: Path, takes_uploads: bool, place_of: Callable[[int], int | None]) -> None:
+    def __init__(self, folder: Path, takes_uploads: bool, runner: CompetitionRunner) -> None:
         self._folder = folder
         self._takes_uploads = takes_uploads
-        self._place_of = place_of
+        self._runner = runner
         self._incoming = folder.resolve() / "incoming"
         self._uploading: set[int] = set()
         self._downloads = trio.CapacityLimiter(1)
@@ -48,6 +49,7 @@ class TeamRoutes:
         self._incoming.mkdir(mode=0o700)
         self.routes = [
             Route("/api/team", self._team),
+            Route("/api/team/entry", self._choose, methods=["POST"]),
             Route("/api/team/logs.zip", self._logs),
             Route("/api/team/games.jsonl.gz", self._games),
             Route("/api/submissions", self._upload, methods=["POST"]),
@@ -92,6 +94,7 @@ class TeamRoutes:
                 async with aclosing(chunks):
                     async for chunk in chunks:
                         file.write(chunk)
+            self._runner.unpacking.add(team_id)
             queued = await self._as_team(
                 request,
                 lambda store, team: self._submission_facts(store, receive(store, team, upload)),
@@ -100,6 +103,7 @@ class TeamRoutes:
             return JSONResponse(queued, 202)
         finally:
             self._uploading.discard(team_id)
+            self._runner.unpacking.discard(team_id)
             remove_tree(upload.parent)
 
     async def _submission(self, request: Request) -> Response:
@@ -114,10 +118,20 @@ class TeamRoutes:
     async def _team(self, request: Request) -> Response:
         return JSONResponse(await self._as_team(request, self._team_facts))
 
+    async def _choose(self, request: Request) -> Response:
+        await self._as_team(request, lambda store, team: None)  # a stranger's body is not read
+        version = (await json_body(request)).get("version")
+        await self._as_team(request, lambda store, team: choose_version(store, team, version), write=True)
+        return await self._team(request)
+
     def _team_facts(self, store: Store, team: Team) -> dict[str, Any]:
-        teams, entrants, refusal = Teams(store), store.entrants(), None
-        versions = teams.versions().get(team.id, [])
+        teams, refusal, may_choose = Teams(store), None, False
+        versions = {version.id: version for version in teams.versions_of(team)}
+        entry, sent = versions.get(team.entry or 0), teams.submissions(team)
+        received = {submission.entrant: submission.received for submission in reversed(sent)}
         try:
+            require_open(store, team)
+            may_choose = True
             self._admit(store, team)
         except ArenaError as error:
             refusal = str(error)
@@ -126,11 +140,19 @@ class TeamRoutes:
             "name": team.name,
             "deadline": time_code(Settings.of(store).competition.deadline_for(team)),
             "refusal": refusal,
-            "version": entrants[versions[-1]].version if versions else None,
-            "disqualified": entrants[versions[-1]].disqualified if versions else None,
-            "submissions": [
-                self._submission_facts(store, entry) for entry in teams.submissions(team)[::-1][:_RECENT]
+            "version": entry and entry.version,
+            "disqualified": entry and entry.disqualified,
+            "may_choose": may_choose,
+            "versions": [
+                {
+                    "version": version.version,
+                    "received": time_code(received[version.id]),
+                    "content_hash": version.content_hash,
+                    "disqualified": version.disqualified,
+                }
+                for version in versions.values()
             ],
+            "submissions": [self._submission_facts(store, submission) for submission in sent[::-1][:_RECENT]],
             "absences": [
                 {"round": absence.round, "reason": absence.reason} for absence in absences[-_RECENT:]
             ],
@@ -159,7 +181,7 @@ class TeamRoutes:
             "id": submission.id,
             "received": time_code(submission.received),
             "status": submission.status,
-            "place": self._place_of(submission.id) if submission.status == Status.WAITING else None,
+            "place": self._runner.place_of(submission.id) if submission.status == Status.WAITING else None,
             "content_hash": submission.content_hash,
             "version": submission.entrant and store.entrants()[submission.entrant].version,
             "report": submission.steps,

@@ -3,20 +3,20 @@
 import shlex
 from collections.abc import Mapping
 from functools import cache
+from string import ascii_lowercase
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arena import __version__
 from arena.analysis.highlights import best_and_worst, biggest_swings, rating_history
-from arena.analysis.ratings.standings import standings_of
+from arena.analysis.ratings.standings import by_secret, standings_of
 from arena.analysis.stats import StatsBook
 from arena.inputs.text import printable
-from arena.records.store import Store
-from arena.records.wording import contract_words, counted, holding_words, pence, result_words, words
+from arena.records.wording import contract_words, counted, holding_words, listed, pence, result_words, words
 from arena.rules import SUITS, Contract, HouseRules
 from arena.rules.settlement import amount
-from arena.tournament.kinds import run_of
+from arena.tournament.kinds import Run
 from arena.web.site.charts import Scale
 
 # More would make the grid and the chart unreadable, and the front page heavy.
@@ -53,7 +53,12 @@ def _templates() -> Environment:
     )
     templates.filters |= {"pence": _pence, "words": words, "counted": counted, "number": "{:,}".format}
     templates.filters |= {"contract_words": contract_words, "result_words": result_words}
-    templates.filters |= {"holding_words": holding_words, "size": _size, "shell": shlex.quote}
+    templates.filters |= {
+        "holding_words": holding_words,
+        "size": _size,
+        "shell": shlex.quote,
+        "listed": listed,
+    }
     templates.globals |= {"Scale": Scale, "SUITS": SUITS, "version": __version__}
     return templates
 
@@ -67,9 +72,9 @@ def render(template: str, title: str, live: Mapping[str, Any] | None, root: str 
 class Report:
     """Renders the pages for one moment of a store, even after the store has closed."""
 
-    def __init__(self, store: Store, live: Mapping[str, Any] | None = None) -> None:
-        run = run_of(store)
-        evidence = run.evidence()
+    def __init__(self, run: Run, live: Mapping[str, Any] | None = None) -> None:
+        store, evidence = run.store, run.evidence()
+        self.other_tables = list(run.other_tables())
         self._sittings = evidence.sittings
         self.standings = standings_of(evidence)
         self.ids = {name: entrant for entrant, name in store.names().items()}
@@ -97,9 +102,15 @@ class Report:
             swings=self._swings,
             rules=self._rules,
             stakes=_stakes(self._rules),
-            rounds=self.standings.rounds[-_ROUNDS:],
+            dealt=by_secret(self.standings.rounds),
+            rounds=by_secret(self.standings.rounds)[-_ROUNDS:],
             downloads=downloads,
         )
+
+    def table_page(self) -> str:
+        """For a table that is not the present one."""
+        measured = [row.name for row in self.standings.standings if row.low is not None]
+        return self._render("table.html", root="../", comparison=None, grid=measured[:_IN_THE_GRID])
 
     def bot_page(self, name: str, stats: StatsBook) -> str:
         best, worst = best_and_worst(self._sittings, self.ids[name], _BOARDS_OF_A_BOT)
@@ -123,4 +134,10 @@ class Report:
     def _render(self, template: str, root: str = "", **facts: object) -> str:
         table = self.standings
         facts |= {"table": table, "ids": self.ids, "gaps": self._gaps, "has_anchors": self._has_anchors}
+        # In the grid a team goes by its place, and a house bot by a letter.
+        marks: dict[str, object] = {row.name: place for place, row in enumerate(table.teams, start=1)}
+        marks |= dict(
+            zip((row.name for row in table.standings if not row.team), ascii_lowercase, strict=False)
+        )
+        facts |= {"other_tables": self.other_tables, "marks": marks}
         return render(template, table.name, self._live, root, **facts)

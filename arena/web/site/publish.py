@@ -17,27 +17,33 @@ from arena.records.formats.pbn import write_pbn
 from arena.records.formats.tabular import COLUMNS, game_rows, write_csv, write_csv_rows
 from arena.records.store import Store
 from arena.records.store.games import stored_deals, stored_games
+from arena.tournament.kinds import run_of
 from arena.web import STATIC
 from arena.web.site.pages import Report
 from arena.web.site.replay_data import as_seen_by, boards_script, file_of
 
 _MARKER = "static/site.css"
 # Publishing again replaces these, and leaves whatever else the folder has: a .git, say.
-_OURS = ("static", "boards", "bots", "logs", "replay.html", "standings.json", "index.html")
+_OURS = ("static", "boards", "bots", "logs", "replay.html", "standings.json", "index.html", "tables")
 
 
 def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int], None]) -> None:
     """`progress` hears how many boards have been written."""
     with _drafting(site) as draft:
         shutil.copytree(STATIC, draft / "static", copy_function=shutil.copyfile)
-        for folder in ("boards", "bots", "logs"):
+        for folder in ("boards", "bots", "logs", "tables"):
             (draft / folder).mkdir()
         _write_games(store, draft, set(store.names().values() if with_notes else ()), progress)
-        report, stats = Report(store), StatsBook(store)
+        report, stats = Report(run_of(store)), StatsBook(store)
         downloads = {path.name: path.stat().st_size for path in sorted((draft / "logs").iterdir())}
         pages = {f"bots/{id_}.html": report.bot_page(name, stats) for name, id_ in report.ids.items()}
         pages |= {"index.html": report.front_page(downloads), "replay.html": report.replay_page()}
-        pages["standings.json"] = json.dumps(report.standings.as_json())
+        # Beside the log too, so that the front page's command works in a copy of that folder.
+        pages["standings.json"] = pages["logs/standings.json"] = json.dumps(report.standings.as_json())
+        for name, run in run_of(store).other_tables().items():
+            other = Report(run)
+            pages[f"tables/{name}.html"] = other.table_page()
+            pages[f"tables/{name}.json"] = json.dumps(other.standings.as_json())
         for name, text in pages.items():
             (draft / name).write_text(text, encoding="utf-8")
 

@@ -30,7 +30,7 @@
   }
 
   async function ask(path, options = {}) {
-    const headers = { Authorization: `Bearer ${token}` };
+    const headers = { ...options.headers, Authorization: `Bearer ${token}` };
     const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => {
       throw new Unreachable();
     });
@@ -84,11 +84,26 @@
     return (team.version ? `Version ${team.version} is your entry.` : "You have no entry yet.") + deadline;
   }
 
+  function versionOption({ version, received, disqualified }, entry) {
+    const remark = disqualified ? " (disqualified)" : version === entry ? " (your entry)" : "";
+    const state = { value: version, disabled: Boolean(disqualified), selected: version === entry };
+    return element("option", state, `Version ${version}, sent ${timeWords(received)}${remark}`);
+  }
+
+  async function choose(version) {
+    const headers = { "Content-Type": "application/json" };
+    await ask("team/entry", { method: "POST", headers, body: JSON.stringify({ version }) });
+    await showTeam();
+    say("outcome", `Version ${version} is your entry now.`);
+  }
+
   async function showTeam() {
     const team = await askJson("team");
     say("team-name", team.name);
     say("standing", standing(team));
     say("refusal", team.refusal && `You cannot submit just now: ${team.refusal}`);
+    byId("version").replaceChildren(...team.versions.map((each) => versionOption(each, team.version)).reverse());
+    byId("versions").hidden = !team.may_choose || team.versions.length < 2;
     byId("submissions").replaceChildren(...team.submissions.map(submissionItem));
     if (!team.submissions.length) byId("submissions").append(element("p", { className: "lede" }, "None so far."));
     const absences = team.absences.map(({ round, reason }) => [
@@ -166,6 +181,10 @@
   byId("upload").addEventListener("submit", (event) => {
     event.preventDefault();
     whileDisabled(event.target.querySelector("button"), () => upload(byId("file").files[0]));
+  });
+  byId("choose").addEventListener("submit", (event) => {
+    event.preventDefault();
+    whileDisabled(event.target.querySelector("button"), () => choose(Number(byId("version").value)));
   });
   byId("sign-out").addEventListener("click", () => {
     sessionStorage.removeItem(tokenKey);

@@ -116,3 +116,16 @@ def test_a_wrong_token_is_refused_and_signing_out_forgets_a_good_one(page, compe
     expect(page.get_by_label("token")).to_be_visible()
     assert page.evaluate("sessionStorage.length") == 0
     excuse(page, 401)
+
+
+def test_a_team_chooses_an_earlier_version(page, competition):
+    _, server, tokens = competition
+    sign_in(page, server, tokens["Treys"])
+    for version in (1, 2):
+        submit(page, "bot.py", STARTER.read_bytes() + b"#" * version)
+        expect(page.locator("#outcome")).to_have_text(f"Accepted as version {version}.", timeout=PATIENCE)
+    page.get_by_label("The version that plays for you").select_option("1")
+    page.get_by_role("button", name="Enter this version").click()
+    expect(page.locator("#standing")).to_contain_text("Version 1 is your entry")
+    assert server.ask("api/team", tokens["Treys"]).json["version"] == 1
+    assert page.evaluate("document.documentElement.scrollWidth") == 375

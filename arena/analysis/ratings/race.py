@@ -1,0 +1,74 @@
+"""The race for the leading places in staged play: which are settled, and who needs more boards.
+
+`docs/ratings.md` gives the method, and how often it is right.
+"""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+from scipy.special import ndtr, stdtrit
+
+from arena.analysis.ratings.fit import Ratings
+
+# Two entrants are separated at this many standard errors, which allows for a look after every stage.
+SEPARATED = 3.0
+# While any are closer than this, the boards go to them alone: that is where the order is most likely wrong.
+_CLOSE = 2.0
+# A stage adds this share of the boards that its entrants have had. Less would take more process starts.
+_GROWTH = 0.75
+
+
+class Race:
+    """Judges the first `places` among these entrants. Where ratings are equal, their order here decides."""
+
+    def __init__(self, ratings: Ratings, entrants: Sequence[int], places: int) -> None:
+        at = {int(entrant): place for place, entrant in enumerate(ratings.ids)}
+        self._entrants = entrants
+        self._boards = np.array([ratings.boards[at[e]] if e in at else 0 for e in entrants])
+        rated = [number for number, e in enumerate(entrants) if e in at and ratings.has_interval(at[e])]
+        chosen = [at[entrants[number]] for number in rated]
+        score, covariance = np.full(len(entrants), -np.inf), ratings.covariance[np.ix_(chosen, chosen)]
+        score[rated] = own_score = np.round(ratings.score[chosen], 10)
+        own, boards = np.diag(covariance), self._boards[rated]
+        error = np.sqrt(np.maximum(own[:, None] + own - 2 * covariance, 0))
+        self._leaders = np.argsort(-score, kind="stable")[:places]
+
+        def rivals_within(errors: float) -> np.ndarray:
+            """For each leader, who is that near it. One that has no interval could be anywhere."""
+            reach = stdtrit(boards - 1, ndtr(errors))
+            is_near = np.ones((len(entrants), len(entrants)), bool)
+            is_near[np.ix_(rated, rated)] = (
+                np.abs(own_score[:, None] - own_score) <= np.maximum(reach[:, None], reach) * error
+            )
+            np.fill_diagonal(is_near, False)
+            return is_near[self._leaders]
+
+        self._unseparated, self._close = rivals_within(SEPARATED), rivals_within(_CLOSE)
+
+    @property
+    def settled(self) -> dict[int, int]:
+        """The entrant in each place that is settled: one that is separated from every other."""
+        return {
+            place: self._entrants[leader]
+            for place, (leader, rivals) in enumerate(zip(self._leaders, self._unseparated, strict=True), 1)
+            if not rivals.any()
+        }
+
+    @property
+    def too_close(self) -> list[int]:
+        return [place for place, rivals in enumerate(self._unseparated, 1) if rivals.any()]
+
+    def next_stage(self, boards_left: int) -> tuple[list[int], int] | None:
+        """Who plays on, and on how many boards. Nothing, if all is settled or the boards are spent."""
+        rivals = self._close if self._close.any() else self._unseparated
+        playing = np.array(rivals.any(axis=0))
+        playing[self._leaders[rivals.any(axis=1)]] = True
+        if boards_left <= 0 or not playing.any():
+            return None
+        had = np.exp(np.log(np.maximum(self._boards[playing], 1)).mean())
+        boards = ceil(round(_GROWTH * had * max(playing.sum(), 4) / 4, 6))
+        is_last = boards_left < 1.5 * boards  # what would be left is not worth a stage
+        return [
+            self._entrants[n] for n in np.flatnonzero(playing).tolist()
+        ], boards_left if is_last else boards
