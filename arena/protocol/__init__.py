@@ -10,15 +10,3 @@ TOKEN_VARIABLE: Final = "ARENA_TOKEN"
 MEMORY_VARIABLE: Final = "ARENA_MEMORY_MIB"
 MAX_NOTE_LENGTH: Final = 200
 MAX_REPLY_BYTES: Final = 4 << 20
-
-# Only the arena's clocks may end a bot. Left to itself, gRPC drops a peer that is slow to answer a ping, or
-# that pings too often, at either end of the stream.
-_FOR_EVER_MS: Final = 2**31 - 1
-PATIENT_OPTIONS: Final = (
-    ("grpc.http2.ping_timeout_ms", _FOR_EVER_MS),
-    ("grpc.http2.settings_timeout", _FOR_EVER_MS),
-    ("grpc.keepalive_time_ms", _FOR_EVER_MS),
-    ("grpc.keepalive_timeout_ms", _FOR_EVER_MS),
-    ("grpc.server_handshake_timeout_ms", _FOR_EVER_MS),
-    ("grpc.http2.max_ping_strikes", 0),
-)

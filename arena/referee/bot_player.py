@@ -68,7 +68,7 @@ class BotPlayer:
         self.log = self._process.log
         self._clean_up.callback(lambda: self._keep_log(self.log.text()))
         self._clean_up.push_async_callback(self._process.stop)
-        self._clock = Clock(self._conditions.limits)
+        self._clock, self._has_said_hello = Clock(self._conditions.limits), False
         watching = trio.CancelScope()
         self._clean_up.callback(watching.cancel)
         nursery.start_soon(self._watch, watching)
@@ -79,6 +79,7 @@ class BotPlayer:
             await self._process.stop()
             self._process.require_reached()
             raise
+        self._has_said_hello = True
         usage = self._process.usage
         usage.measure()
         self._clock.open_bank(usage.cpu_seconds)
@@ -104,7 +105,8 @@ class BotPlayer:
             seconds = trio.current_time() - began
             self.usage.count_request(len(decisions), seconds)
         # After a quick answer, the next tick is soon enough.
-        if seconds > TICK_SECONDS / 2 and (failure := self._check_usage()):
+        is_notable = seconds > TICK_SECONDS / 2 and self._process.usage.may_have_changed()
+        if is_notable and (failure := self._check_usage()):
             raise failure
         return answers
 
@@ -167,20 +169,27 @@ class BotPlayer:
         """Takes this moment as a sample of the last tick. If that ran late, the rest was our own lag."""
         if not (self._conditions.is_timed and self._connection.is_awaiting):
             return None
-        threads = self._process.usage.threads()
-        wanting = [thread for thread in threads if thread.wants_core]
-        is_busy = bool(wanting) or any(thread.is_blocked for thread in threads)
-        share = 0.0
-        if wanting:  # one that has lowered its priority stands in the queue by choice
-            share = 1.0 if all(thread.gives_way for thread in wanting) else least_core_share()
-        elif not HAS_PROC:
-            share = core_share()
-        slept = seconds if HAS_PROC and not wanting and self._is_keeping_us_waiting() else 0.0
+        if self._has_said_hello and not self._connection.server.is_owed_reply:
+            return None  # its answer has come, and is waiting for us
+        is_busy, share, slept = self._look(seconds)
         reason = self._clock.wait(seconds, is_busy, core_share())
         reason = reason or self._clock.charge_waiting(slept, seconds * share)
         if reason and self._package.manifest.protocol == "stdio":
             reason += ". If it printed its line, it must also flush standard output"
         return PlayerFailure(FaultKind.TIMEOUT, reason) if reason else None
+
+    def _look(self, seconds: float) -> tuple[bool, float, float]:
+        """Whether it is busy, what share of a core is on offer to it, and how long it counts as asleep."""
+        if not HAS_PROC:  # only its CPU time can be seen
+            return self._process.usage.has_just_run, core_share(), 0.0
+        is_blocked = stands_back = False
+        for thread in self._process.usage.threads(is_quick=True):
+            if thread.wants_core and not thread.gives_way:
+                return True, least_core_share(), 0.0
+            is_blocked, stands_back = is_blocked or thread.is_blocked, stands_back or thread.wants_core
+        if stands_back:  # it has lowered its priority, so it is in the queue by choice
+            return True, 1.0, 0.0
+        return is_blocked, 0.0, seconds if self._has_said_hello and self._is_keeping_us_waiting() else 0.0
 
     def _is_keeping_us_waiting(self) -> bool:
         """A message on its way keeps some thread awake. It may change hands as we look, so look twice."""

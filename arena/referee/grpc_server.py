@@ -8,7 +8,19 @@ from queue import SimpleQueue
 import grpc
 import trio
 
-from arena.protocol import MAX_REPLY_BYTES, METHOD, PATIENT_OPTIONS, SERVICE
+from arena.protocol import MAX_REPLY_BYTES, METHOD, SERVICE
+
+# Only the arena's clocks may end a bot. Left to itself, gRPC drops a peer that is slow to answer a ping, or
+# that pings too often.
+_FOR_EVER_MS = 2**31 - 1
+_PATIENT_OPTIONS = (
+    ("grpc.http2.ping_timeout_ms", _FOR_EVER_MS),
+    ("grpc.http2.settings_timeout", _FOR_EVER_MS),
+    ("grpc.keepalive_time_ms", _FOR_EVER_MS),
+    ("grpc.keepalive_timeout_ms", _FOR_EVER_MS),
+    ("grpc.server_handshake_timeout_ms", _FOR_EVER_MS),
+    ("grpc.http2.max_ping_strikes", 0),
+)
 
 
 class GrpcServer:
@@ -37,7 +49,7 @@ class GrpcServer:
             options=[
                 ("grpc.max_receive_message_length", 4 * MAX_REPLY_BYTES),
                 ("grpc.so_reuseport", 0),
-                *PATIENT_OPTIONS,
+                *_PATIENT_OPTIONS,
             ],
             maximum_concurrent_rpcs=1,
         )

@@ -1,15 +1,19 @@
 """Plays a leg: many games at once, each player asked for a batch of decisions whenever it is free."""
 
 from collections.abc import Callable, Iterator, Sequence
+from heapq import nlargest
 from typing import Any
 
 import trio
 
+from arena.bots.running.threads import cores
 from arena.records.record import GameRecord
 from arena.referee.pace import Pace
 from arena.referee.player import Player, PlayerFailure, Turn
 from arena.referee.refereed_game import RefereedGame
 from arena.referee.turn_queues import TurnQueues, turn_at
+
+_FEW_PLAYERS = 8
 
 
 class _Turns(Sequence[Turn]):
@@ -53,6 +57,8 @@ class Leg:
         self._games = TurnQueues(len(players), finish)
         self._has_work = [trio.Event() for _ in players]
         self._starting = len(players)
+        self._being_asked: set[int] = set()
+        self._cores = cores() + 1  # one more, for while a message is on its way
         self._is_over = False
         self._since = 0.0
 
@@ -111,7 +117,11 @@ class Leg:
 
     async def _ask(self, number: int, tables: list[RefereedGame]) -> None:
         endings = self._games.queues[number].take_endings()
-        answers = await self._players[number].ask(_Turns(tables), endings)
+        self._being_asked.add(number)
+        try:
+            answers = await self._players[number].ask(_Turns(tables), endings)
+        finally:
+            self._being_asked.remove(number)
         self.incidents[number] += self._games.answer(tables, answers)
         self._top_up()
 
@@ -128,9 +138,15 @@ class Leg:
             games.begin(self._deal(self.begun))
             self.begun += 1
         self._is_over = not games.in_flight
-        # A request costs as much as hundreds of decisions, so a short queue is left to grow. Unless someone
-        # is being asked already, one queue always has this many.
-        enough = max(1, games.in_flight // len(self._players))
+        # A request costs as much as hundreds of decisions, so a short queue is left to grow. Among many
+        # players one that is left alone reaches twice the mean, and the longest few fill the cores.
+        mean = games.in_flight // len(self._players)
+        enough = max(1, mean if len(self._players) <= _FEW_PLAYERS else 2 * mean)
         for queue, has_work in zip(games.queues, self._has_work, strict=True):
             if len(queue.tables) >= enough or self._is_over:
                 has_work.set()
+        idle = [n for n, queue in enumerate(games.queues) if queue.tables and n not in self._being_asked]
+        if idle and len(self._players) > _FEW_PLAYERS:
+            spare_cores = max(0, self._cores - len(self._being_asked))
+            for number in nlargest(spare_cores, idle, key=lambda number: len(games.queues[number].tables)):
+                self._has_work[number].set()

@@ -29,7 +29,7 @@ __all__ = [
 
 def run(bot: Bot) -> None:
     """Plays until the referee has no more games for this process."""
-    from arena.sdk import client  # not at the top, so that practice needs no gRPC
+    from arena.sdk import client  # practice does not need it
 
     check_bot(bot)
     client.run(bot)

@@ -1,6 +1,5 @@
 """The class that a Python bot extends."""
 
-import traceback
 from collections.abc import Sequence
 
 from arena.rules import Call, Card, Move, Suit, View
@@ -41,10 +40,16 @@ class Bot:
             try:
                 moves.append(self.decide(view))
             except Exception as error:
-                traceback.print_exc()
+                print_traceback()
                 view.note = f"{type(error).__name__}: {error}"
                 moves.append(None)
         return moves
+
+
+def print_traceback() -> None:
+    import traceback  # most bots never need it, and every start would pay for it
+
+    traceback.print_exc()
 
 
 def check_bot(bot: object) -> None:

@@ -3,16 +3,13 @@
 import gc
 import os
 import sys
-import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from queue import SimpleQueue
+from contextlib import closing, contextmanager
 
-import grpc
-
-from arena.protocol import ADDRESS_VARIABLE, METHOD, PATIENT_OPTIONS, SERVICE, TOKEN_VARIABLE
+from arena.protocol import ADDRESS_VARIABLE, TOKEN_VARIABLE
 from arena.protocol.bot_side import Memory, is_welcome, read_welcome, write_hello
-from arena.sdk.bot import Bot
+from arena.sdk.bot import Bot, print_traceback
+from arena.sdk.stream import Stream
 
 
 @contextmanager
@@ -24,15 +21,19 @@ def dial() -> Iterator[tuple[Iterator[bytes], Callable[[bytes], None]]]:
             f"This is a Solo Arena bot, and {ADDRESS_VARIABLE} is not set. Let the arena start it:\n"
             f"  arena play {sys.argv[0]}\nor, to run it yourself under a debugger:\n  arena play --attach"
         )
-    outbox: SimpleQueue[bytes | None] = SimpleQueue()
-    with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0), *PATIENT_OPTIONS]) as channel:
-        play: grpc.StreamStreamMultiCallable[bytes, bytes] = channel.stream_stream(f"/{SERVICE}/{METHOD}")
-        try:
-            yield play(iter(outbox.get, None)), outbox.put
-        except grpc.RpcError as error:
-            sys.exit(f"The referee at {address} ended the conversation: {error.details()}")
-        finally:
-            outbox.put(None)
+    try:
+        stream = Stream(address)
+    except OSError as error:
+        sys.exit(f"The referee at {address} cannot be reached: {error.strerror or error}")
+    with closing(stream):
+        yield _messages(stream, address), stream.send
+
+
+def _messages(stream: Stream, address: str) -> Iterator[bytes]:
+    try:
+        yield from stream
+    except OSError as error:
+        sys.exit(f"The referee at {address} ended the conversation: {error.strerror or error}")
 
 
 def run(bot: Bot) -> None:
@@ -52,7 +53,7 @@ def _answer(bot: Bot, memory: Memory, batch: bytes, send: Callable[[bytes], None
         try:
             bot.game_over(view)
         except Exception:
-            traceback.print_exc()  # no decision is owed, so this need not spoil the games in hand
+            print_traceback()  # no decision is owed, so this need not spoil the games in hand
     if decisions:
         moves = bot.decide_batch(decisions)
         if len(moves) != len(decisions):

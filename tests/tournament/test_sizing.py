@@ -32,7 +32,7 @@ def test_a_large_field_starts_each_bot_four_times_and_plays_the_games_that_pods_
     play(tmp_path / "whole", "novice", 12, 60)
     with Store.open(tmp_path / "whole") as store:
         assert total_usage(store).starts == 4 * 12
-    play(tmp_path / "pods", "novice", 12, 60, "--limit", "worker_mib=200")
+    play(tmp_path / "pods", "novice", 12, 60, "--limit", "worker_mib=110")
     with Store.open(tmp_path / "pods") as store:
         assert total_usage(store).starts > 4 * 12
     assert games_of(tmp_path / "whole") == games_of(tmp_path / "pods")

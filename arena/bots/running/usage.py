@@ -3,6 +3,7 @@
 import os
 import struct
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 
 import psutil
@@ -34,6 +35,7 @@ class TreeUsage:
         self._measured = time.monotonic()
         self._task_clock: int | None = None
         self.cpu_seconds = 0.0
+        self.has_just_run = False
         self.memory = 0
         with suppress(OSError):  # many systems forbid it
             self._task_clock = system_call("perf_event_open", _TASK_CLOCK, pid, -1, -1, _CLOSE_ON_EXEC)
@@ -66,6 +68,7 @@ class TreeUsage:
         # parent waits for it, and otherwise all we have is what we saw. Each figure leaves something out.
         scanned = sum(own.values()) + max(reaped + self._glimpsed_seconds, self._departed_seconds)
         self._counted = self._read_task_clock()
+        self.has_just_run = max(scanned, self._counted) > self.cpu_seconds
         self.cpu_seconds = max(self.cpu_seconds, scanned, self._counted)
 
     def may_have_changed(self) -> bool:
@@ -85,9 +88,10 @@ class TreeUsage:
             self.memory = sum(map(_share_of_memory, bots))
         return self.memory > memory
 
-    def threads(self) -> list[Thread]:
-        """There are none to be seen on a system that has no /proc."""
-        return [thread for pid in self._parents() for thread in threads_of(pid)]
+    def threads(self, is_quick: bool = False) -> Iterator[Thread]:
+        """The quick way knows only the processes that were last measured."""
+        for pid in reversed(self._processes if is_quick else self._parents()):  # the wrappers last
+            yield from threads_of(pid)
 
     def _parents(self) -> dict[int, int]:
         """The parent of each process in the tree, or 0 where it is not known."""

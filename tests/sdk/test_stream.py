@@ -1,0 +1,67 @@
+"""The SDK's own HTTP/2, against the gRPC library's server."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from random import Random
+
+import grpc
+import pytest
+
+from arena.protocol import METHOD, SERVICE
+from arena.sdk import stream as stream_module
+from arena.sdk.stream import Stream
+
+
+@contextmanager
+def dialled(serve):
+    handler = grpc.method_handlers_generic_handler(
+        SERVICE, {METHOD: grpc.stream_stream_rpc_method_handler(serve)}
+    )
+    with ThreadPoolExecutor(1) as threads:
+        server = grpc.server(threads, [handler], options=[("grpc.max_receive_message_length", -1)])
+        port = server.add_insecure_port("127.0.0.1:0")
+        server.start()
+        try:
+            with closing(Stream(f"127.0.0.1:{port}")) as stream:
+                yield stream, server
+        finally:
+            server.stop(None).wait()
+
+
+def echo(requests, context):
+    for message in requests:
+        if message == b"enough":
+            return
+        yield message
+
+
+@pytest.mark.parametrize("window", [1 << 30, 1 << 17])
+def test_messages_of_any_size_go_both_ways(monkeypatch, window):
+    monkeypatch.setattr(stream_module, "_OUR_WINDOW", window)
+    with dialled(echo) as (stream, _):
+        replies = iter(stream)
+        for size in [9_000_000, 0, 1, 16_379, 16_380, 65_530, 65_531, *[300_000] * 40]:
+            stream.send(message := Random(size).randbytes(size))
+            assert next(replies) == message
+        stream.send(b"enough")
+        assert list(replies) == []
+
+
+@pytest.mark.parametrize("after", [0, 1])
+def test_a_refusal_gives_the_referees_words(after):
+    def refuse(requests, context):
+        yield from [b"welcome"] * after
+        context.abort(grpc.StatusCode.FAILED_PRECONDITION, "100% refusé")
+
+    with dialled(refuse) as (stream, _), pytest.raises(ConnectionError, match=r"^100% refusé$"):
+        list(stream)
+
+
+def test_a_referee_that_goes_away_is_an_error():
+    with dialled(echo) as (stream, server):
+        stream.send(b"hello")
+        replies = iter(stream)
+        assert next(replies) == b"hello"
+        server.stop(None)
+        with pytest.raises(ConnectionError):
+            next(replies)
