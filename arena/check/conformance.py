@@ -40,7 +40,14 @@ def longest_check(limits: Limits) -> float:
 class Conformance:
     """Checks one bot. `report` hears of each step as it ends, and the first failure is the last step."""
 
-    def __init__(self, package: Package, conditions: PlayConditions, report: Callable[[Step], None]) -> None:
+    def __init__(
+        self,
+        package: Package,
+        conditions: PlayConditions,
+        report: Callable[[Step], None],
+        rules_are_fixed: bool = False,
+    ) -> None:
+        self._rules_are_fixed = rules_are_fixed  # as on a server, so that failing under others does no harm
         self._package = package
         self._conditions = conditions
         self._report = report
@@ -101,10 +108,16 @@ class Conformance:
         for all_pass in AllPass:
             self._step = f"All pass: {all_pass}"
             conditions = replace(self._conditions, rules=self._conditions.rules._replace(all_pass=all_pass))
-            async with self._process(conditions) as examiner:
-                games = Drills(conditions.rules)
-                decisions = await examiner.play([*games.all_passed(), *games.openings(2)])
-            self._end_step(counted(decisions, "decision"))
+            try:
+                async with self._process(conditions) as examiner:
+                    games = Drills(conditions.rules)
+                    decisions = await examiner.play([*games.all_passed(), *games.openings(2)])
+                self._end_step(counted(decisions, "decision"))
+            except Exception as group:
+                is_in_force = all_pass is self._conditions.rules.all_pass or not self._rules_are_fixed
+                if is_in_force or not isinstance(slip := first_leaf(group), Slip):
+                    raise
+                self._end_step(f"{slip.problem}. This rule is not in force here", Mark.WARNING, slip.evidence)
         await self._restart()
         await self._repeat(first)
         self._weigh_up()

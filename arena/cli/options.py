@@ -9,7 +9,7 @@ import typer
 from arena.errors import ArenaError
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The tournament's folder.")]
-Bot = Annotated[str, typer.Argument(metavar="BOT", help="A sample bot, a folder or a .py file.")]
+Bot = Annotated[str, typer.Argument(metavar="BOT", help="A sample bot, a folder, an archive or a .py file.")]
 SandboxChoice = Annotated[
     Literal["auto", "on", "off"] | None,
     typer.Option("--sandbox", help="auto, the default, uses it where it works; on refuses to go without."),

@@ -1,23 +1,28 @@
 """A team's side of a competition server."""
 
+import io
 import json
+import re
 import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
 from dataclasses import asdict
 from http.client import HTTPException
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from arena.bots.limits import MIB, Limits
+from arena.bots.packaging.archives import pack
 from arena.bots.packaging.package import Package
-from arena.competition.archives import pack
 from arena.errors import ArenaError
 from arena.tournament.plan import RunOptions
 
 _NO_BANK_FOR_WAITING = 1_000_000
 _TIMEOUT_SECONDS = 120
 _POLL_SECONDS = 0.5
+_FACTS = "api/competition"
 _RESTART_SECONDS = 120
 # What a proxy answers when the server behind it is down.
 _GATEWAY_STATUSES = (502, 503, 504)
@@ -26,12 +31,18 @@ _GATEWAY_STATUSES = (502, 503, 504)
 class Unreachable(ArenaError):
     """No answer came from the server."""
 
+    def __init__(self, message: str, was_refused: bool = False) -> None:
+        super().__init__(message)
+        self.was_refused = was_refused
+
 
 class Server:
     """Talks to a competition server for a team."""
 
-    def __init__(self, url: str, token: str = "") -> None:
-        self.url = (url if "://" in url else f"http://{url}").rstrip("/")
+    def __init__(self, url: str, token: str = "", warn: Callable[[str], None] = lambda text: None) -> None:
+        self._is_bare = "://" not in url and not re.search(r":\d+(/|$)", url)
+        self.url = (url if "://" in url else f"{'https' if self._is_bare else 'http'}://{url}").rstrip("/")
+        self._warn = warn
         self._token = token.strip()
         if not self.url.startswith(("http://", "https://")):
             raise ArenaError(f"'{url}' is not a web address. It should begin with https:// or http://.")
@@ -39,7 +50,21 @@ class Server:
             raise ArenaError("the token has a character in it that no token has. Copy it again.")
 
     def competition(self) -> dict[str, Any]:
-        return self._json("api/competition")
+        """Asks without the token, and so finds the address to which the token can safely go."""
+        try:
+            facts = self._json(_FACTS)
+        except Unreachable as error:
+            if not (self._is_bare and error.was_refused):
+                raise
+            self.url, self._is_bare = self.url.replace("https://", "http://", 1), False
+            facts = self._json(_FACTS)
+        if (
+            self._token
+            and self.url.startswith("http://")
+            and not _is_loopback(urlsplit(self.url).hostname or "")
+        ):
+            self._warn(f"{self.url} does not use HTTPS, so others on the network could read your token.")
+        return facts
 
     def terms_for(self, package: Package) -> RunOptions:
         """The server's rules and limits, once the bot has been found to be within its limits on uploads."""
@@ -64,6 +89,7 @@ class Server:
 
     def choose(self, version: int) -> dict[str, Any]:
         """Makes an earlier version the team's entry, and returns what the server then says of the team."""
+        self.competition()
         return self._json("api/team/entry", json.dumps({"version": version}).encode(), "application/json")
 
     def _follow(self, submission: dict[str, Any], tell: Callable[[str], None]) -> dict[str, Any]:
@@ -87,12 +113,14 @@ class Server:
         self, path: str, body: bytes | None = None, kind: str = "application/octet-stream"
     ) -> dict[str, Any]:
         try:
-            request = urllib.request.Request(
-                f"{self.url}/{path}", body, {"Content-Type": kind} if body else {}
-            )
-            if self._token:
+            # As a file it goes in pieces, and the time limit is then for each piece and not for the whole.
+            headers = {"Content-Type": kind, "Content-Length": str(len(body))} if body else {}
+            request = urllib.request.Request(f"{self.url}/{path}", body and io.BytesIO(body), headers)
+            if self._token and path != _FACTS:
                 request.add_unredirected_header("Authorization", f"Bearer {self._token}")
             with urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
+                if path == _FACTS:
+                    self._move_to(response.url.removesuffix(f"/{_FACTS}"))
                 return self._read(response.read())
         except urllib.error.HTTPError as error:
             with error:
@@ -102,7 +130,18 @@ class Server:
                     f"the server refused: {self._read(error.read(), error.code)['error']}"
                 ) from None
         except (OSError, HTTPException, ValueError) as error:
-            raise Unreachable(f"cannot reach {self.url}: {getattr(error, 'reason', error)}.") from None
+            cause = getattr(error, "reason", error)
+            raise Unreachable(
+                f"cannot reach {self.url}: {cause}.", isinstance(cause, ConnectionRefusedError)
+            ) from None
+
+    def _move_to(self, url: str) -> None:
+        """Follows a redirect, unless that would send the token to another host or take away its encryption."""
+        before, after = urlsplit(self.url), urlsplit(url)
+        is_safe = after.hostname == before.hostname and after.scheme in (before.scheme, "https")
+        if self._token and not is_safe:
+            raise ArenaError(f"{self.url} redirects to {url}, so your token was not sent. Try: --to {url}")
+        self.url = url
 
     def _read(self, body: bytes, status: int = 200) -> dict[str, Any]:
         try:
@@ -114,6 +153,13 @@ class Server:
                 f"{self.url} does not answer as a Solo Arena server does (HTTP status {status})."
             )
         return answer
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _place_words(place: int | None) -> str | None:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.limits import MIB
+from arena.bots.packaging.archives import ArchiveLimits, unpack
 from arena.bots.packaging.locate import copy_package
-from arena.competition.archives import unpack
 from arena.errors import ArenaError, HostFailure
 from arena.processes import Lost, ProcessPool
 from arena.tournament.settings import Regulations
@@ -56,11 +56,10 @@ def _serve(server: Connection) -> None:
     hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
     if hard == resource.RLIM_INFINITY or hard > _MEMORY_MIB * MIB:
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_MIB * MIB, hard))
+    limits = ArchiveLimits(regulations.unpacked_mib, regulations.upload_files)
     outcome: str | Exception
     try:
-        outcome = copy_package(
-            unpack(file, file.with_name("unpacked"), regulations), package_folder
-        ).content_hash
+        outcome = copy_package(unpack(file, file.with_name("unpacked"), limits), package_folder).content_hash
     except MemoryError:
         outcome = ArenaError(f"the upload takes more than {_MEMORY_MIB} MiB of memory to unpack.")
     except (ArenaError, OSError) as error:

@@ -4,6 +4,7 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
+from arena.bots.packaging.locate import in_the_archive
 from arena.check.report import Mark, Step
 from arena.competition.deadlines import time_words
 from arena.competition.unpacker import keep_upload
@@ -70,7 +71,7 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
     except HostFailure:
         raise
     except ArenaError as error:
-        problem = str(error).replace(f"{upload.with_name('unpacked')}/", "")
+        problem = in_the_archive(str(error), upload.with_name("unpacked"))
         with store.transaction():
             refused = teams.submit(team, None, received)
             teams.decide(refused, [asdict(Step("Unpack", Mark.FAILED, problem))], is_accepted=False)

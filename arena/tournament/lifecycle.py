@@ -27,6 +27,8 @@ def new_secret() -> str:
 
 
 def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
+    for warning in plan.boards.warnings:
+        observer.notice(warning)
     spare_chairs = 4 - len(plan.packages)
     fillers = [plan.filler] if plan.filler and spare_chairs > 0 else []
     if plan.filler and not fillers:
@@ -68,6 +70,8 @@ def extend_tournament(folder: Path, options: RunOptions, observer: Observer) -> 
     with Store.open(folder) as store:
         run_of(store).require_extendable()
         boards = boards_for(options, Path(), stored_deals(store))
+        for warning in boards.warnings:
+            observer.notice(warning)
         if boards.seed in [round_.secret for round_ in store.rounds()]:
             raise ArenaError("that seed has been revealed, so it can deal no more boards. Choose another.")
     with _reopened(folder, options.machines(), observer, options.sandbox) as (store, conditions, pool):

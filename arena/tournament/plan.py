@@ -83,6 +83,7 @@ class Boards:
     seed: str | None = field(default=None, repr=False)
     file: Path | None = None
     deals: Sequence[Deal] = ()
+    warnings: Sequence[str] = ()  # about the file
 
 
 @dataclass(frozen=True)
@@ -157,10 +158,11 @@ def boards_for(options: RunOptions, base: Path, played: Iterable[tuple[int, Deal
     if options.deals is None:
         return Boards(options.boards or DEFAULT_BOARDS, seed)
     file = base / options.deals
-    deals = read_pbn(file, played)
+    warnings: list[str] = []
+    deals = read_pbn(file, played, warnings.append)
     if (options.boards or 0) > len(deals):
         raise ArenaError(f"{file} has only {len(deals):,} deals, not {options.boards:,}. Leave out --boards.")
-    return Boards(options.boards or len(deals), seed, file, deals[: options.boards])
+    return Boards(options.boards or len(deals), seed, file, deals[: options.boards], warnings)
 
 
 def make_plan(options: RunOptions, path: Path | None = None) -> Plan:

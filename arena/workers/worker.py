@@ -52,7 +52,7 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
             from arena.workers.libraries import provide_for  # slow to load
 
             await provide_for(job.package, job.conditions)
-            check = Conformance(job.package, job.conditions, lambda step: None)
+            check = Conformance(job.package, job.conditions, lambda step: None, rules_are_fixed=True)
             return Examined(await check.run(), check.usage.cpu_seconds / max(check.usage.decisions, 1))
         return await _check_startup(job)
     except Exception as group:

@@ -156,3 +156,12 @@ def test_costly_uploads_are_refused_with_their_limit_and_a_full_disk_is_not_the_
             reply = server.ask("api/submissions", token, too_large)
             assert (reply.status, "its disk is full" in reply.json["error"]) == (507, True)
         assert len(checked(server, token)) == len(COSTLY)
+
+
+def test_failing_under_a_house_rule_that_is_not_in_force_is_only_a_warning(tmp_path):
+    token = patient_competition(tmp_path / "cup", 1)
+    (bot := tmp_path / "bot.py").write_bytes(LOWEST.replace(b'"a private note"', b"str(view.declarers[0])"))
+    arena("check", bot, status=1)
+    with serving("serve", tmp_path / "cup", *TRUSTING) as server:
+        assert "This rule is not in force here" in arena("check", bot, "--server", server.url).stdout
+        assert "Accepted as version 1" in arena("submit", bot, "--to", server.url, "--token", token).stdout

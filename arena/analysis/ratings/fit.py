@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import ndtr, stdtrit
 
 from arena.analysis.ratings.matrices import MOST_DENSE, outer_sums, solver, sum_by
 from arena.analysis.ratings.sittings import Floats, Integers, Sittings
@@ -12,6 +12,8 @@ from arena.records.record import LEGS
 
 # With fewer boards, the spread of an entrant's scores is itself a guess.
 MIN_BOARDS = 10
+# Staged play separates entrants at this many standard errors, which allows for a look after every stage.
+SEPARATED = 3.0
 
 # A seat expects its strength less the mean of the other three: 4/3 of its lead over the table's mean.
 LEAD = 4 / 3
@@ -36,11 +38,11 @@ class Ratings:
         return self.is_linked and bool(self.boards[place] >= MIN_BOARDS)
 
     def margin(self, place: int, is_staged: bool = False) -> float | None:
-        """Half the width of the 95% interval. Staged play stops when luck helps, so needs more room."""
+        """Half the width of the 95% interval. Staged play picks out the lucky, so needs more room."""
         if not self.has_interval(place):
             return None
         return float(
-            stdtrit(self.boards[place] - 1, 0.985 if is_staged else 0.975)
+            stdtrit(self.boards[place] - 1, ndtr(SEPARATED) if is_staged else 0.975)
             * np.sqrt(max(self.covariance[place, place], 0.0))
         )
 

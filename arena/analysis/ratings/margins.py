@@ -9,8 +9,7 @@ from math import ceil
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from arena.analysis.ratings.fit import Ratings, tidy
-from arena.analysis.ratings.race import SEPARATED
+from arena.analysis.ratings.fit import SEPARATED, Ratings, tidy
 from arena.analysis.ratings.sittings import Sittings
 from arena.records.record import LEGS
 

@@ -9,10 +9,8 @@ from math import ceil
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from arena.analysis.ratings.fit import Ratings
+from arena.analysis.ratings.fit import SEPARATED, Ratings
 
-# Two entrants are separated at this many standard errors, which allows for a look after every stage.
-SEPARATED = 3.0
 # While any are closer than this, the boards go to them alone: that is where the order is most likely wrong.
 _CLOSE = 2.0
 # A stage adds this share of the boards that its entrants have had. Less would take more process starts.

@@ -11,13 +11,14 @@ from pathlib import Path
 import trio
 
 from arena.bots.building import dependencies
+from arena.bots.building.dates import date_for_build
 from arena.bots.building.locks import holding
 from arena.bots.limits import MIB
 from arena.bots.packaging.package import Package, require_whole
 from arena.bots.running.host import Host
 from arena.bots.running.process import Process
 from arena.bots.running.runtimes import NoSuchRuntime, find_runtime
-from arena.bots.running.workspace import make_workspace, remove_tree
+from arena.bots.running.workspace import BIN, make_workspace, remove_tree
 from arena.bots.seals import first_loss, list_files, read_seal, write_seal
 from arena.cache import cache_folder, cached_packages, lease
 from arena.errors import ArenaError, HostFailure
@@ -59,6 +60,7 @@ async def build(package: Package, host: Host) -> Path:
             with _draft(built.with_suffix(".new"), package) as (folder, home):
                 dependencies.furnish(home, package.folder)
                 await _run_build(package, host, folder, home)
+                folder.chmod(0o755)  # a build may take away the right to move it
                 write_seal(built.with_suffix(".seal"), list_files(folder))
                 lease(folder)
                 remove_tree(built)
@@ -97,7 +99,8 @@ def _draft(place: Path, package: Package) -> Iterator[tuple[Path, Path]]:
     lease(place)
     try:
         # With its old dates, Cargo would take the bot for the starter that it has compiled already.
-        yield shutil.copytree(package.folder, place / "bot", copy_function=shutil.copy), place / "home"
+        date_for_build(shutil.copytree(package.folder, place / "bot", copy_function=shutil.copy))
+        yield place / "bot", place / "home"
     finally:
         remove_tree(place)
 
@@ -127,7 +130,11 @@ async def _run_build(package: Package, host: Host, folder: Path, home: Path) -> 
     workspace = make_workspace()
     try:
         async with trio.open_nursery() as nursery:
-            process = Process(host.build_command(package, folder, home, workspace), nursery)
+            command = host.build_command(package, folder, home, workspace)
+            if host.has_tool("make", package, for_build=True):
+                (workspace / BIN / "make").write_bytes(Path(__file__).with_name("make.sh").read_bytes())
+                (workspace / BIN / "make").chmod(0o755)
+            process = Process(command, nursery)
             try:
                 excess = await _watch(process, host, folder.parent)
             finally:

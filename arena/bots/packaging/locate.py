@@ -1,10 +1,9 @@
 """Turns what a user typed for a bot into a package."""
 
-import fnmatch
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from importlib.metadata import version
@@ -12,7 +11,9 @@ from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from shlex import quote
+from tempfile import TemporaryDirectory
 
+from arena.bots.packaging.contents import VENV_MARK, exclusion, mended, obvious_python_bot
 from arena.bots.packaging.manifest import name_problem, read_manifest
 from arena.bots.packaging.package import MANIFEST_NAME, Package, keep_files, require_whole
 from arena.cache import cache_folder, cached_packages
@@ -23,7 +24,7 @@ SAMPLE_BOTS = ("random", "novice", "steady", "bold", "champion")
 MAX_FILES = 50_000
 MAX_BYTES = 4 << 30
 
-_NEVER_COPIED = (".git", ".hg", ".svn", ".venv", "__pycache__", ".*_cache", ".DS_Store")
+_ARCHIVES = (".zip", ".tar.gz", ".tgz")
 
 
 def locate_all(texts: Sequence[str], base: Path = Path()) -> list[Package]:
@@ -83,6 +84,7 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
     if path.name == MANIFEST_NAME and path.is_file():
         path = path.parent
     contents: dict[str, Path | bytes]
+    programs: set[str] = set()
     if target in SAMPLE_BOTS:
         contents = _sample_files(target)
         name = target
@@ -91,24 +93,52 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
         if base != Path() and path != Path(target):
             hint += f" There is nothing at {path}."
         raise ArenaError(f"there is no bot '{target}': it is not a sample bot, a folder or a .py file.{hint}")
-    elif path.is_dir():
-        if not (path / MANIFEST_NAME).is_file():
-            raise ArenaError(
-                f'{path} has no {MANIFEST_NAME}. The least it needs is: run = ["python", "bot.py"]'
-            )
+    elif path.is_dir() and (path / MANIFEST_NAME).is_file():
         manifest = read_manifest(path)
-        contents = dict(_folder_files(path.resolve(), manifest.exclude))
+        contents, programs = mended(dict(_folder_files(path.resolve(), manifest.exclude)), manifest)
         contents[MANIFEST_NAME] = path / MANIFEST_NAME
         name = manifest.name or path.resolve().name
+    elif path.is_dir():
+        if (script := obvious_python_bot(path.iterdir())) is None:
+            raise ArenaError(
+                f"{path} has no {MANIFEST_NAME}, and no one Python file that runs a bot. "
+                f'The least that a {MANIFEST_NAME} needs is: run = ["python", "bot.py"]'
+            )
+        contents = {
+            **dict(_folder_files(path.resolve(), ())),
+            MANIFEST_NAME: _manifest(run=["python", f"./{script}"]),
+        }
+        name = path.resolve().name
+    elif path.name.lower().endswith(_ARCHIVES):
+        return _from_archive(path, package_folder)
     elif path.suffix == ".py":
         # -P keeps a bot called random.py from hiding the standard module.
         contents = {path.name: path, MANIFEST_NAME: _manifest(run=["python", "-P", f"./{path.name}"])}
         name = path.stem
     else:
-        raise ArenaError(f"{path} is not a bot. A bot is a .py file, or a folder with a {MANIFEST_NAME}.")
-    folder = keep_files(contents, package_folder or cached_packages())
+        raise ArenaError(f"{path} is not a bot. A bot is a .py file, a folder, a .zip or a .tar.gz.")
+    folder = keep_files(contents, package_folder or cached_packages(), programs)
     origin = None if target in SAMPLE_BOTS else path.resolve()
     return Package(name, folder.name, folder, read_manifest(folder), origin)
+
+
+def _from_archive(path: Path, package_folder: Path | None) -> Package:
+    from arena.bots.packaging.archives import ArchiveLimits, unpack
+
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, "unpacked")
+        try:
+            bot = unpack(path, folder, ArchiveLimits(MAX_BYTES >> 20, MAX_FILES))
+            package = _package(str(bot), Path(), package_folder)
+        except ArenaError as error:
+            raise ArenaError(f"{path}: {in_the_archive(str(error), folder)}") from None
+    name = package.manifest.name or re.sub(r"(?i)\.(zip|tar\.gz|tgz)$", "", path.name)
+    return replace(package, name=name, origin=path.resolve())
+
+
+def in_the_archive(message: str, unpacked: Path) -> str:
+    """A message about unpacked files, without the temporary folder that they were in."""
+    return message.replace(f"{unpacked}{os.sep}", "").replace(str(unpacked), "the archive")
 
 
 def _sample_files(name: str) -> dict[str, Path | bytes]:
@@ -139,8 +169,7 @@ def _manifest(**commands: list[str]) -> bytes:
 
 def _folder_files(root: Path, exclude: Sequence[str]) -> Iterator[tuple[str, Path]]:
     count = size = 0
-    patterns = [*_NEVER_COPIED, *(pattern.strip("/") for pattern in exclude)]
-    for path in _walk(root, root, re.compile("|".join(map(fnmatch.translate, patterns)))):
+    for path in _walk(root, root, exclusion(exclude)):
         count, size = count + 1, size + path.stat().st_size
         if count > MAX_FILES or size > MAX_BYTES:
             raise ArenaError(
@@ -150,10 +179,9 @@ def _folder_files(root: Path, exclude: Sequence[str]) -> Iterator[tuple[str, Pat
         yield path.relative_to(root).as_posix(), path
 
 
-def _walk(folder: Path, root: Path, excluded: re.Pattern[str]) -> Iterator[Path]:
+def _walk(folder: Path, root: Path, is_left_out: Callable[[str], bool]) -> Iterator[Path]:
     for path in folder.iterdir():
-        relative = path.relative_to(root).as_posix()
-        if excluded.match(path.name) or excluded.match(relative):
+        if is_left_out(path.relative_to(root).as_posix()) or os.path.exists(path / VENV_MARK):
             continue
         if path.is_symlink():
             # Following it would hand a stranger's bot a copy of whatever it pointed at.
@@ -166,6 +194,6 @@ def _walk(folder: Path, root: Path, excluded: re.Pattern[str]) -> Iterator[Path]
         if path.is_dir():
             holds_results = (path / FILE_NAME).exists() or (path / LOCK_NAME).exists()
             if not holds_results and path != cache_folder():
-                yield from _walk(path, root, excluded)
+                yield from _walk(path, root, is_left_out)
         elif path.is_file() and not path.name.startswith(FILE_NAME):
             yield path

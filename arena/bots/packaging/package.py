@@ -5,7 +5,7 @@ import json
 import shutil
 import stat
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -68,7 +68,9 @@ def _hash_while(folder: Path, listing: int) -> str:
     return content_hash(folder)
 
 
-def keep_files(files: Mapping[str, Path | bytes], package_folder: Path) -> Path:
+def keep_files(
+    files: Mapping[str, Path | bytes], package_folder: Path, programs: Collection[str] = ()
+) -> Path:
     """Copies files into a package folder, under their hash. The copy appears whole or not at all."""
     package_folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     is_in_cache = package_folder == cached_packages()
@@ -83,7 +85,8 @@ def keep_files(files: Mapping[str, Path | bytes], package_folder: Path) -> Path:
                 target.write_bytes(source)
             else:
                 shutil.copyfile(source, target)
-            target.chmod(0o755 if isinstance(source, Path) and _is_executable(source) else 0o644)
+            is_program = name in programs or (isinstance(source, Path) and _is_executable(source))
+            target.chmod(0o755 if is_program else 0o644)
         for folder in (draft, *(path for path in draft.rglob("*") if path.is_dir())):
             folder.chmod(0o755)  # whatever the umask, the sandbox's user must be able to read it
         kept = package_folder / content_hash(draft)

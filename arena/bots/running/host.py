@@ -62,6 +62,7 @@ class Host(ABC):
             "PATH": os.pathsep.join([str(socket_folder / BIN), *self._path(package, for_build)]),
             "HOME": str(home),
             "LANG": "C.UTF-8",
+            **dict.fromkeys(("USER", "LOGNAME"), "bot"),  # PyTorch asks, and the sandbox has no list of users
             "PYTHONHASHSEED": "0",
             "PYTHONUNBUFFERED": "1",
         }

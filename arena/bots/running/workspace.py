@@ -7,6 +7,7 @@ import shutil
 import site
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 SOCKET = "referee.sock"
@@ -25,7 +26,8 @@ def make_workspace() -> Path:
 def remove_tree(folder: Path) -> None:
     """Removes a folder, even if a bot has taken away the permissions on what it made there."""
     shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists():
+    with suppress(OSError):
+        folder.chmod(0o700)
         for parent, names, _ in os.walk(folder):
             for path in (Path(parent, name) for name in names):
                 if not path.is_symlink():

@@ -73,7 +73,8 @@ def check(
             f"Checking {package.name}, {'in' if conditions.host.is_isolated else 'without'} the sandbox\n",
             "bold",
         )
-    steps = trio.run(Conformance(package, conditions, (lambda step: None) if as_json else show_step).run)
+    report = (lambda step: None) if as_json else show_step
+    steps = trio.run(Conformance(package, conditions, report, rules_are_fixed=bool(server)).run)
     if as_json:
         print_json({"name": package.name, "passed": has_passed(steps), "steps": list(map(asdict, steps))})
     elif has_passed(steps):
@@ -102,14 +103,14 @@ def submit(
     if (bot is None) == (version is None):
         raise ArenaError("give either a BOT to upload, or --version N to go back to an earlier one.")
     if bot is None:
-        team = Server(to, token).choose(version or 0)
+        team = Server(to, token, warn).choose(version or 0)
         if as_json:
             print_json(team)
         else:
             print_result(f"Version {team['version']} is your entry. It plays from the next round.", "bold")
         return
     package = locate(bot)
-    submission = Server(to, token).submit(package, print_status)
+    submission = Server(to, token, warn).submit(package, print_status)
     if as_json:
         print_json(submission)
     else:

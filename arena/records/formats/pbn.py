@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from arena.errors import ArenaError
 from arena.inputs.text import printable, read_lines
+from arena.records.wording import counted
 from arena.rules import SEATS, Card, Deal, Seat, hand_text, make_deal, parse_hand
 from arena.rules.dealing import check_hands, dealer_of
 
@@ -26,24 +27,31 @@ class _Tag(NamedTuple):
     line: int
 
 
-def read_pbn(path: Path, played: Iterable[tuple[int, Deal]] = ()) -> list[Deal]:
-    """The deals, in order. None may share a hand with another, or with the boards already `played`."""
-    seen = {mask: f"board {board} of the tournament" for board, deal in played for mask in deal.masks}
+def read_pbn(
+    path: Path, played: Iterable[tuple[int, Deal]] = (), warn: Callable[[str], None] = lambda text: None
+) -> list[Deal]:
+    """The deals, in order, without any that shares a hand with an earlier one or with those `played`."""
+    seen = {mask for _, deal in played for mask in deal.masks}
     deals: list[Deal] = []
-    for line, tags in _games(path):
+    skipped = 0
+    for line, tags in _games(path, warn):
         label = printable(tags["board"].value) if "board" in tags else ""
         where = f"board {label or len(deals) + 1}"
         try:
             deal = _read_deal(tags, len(deals) + 1)
-            for seat, mask in zip(SEATS, deal.masks, strict=True):
-                if mask in seen:
-                    raise ValueError(f"{seat}'s hand is also in {seen[mask]}, and a bot could remember it")
         except ValueError as error:
             raise ArenaError(f"{path}, line {line}, {where}: {printable(str(error))}.") from None
-        seen.update(dict.fromkeys(deal.masks, f"{where} (line {line})"))
+        if not seen.isdisjoint(deal.masks):  # a club's file has a record for each table
+            skipped += 1
+            continue
+        seen.update(deal.masks)
         deals.append(deal)
         if len(deals) > MAX_DEALS:
             raise ArenaError(f"{path} has more than the limit of {MAX_DEALS:,} deals.")
+    if skipped and not deals:
+        raise ArenaError(f"{path} has no new deals: each has a hand that the tournament has played already.")
+    if skipped:
+        warn(f"{path}: skipped {counted(skipped, 'record')} with a hand that an earlier deal has.")
     if not deals:
         raise ArenaError(f'{path} has no deals. A PBN file has a line such as [Deal "N:..."] for each.')
     return deals
@@ -98,13 +106,13 @@ def _read_seat(text: str) -> Seat:
     return Seat[text] if text in Seat.__members__ else Seat.parse(text)
 
 
-def _games(path: Path) -> Iterator[tuple[int, dict[str, _Tag]]]:
+def _games(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, dict[str, _Tag]]]:
     """The line and tags of each game that has a board or a deal, with repeated values filled in."""
     current: dict[str, _Tag] = {}
     last: dict[str, str] = {}
     lasting: dict[str, _Tag] = {}  # a value written with ## holds for later games that do not give one
     after_gap = False
-    for name, tag in _tags(path):
+    for name, tag in _tags(path, warn):
         if name == _GAP:
             after_gap = True
             continue
@@ -125,7 +133,7 @@ def _games(path: Path) -> Iterator[tuple[int, dict[str, _Tag]]]:
         current[name], last[name] = tag, tag.value
 
 
-def _tags(path: Path) -> Iterator[tuple[str, _Tag]]:
+def _tags(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[str, _Tag]]:
     """The tags that matter, outside comments. Blank lines and the end are marked too."""
     comment_began = 0
     for number, line in read_lines(path):
@@ -134,6 +142,8 @@ def _tags(path: Path) -> Iterator[tuple[str, _Tag]]:
         position = len(line) if line.startswith("%") and not comment_began else 0
         while position < len(line):
             if comment_began:
+                if '[deal "' in line[position:].partition("}")[0].lower():
+                    warn(f"{path}, line {number}: the {{ on line {comment_began} makes this deal a comment.")
                 if not (position := line.find("}", position) + 1):
                     break
                 comment_began = 0

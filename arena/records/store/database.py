@@ -1,6 +1,5 @@
 """The SQLite file: making it, opening it, and its errors in plain words."""
 
-import fcntl
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -76,7 +75,7 @@ def connect(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
     uri = f"{path.resolve().as_uri()}?{'immutable=1' if not write and _is_sealed(path) else 'mode=rw'}"
     with (
         plain_errors(path),
-        closing(sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)) as db,
+        closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)) as db,
     ):
         _check_format(db, path)
         with _writing(db) if write else _reading(db) as opened:
@@ -129,6 +128,8 @@ def _check_format(connection: sqlite3.Connection, path: Path) -> None:
 @contextmanager
 def run_lock(folder: Path) -> Iterator[None]:
     """Keeps a second run out of a folder. The system lets go when the holder dies, however it dies."""
+    import fcntl  # only commands that run bots come here, and Windows lacks it
+
     with (folder / LOCK_NAME).open("a+") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

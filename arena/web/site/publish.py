@@ -30,7 +30,9 @@ _OURS = ("static", "boards", "bots", "logs", "replay.html", "standings.json", "i
 def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int], None]) -> None:
     """`progress` hears how many boards have been written."""
     with _drafting(site) as draft:
-        shutil.copytree(STATIC, draft / "static", copy_function=shutil.copyfile)
+        for file in filter(Path.is_file, STATIC.rglob("*")):  # not their modes: the install may be read-only
+            (copy := draft / "static" / file.relative_to(STATIC)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
         for folder in ("boards", "bots", "logs", "tables"):
             (draft / folder).mkdir()
         _write_games(store, draft, set(store.names().values() if with_notes else ()), progress)

@@ -81,8 +81,6 @@ SUITS = ["AKQJT98765432...", ".AKQJT98765432..", "..AKQJT98765432.", "...AKQJT98
     [
         (deal_tag(SUITS).replace(":A", ":"), "line 7, board 9: SA is missing; N has 12 cards"),
         (deal_tag(SUITS).replace(":AKQJT98765432.", ":KQJT98765432.A"), "line 7, board 9: HA is dealt twice"),
-        (deal_tag(HANDS[0][::-1]), "line 7, board 9: N's hand is also in board 7 (line 4)"),
-        ('[Deal "#"]', "line 7, board 9: N's hand is also in board 7"),
         ('[Deal "?"]', "line 7, board 9: it has no deal"),
         (deal_tag(SUITS[:3]), "a deal has 4 hands, not 3"),
         (deal_tag(SUITS)[:-9], "line 7: the Deal tag is cut short"),
@@ -96,8 +94,20 @@ def test_a_bad_deal_is_named_by_board_and_line(tmp_path, tag, message):
         read(tmp_path, f'{pbn(1)}[Board "9"]\n{tag}\n')
 
 
+def test_each_deal_is_played_once_and_what_is_left_out_is_said(tmp_path):
+    turned = f'[Board "9"]\n{deal_tag(HANDS[0][::-1])}\n\n'
+    swallowed = f"{{ never closed\n{pbn(1, skip=5)}{{ closed }}\n"
+    (path := tmp_path / "club.pbn").write_text(pbn(1) * 2 + turned + swallowed + pbn(1, skip=1), "utf-8")
+    warnings = []
+    assert hands_of(read_pbn(path, warn=warnings.append)) == HANDS[:2]
+    assert [warning.removeprefix(str(path)) for warning in warnings] == [
+        ", line 18: the { on line 14 makes this deal a comment.",
+        ": skipped 2 records with a hand that an earlier deal has.",
+    ]
+
+
 def test_a_bad_file_stops_a_run_before_it_begins(tmp_path):
-    (tmp_path / "deals.pbn").write_text(pbn(1) * 2, encoding="utf-8")
+    (tmp_path / "deals.pbn").write_text(pbn(1) + pbn(1).replace("N:", "N:A"), encoding="utf-8")
     done = arena("run", "novice", "random", "--deals", "deals.pbn", "--out", "out", cwd=tmp_path, status=2)
     assert "deals.pbn, line 9, board 7" in done.stderr
     assert not (tmp_path / "out").exists()
@@ -121,9 +131,9 @@ def test_a_files_deals_are_resumed_verified_and_never_played_twice(tmp_path):
         assert store.db.execute("SELECT count(*) FROM hands").fetchone() == (4 * store.boards_played(),)
     (tmp_path / "deals.pbn").unlink()
     arena("resume", out)
+    more.write_text(pbn(3, skip=27), encoding="utf-8")
+    assert "has no new deals" in arena("extend", out, "--deals", more, status=2).stderr
     more.write_text(pbn(3, skip=29), encoding="utf-8")
-    assert "also in board 30 of the tournament" in arena("extend", out, "--deals", more, status=2).stderr
-    more.write_text(pbn(2, skip=30), encoding="utf-8")
-    arena("extend", out, "--deals", more)
+    assert "skipped 1 record" in arena("extend", out, "--deals", more).stderr
     arena("verify", out)
-    assert [record.game.deal for record in games(out)][::4] == deals + read_pbn(more)
+    assert [record.game.deal for record in games(out)][::4] == deals + read_pbn(more)[1:]
