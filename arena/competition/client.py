@@ -136,7 +136,7 @@ class Server:
             ) from None
 
     def _move_to(self, url: str) -> None:
-        """Follows a redirect, unless that would send the token to another host or take away its encryption."""
+        """Follows a redirect, unless the token would then go to another host, or in the clear."""
         before, after = urlsplit(self.url), urlsplit(url)
         is_safe = after.hostname == before.hostname and after.scheme in (before.scheme, "https")
         if self._token and not is_safe:
