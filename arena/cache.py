@@ -1,11 +1,12 @@
 """Where this machine keeps what can be made again: builds, libraries and compiled code."""
 
 import os
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+from arena.systems import IS_UNIX
 
 # Each lease holds a file open. This is enough for the largest field, and within the usual limit of 1,024.
 _MOST_LEASES = 450
@@ -30,7 +31,7 @@ def cached_hashes() -> list[str]:
 
 def lease(entry: Path) -> bool:
     """Keeps a cached folder from being cleared while this process lives. Returns whether it is there."""
-    if sys.platform == "win32":  # nothing there can run a bot
+    if not IS_UNIX:  # nothing there can run a bot
         return entry.is_dir()
     import fcntl
 
@@ -56,7 +57,7 @@ def end_leases() -> None:
 @contextmanager
 def unless_leased(entry: Path) -> Iterator[bool]:
     """Says whether nobody is using an entry. If so, nobody can begin to until this ends."""
-    if sys.platform == "win32":
+    if not IS_UNIX:
         yield True
         return
     import fcntl

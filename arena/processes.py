@@ -7,6 +7,8 @@ from multiprocessing.connection import Connection, wait
 from os import PathLike
 from typing import Generic, NamedTuple, Self, TypeVar
 
+from arena.systems import require_unix
+
 _Job = TypeVar("_Job")
 _Outcome = TypeVar("_Outcome")
 _LEAVING_SECONDS = 10
@@ -75,6 +77,7 @@ class ProcessPool(Generic[_Job, _Outcome]):
         return ended
 
     def _start(self, *arguments: PathLike[str]) -> Connection:
+        require_unix()
         # A new interpreter, since gRPC does not survive a fork. In a session of its own, it hears no Ctrl-C.
         ours, theirs = Pipe()
         with theirs:

@@ -9,6 +9,7 @@ import trio
 
 from arena.bots.building.build import BuildFailed, build
 from arena.bots.limits import MIB, Limits
+from arena.bots.mistakes import exception_in, hidden_modules, remedies
 from arena.bots.packaging.package import Package
 from arena.bots.running.threads import core_share
 from arena.check.examiner import Drills, Examiner, Slip
@@ -73,6 +74,10 @@ class Conformance:
             if self._player is not None:
                 printed = self._player.log.excerpt().splitlines()
                 evidence += ["It printed:", *printed] if printed else ["It printed nothing."]
+                log = self._player.log.text()
+                if problem.startswith(("it exited", "it gave")):
+                    problem = exception_in(log) or problem
+                evidence += remedies(self._package, self._built, log)
                 if not self.usage.starts and isinstance(error, PlayerFailure) and error.exit_status == 0:
                     evidence.append(
                         "It never said hello. In Python, a bot's file must end with run(MyBot())."
@@ -92,6 +97,9 @@ class Conformance:
         began = time.monotonic()
         self._built = await build(self._package, self._conditions.host)
         self._end_step(f"{self._package.content_hash[:12]}, ready in {time.monotonic() - began:.1f} s")
+        for mistake in hidden_modules(self._package):
+            self._step = "Names of files"
+            self._end_step(mistake, Mark.WARNING)
 
     async def _examine(self) -> None:
         self._step = "Start and handshake"

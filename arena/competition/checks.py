@@ -84,7 +84,7 @@ class Checks:
         self._teams.decide(submission, [asdict(sorry)], is_accepted=False)
 
     def _has_build(self, submission: Submission) -> bool:
-        return bool(self._package(submission).manifest.build)
+        return self._package(submission).manifest.needs_build
 
     def _package(self, submission: Submission) -> Package:
         if submission.id not in self._packages:

@@ -7,19 +7,15 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
-from dataclasses import asdict
 from http.client import HTTPException
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
-from arena.bots.limits import MIB, Limits
-from arena.bots.packaging.archives import pack
 from arena.bots.packaging.package import Package
+from arena.competition.terms import packed_for
 from arena.errors import ArenaError
-from arena.tournament.plan import RunOptions
 
-_NO_BANK_FOR_WAITING = 1_000_000
 _TIMEOUT_SECONDS = 120
 _POLL_SECONDS = 0.5
 _FACTS = "api/competition"
@@ -66,20 +62,12 @@ class Server:
             self._warn(f"{self.url} does not use HTTPS, so others on the network could read your token.")
         return facts
 
-    def terms_for(self, package: Package) -> RunOptions:
-        """The server's rules and limits, once the bot has been found to be within its limits on uploads."""
-        facts = self.competition()
-        _packed(package, facts)
-        known = asdict(Limits())
-        limits = {key: value for key, value in facts.get("more_limits", {}).items() if key in known}
-        limits["wait_factor"] = limits.get("wait_factor") or _NO_BANK_FOR_WAITING
-        return RunOptions(
-            rules=facts["rules"], limits=facts["limits"] | limits, build_network=facts["build_network"]
-        )
-
     def submit(self, package: Package, tell: Callable[[str], None]) -> dict[str, Any]:
         """Uploads a bot, and returns the submission once it has been checked."""
-        archive = _packed(package, self.competition())
+        facts = self.competition()
+        if package.manifest.requirements and not facts["build_network"]:
+            tell("Fetching the bot's requirements, for the server's Python...")
+        archive = packed_for(package, facts)
         # Asked first, because a refusal in the middle of a large upload can look like a broken connection.
         if refusal := self._json("api/team")["refusal"]:
             raise ArenaError(f"the server refused: {refusal}")
@@ -166,19 +154,3 @@ def _place_words(place: int | None) -> str | None:
     if place == 0:
         return "The server is checking it. A build can take some minutes."
     return f"It is number {place} in the queue to be checked." if place else None
-
-
-def _packed(package: Package, facts: dict[str, Any]) -> bytes:
-    archive, limits = pack(package), facts["regulations"]
-    sizes = [path.stat().st_size for path in package.folder.rglob("*") if path.is_file()]
-    for amount, limit, what in (
-        (len(archive) / MIB, limits["upload_mib"], "MiB when packed"),
-        (sum(sizes) / MIB, limits["unpacked_mib"], "MiB"),
-        (len(sizes), limits["upload_files"], "files"),
-    ):
-        if amount > limit:
-            raise ArenaError(
-                f"the bot has {amount:,.4g} {what}, and the server's limit is {limit:,g}. "
-                "List what it does not need under 'exclude' in bot.toml."
-            )
-    return archive

@@ -9,6 +9,7 @@ import trio
 
 from arena.bots.building.build import build
 from arena.bots.limits import MIB
+from arena.bots.mistakes import remedies
 from arena.bots.packaging.package import Package
 from arena.bots.running.output import CappedLog
 from arena.bots.running.process import Process
@@ -218,5 +219,9 @@ async def ready_player(
             await trial.stop()
     if reason is not None:
         printed = f"It printed:\n{output}" if (output := trial.log.excerpt()) else "It printed nothing."
-        raise CannotStart(f"'{package.name}' cannot start: {reason}. {printed}")
+        said = [
+            f"'{package.name}' cannot start: {reason}. {printed}",
+            *remedies(package, built, trial.log.text()),
+        ]
+        raise CannotStart("\n".join(said))
     return BotPlayer(package, built, conditions, BotUsage(peak_memory=trial.usage.peak_memory), keep_log)

@@ -11,6 +11,7 @@ from arena.bots.running.sandbox import Sandbox, sandbox_problem
 from arena.errors import ArenaError
 from arena.referee.pace import DEFAULT_IN_FLIGHT
 from arena.rules import HouseRules
+from arena.systems import require_unix
 
 SandboxMode: TypeAlias = Literal["auto", "on", "off"]
 
@@ -26,12 +27,14 @@ class PlayConditions:
     build_network: bool = True
     private: tuple[Path, ...] = ()  # the results, and the folders that bots were entered from
     is_timed: bool = True
+    hides_samples: bool = False  # whether bots cannot import `sample_bots`
 
     def hiding(self, paths: Iterable[Path | None]) -> Self:
         return replace(self, private=(*self.private, *(path.resolve() for path in paths if path)))
 
     def settled(self, warn: Callable[[str], None]) -> Self:
         """These conditions with the sandbox on or off, as this machine allows."""
+        require_unix()
         if self.sandbox == "auto" and (problem := sandbox_problem()):
             warn(f"No sandbox: {problem}. Bots can do all that you can, so run only those that you trust.")
             return replace(self, sandbox="off")
@@ -40,11 +43,12 @@ class PlayConditions:
     @property
     def host(self) -> Host:
         """What builds and runs bots on this machine."""
+        require_unix()
         if self.sandbox == "off":
-            return OpenHost(self.limits, self.build_network)
+            return OpenHost(self.limits, self.build_network, self.hides_samples)
         if problem := sandbox_problem():
             raise ArenaError(
                 f"the sandbox is required, but {problem}. "
                 "To run bots that you trust without it: --sandbox off"
             )
-        return Sandbox(self.limits, self.build_network, self.private)
+        return Sandbox(self.limits, self.build_network, self.private, self.hides_samples)

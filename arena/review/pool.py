@@ -5,15 +5,21 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from arena.errors import ArenaError
 from arena.processes import Lost, ProcessPool
 from arena.records.record import GameRecord
 from arena.records.review import Review
 from arena.review.reviewing import Reviewer
+from arena.systems import IS_UNIX
+
+if TYPE_CHECKING:
+    from arena.solver.solver import Solver
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +37,10 @@ class ReviewPool(ProcessPool[_Board, list[Review]]):
         """Games with their reviews, as they are ready, and whether those are new. None is done twice."""
         for board in boards:
             yield False, [record for record in board if record.review is not None]
-            if waiting := [record for record in board if record.review is None]:
+            waiting = [record for record in board if record.review is None]
+            if waiting and not IS_UNIX:  # a worker could not be handed its socket
+                yield True, _with_reviews(waiting, _review(waiting))
+            elif waiting:
                 yield from self._until_fewer_than(self.size)
                 self.submit(_Board(waiting))
         yield from self._until_fewer_than(1)
@@ -44,10 +53,22 @@ class ReviewPool(ProcessPool[_Board, list[Review]]):
                         f"while board {board.games[0].board} was being reviewed, {reviews.reason} "
                         "If memory is short, try fewer --workers."
                     )
-                yield (
-                    True,
-                    [game._replace(review=new) for game, new in zip(board.games, reviews, strict=True)],
-                )
+                yield True, _with_reviews(board.games, reviews)
+
+
+def _with_reviews(games: list[GameRecord], reviews: list[Review]) -> list[GameRecord]:
+    return [game._replace(review=review) for game, review in zip(games, reviews, strict=True)]
+
+
+@cache
+def _solver() -> "Solver":
+    from arena.solver.solver import Solver  # slow, so not until the parent is being watched
+
+    return Solver()
+
+
+def _review(games: list[GameRecord]) -> list[Review]:
+    return list(map(Reviewer(_solver()).review, games))
 
 
 def _listen(parent: Connection, boards: SimpleQueue[list[GameRecord]]) -> None:
@@ -61,13 +82,9 @@ def _listen(parent: Connection, boards: SimpleQueue[list[GameRecord]]) -> None:
 def main(parent: Connection) -> None:
     boards: SimpleQueue[list[GameRecord]] = SimpleQueue()
     Thread(target=_listen, args=(parent, boards), daemon=True).start()
-    from arena.solver.solver import Solver  # slow, so not until the parent is being watched
-
-    solver = Solver()
     with suppress(ConnectionError):
         while True:
-            reviewer = Reviewer(solver)
-            parent.send([reviewer.review(record) for record in boards.get()])
+            parent.send(_review(boards.get()))
 
 
 if __name__ == "__main__":

@@ -35,8 +35,8 @@ def claim_new(folder: Path) -> Iterator[None]:
         try:
             yield
         finally:
-            if [path.name for path in folder.iterdir()] == [LOCK_NAME]:
-                (folder / LOCK_NAME).unlink()
+            if {path.name for path in folder.iterdir()} <= {LOCK_NAME}:
+                (folder / LOCK_NAME).unlink(missing_ok=True)
                 with suppress(OSError):
                     for path in made:
                         path.rmdir()

@@ -75,5 +75,5 @@ class Settings(BaseModel):
 
     def as_json(self) -> str:
         """The conditions are stored at the top level, without the rules, which have a column of their own."""
-        stored = self.model_dump(mode="json", exclude={"conditions": {"rules", "is_timed"}})
+        stored = self.model_dump(mode="json", exclude={"conditions": {"rules", "is_timed", "hides_samples"}})
         return json.dumps(stored.pop("conditions") | stored)

@@ -3,6 +3,7 @@
 import tempfile
 from contextlib import suppress
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 
 from arena.bots.building.build import BuildFailed, keep_dependencies
@@ -21,8 +22,21 @@ async def fetch_libraries(language: str, conditions: PlayConditions, again: bool
         if again or not is_kept(language):
             with tempfile.TemporaryDirectory() as scratch:
                 write_starter(language, Path(scratch, language))
-                starter = locate(str(Path(scratch, language)))
+                starter = _with_released_libraries(language, Path(scratch, language))
             await keep_dependencies(language, starter, replace(conditions, build_network=True).host)
+
+
+def _with_released_libraries(language: str, folder: Path) -> Package:
+    """Bots that began from an earlier starter must still build without the network."""
+    if language != "go":
+        return locate(str(folder))
+    for file in (files("arena") / "starters" / "released" / language).iterdir():
+        (folder / "released").mkdir(exist_ok=True)
+        (folder / "released" / file.name).write_bytes(file.read_bytes())
+    starter = locate(str(folder))
+    # A Go that is too old for them could not build such a bot anyway.
+    script = f"(cd released && go mod download); {starter.manifest.build[-1]}"
+    return replace(starter, manifest=replace(starter.manifest, build=("sh", "-c", script)))
 
 
 async def provide_for(package: Package, conditions: PlayConditions) -> None:

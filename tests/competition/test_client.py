@@ -1,8 +1,10 @@
 """A team's client, behind a proxy that redirects it or reads slowly."""
 
+import socket
 import threading
 import time
 from contextlib import contextmanager
+from http.client import HTTPConnection, HTTPSConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -69,3 +71,18 @@ def test_a_slow_but_steady_upload_finishes(monkeypatch):
     monkeypatch.setattr(client, "_TIMEOUT_SECONDS", 3)
     with proxy() as (port, _):
         assert Server(f"127.0.0.1:{port}", "secret")._json("api/submissions", bytes(100 << 20)) == {}
+
+
+def test_a_bare_name_falls_back_on_http_only_if_https_is_refused(monkeypatch):
+    with proxy() as (port, heard), socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(HTTPConnection, "default_port", port)
+        monkeypatch.setattr(HTTPSConnection, "default_port", closed.getsockname()[1])
+        Server("127.0.0.1", "secret").choose(1)
+        assert heard[-1] == ("/api/team/entry", "Bearer secret")
+        with socket.create_server(("127.0.0.1", 0)) as silent:
+            monkeypatch.setattr(HTTPSConnection, "default_port", silent.getsockname()[1])
+            monkeypatch.setattr(client, "_TIMEOUT_SECONDS", 0.2)
+            with pytest.raises(ArenaError, match="cannot reach https"):
+                Server("127.0.0.1", "secret").choose(1)
+        assert len(heard) == 2

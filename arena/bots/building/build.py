@@ -14,8 +14,9 @@ from arena.bots.building import dependencies
 from arena.bots.building.dates import date_for_build
 from arena.bots.building.locks import holding
 from arena.bots.limits import MIB
-from arena.bots.packaging.package import Package, require_whole
+from arena.bots.packaging.package import WHEELS, Package, require_whole
 from arena.bots.running.host import Host
+from arena.bots.running.minimums import outdated_tools
 from arena.bots.running.process import Process
 from arena.bots.running.runtimes import NoSuchRuntime, find_runtime
 from arena.bots.running.workspace import BIN, make_workspace, remove_tree
@@ -49,7 +50,7 @@ async def build(package: Package, host: Host) -> Path:
     if package.folder.parent == cached_packages():
         lease(package.folder)
     require_whole(package.name, package.folder, package.content_hash)
-    if not package.manifest.build:
+    if not package.manifest.needs_build:
         return package.folder
     built = _place(package, host, host.build_network)
     for finished in (_place(package, host, network=False), built):
@@ -151,11 +152,16 @@ async def _run_build(package: Package, host: Host, folder: Path, home: Path) -> 
     for tool in _NOT_FOUND.findall(process.log.text()):
         if not host.has_tool(tool, package, for_build=True):
             raise MissingTool(_missing(package, tool, host), words)
-    advice = [] if host.build_network else [_offline_advice(package)]
+    advice = outdated_tools(package.folder) + ([] if host.build_network else [_offline_advice(package)])
     raise BuildFailed(f"'{package.name}' did not build: {excess or process.how_it_ended()}.", words + advice)
 
 
 def _offline_advice(package: Package) -> str:
+    if package.manifest.requirements:
+        return (
+            f"The build had no network, so Python packages must be in the folder {WHEELS}/. "
+            "`arena submit` and `arena check --server` fetch them for you."
+        )
     unfilled = [name for name in dependencies.languages_of(package.folder) if not dependencies.is_kept(name)]
     if unfilled:
         return f"The build had no network, and no libraries. Fetch them with: arena cache fill {unfilled[0]}"

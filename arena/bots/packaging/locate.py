@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -98,16 +99,20 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
         contents, programs = mended(dict(_folder_files(path.resolve(), manifest.exclude)), manifest)
         contents[MANIFEST_NAME] = path / MANIFEST_NAME
         name = manifest.name or path.resolve().name
+        if manifest.requirements and posixpath.normpath(manifest.requirements) not in contents:
+            raise ArenaError(
+                f"{path / MANIFEST_NAME} has requirements = {manifest.requirements!r}, but that file is not "
+                "in the bot's folder, or is excluded. Add the file, or remove the line."
+            )
     elif path.is_dir():
         if (script := obvious_python_bot(path.iterdir())) is None:
             raise ArenaError(
                 f"{path} has no {MANIFEST_NAME}, and no one Python file that runs a bot. "
                 f'The least that a {MANIFEST_NAME} needs is: run = ["python", "bot.py"]'
             )
-        contents = {
-            **dict(_folder_files(path.resolve(), ())),
-            MANIFEST_NAME: _manifest(run=["python", f"./{script}"]),
-        }
+        contents = dict(_folder_files(path.resolve(), ()))
+        listed = {"requirements": "requirements.txt"} if "requirements.txt" in contents else {}
+        contents[MANIFEST_NAME] = _manifest(run=["python", f"./{script}"], **listed)
         name = path.resolve().name
     elif path.name.lower().endswith(_ARCHIVES):
         return _from_archive(path, package_folder)
@@ -162,7 +167,7 @@ def _compiler_stamp() -> bytes:
     return f"numba {version('numba')}\narena.solver.compiling {sha256(helpers).hexdigest()}\n".encode()
 
 
-def _manifest(**commands: list[str]) -> bytes:
+def _manifest(**commands: list[str] | str) -> bytes:
     lines = [f"{key} = {json.dumps(words, ensure_ascii=False)}\n" for key, words in commands.items()]
     return "".join(lines).encode(errors="replace")
 

@@ -27,6 +27,7 @@ class _ManifestFile(Strict):
     runtime: str | None = Field(None, description="the name of one of the organiser's runtimes")
     max_batch: int | None = Field(None, ge=1, description="a whole number, 1 or more")
     exclude: list[str] = Field([], description='a list of file patterns such as ["target", "*.log"]')
+    requirements: str | None = Field(None, description='the name of a file, such as "requirements.txt"')
 
 
 def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
@@ -46,6 +47,7 @@ def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
         found.runtime,
         found.max_batch,
         tuple(found.exclude),
+        found.requirements,
     )
 
 

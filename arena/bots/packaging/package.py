@@ -16,6 +16,8 @@ from arena.cache import cached_packages, lease
 from arena.errors import ArenaError
 
 MANIFEST_NAME = "bot.toml"
+# Inside a bot's folder: the wheels that it brings, and where its build installs Python packages.
+WHEELS, INSTALLED = "wheels", ".packages"
 
 
 class DamagedCopy(ArenaError):
@@ -33,6 +35,11 @@ class Manifest:
     runtime: str | None = None
     max_batch: int | None = None
     exclude: tuple[str, ...] = ()
+    requirements: str | None = None  # the file that lists its Python packages
+
+    @property
+    def needs_build(self) -> bool:
+        return bool(self.build or self.requirements)
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arena.bots.limits import Limits
-from arena.bots.packaging.package import Package
+from arena.bots.packaging.package import INSTALLED, Package
 from arena.bots.running.command import Command
 from arena.bots.running.runtimes import find_runtime, python_libraries
-from arena.bots.running.toolchains import toolchains
-from arena.bots.running.workspace import BIN, SOCKET, add_python
+from arena.bots.running.toolchains import python_library_path, toolchains
+from arena.bots.running.workspace import BIN, NO_SAMPLES, PYTHON_TOOLS, SOCKET, add_python
 from arena.protocol import ADDRESS_VARIABLE, MEMORY_VARIABLE
 
 # A build that may use the network is told how this machine reaches it.
@@ -30,7 +30,8 @@ class Host(ABC):
 
     is_isolated: bool
 
-    def __init__(self, limits: Limits, build_network: bool) -> None:
+    def __init__(self, limits: Limits, build_network: bool, hides_samples: bool = False) -> None:
+        self.hides_samples = hides_samples
         self.limits = limits
         self.build_network = build_network
 
@@ -48,27 +49,33 @@ class Host(ABC):
 
     def has_tool(self, name: str, package: Package, for_build: bool) -> bool:
         path = os.pathsep.join(self._path(package, for_build))
-        return name in ("python", "python3") or shutil.which(name, path=path) is not None
+        return name in PYTHON_TOOLS or shutil.which(name, path=path) is not None
 
     def _path(self, package: Package, for_build: bool) -> list[str]:
         runtime = package.manifest.runtime
         return [*([str(find_runtime(runtime) / "bin")] if runtime else []), *self.tool_path(for_build)]
 
     def _environment(
-        self, package: Package, for_build: bool, socket_folder: Path, home: Path
+        self, package: Package, for_build: bool, socket_folder: Path, home: Path, folder: Path
     ) -> dict[str, str]:
-        """`socket_folder` is the workspace, and `home` the scratch space, each as the bot sees it."""
+        """The paths are the workspace, the scratch space and the bot's folder, as the bot sees them."""
         environment = {
             "PATH": os.pathsep.join([str(socket_folder / BIN), *self._path(package, for_build)]),
             "HOME": str(home),
             "LANG": "C.UTF-8",
-            **dict.fromkeys(("USER", "LOGNAME"), "bot"),  # PyTorch asks, and the sandbox has no list of users
+            **dict.fromkeys(("USER", "LOGNAME"), "bot"),
             "PYTHONHASHSEED": "0",
             "PYTHONUNBUFFERED": "1",
         }
+        libraries = [folder / INSTALLED] if package.manifest.needs_build else []
+        libraries += [socket_folder / BIN / NO_SAMPLES] if self.hides_samples else []
         if package.manifest.runtime:
             runtime = find_runtime(package.manifest.runtime)
-            environment |= {"ARENA_RUNTIME": str(runtime), "PYTHONPATH": str(python_libraries(runtime))}
+            environment["ARENA_RUNTIME"] = str(runtime)
+            libraries.append(python_libraries(runtime))
+        for name, folders in (("PYTHONPATH", libraries), ("LD_LIBRARY_PATH", python_library_path())):
+            if folders:
+                environment[name] = os.pathsep.join(map(str, folders))
         if not for_build:
             return environment | {
                 "TMPDIR": str(home),
@@ -82,6 +89,12 @@ class Host(ABC):
         if self.build_network:
             return environment | {name: os.environ[name] for name in _NETWORK_VARIABLES if name in os.environ}
         return environment | _OFFLINE
+
+
+def build_arguments(package: Package) -> list[str]:
+    listed = package.manifest.requirements
+    installer = ["python", "-P", "-m", "arena.bots.building.install", listed] if listed else []
+    return [*installer, *package.manifest.build]
 
 
 def run_arguments(package: Package) -> list[str]:
@@ -99,15 +112,17 @@ class OpenHost(Host):
         return [*toolchains(for_build).folders, *os.get_exec_path()]
 
     def build_command(self, package: Package, folder: Path, home: Path, workspace: Path) -> Command:
-        add_python(workspace)
-        return _supervised(package.manifest.build, self._environment(package, True, workspace, home), folder)
+        add_python(workspace, self.hides_samples)
+        return _supervised(
+            build_arguments(package), self._environment(package, True, workspace, home, folder), folder
+        )
 
     def run_command(self, package: Package, built: Path, workspace: Path) -> Command:
-        add_python(workspace)
+        add_python(workspace, self.hides_samples)
         copy = Path(shutil.copytree(built, workspace / "bot", symlinks=True))
         (scratch := workspace / "scratch").mkdir()
         return _supervised(
-            run_arguments(package), self._environment(package, False, workspace, scratch), copy
+            run_arguments(package), self._environment(package, False, workspace, scratch, copy), copy
         )
 
 

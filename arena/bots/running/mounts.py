@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -11,8 +12,27 @@ from arena.cache import cache_folder
 
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32")
 # Of /etc, only what toolchains link to or load.
-_SETTINGS = ("alternatives", "ld.so.cache", "java*", "maven", "ssl/certs", "ssl/openssl.cnf")
-_NETWORK_SETTINGS = ("resolv.conf", "hosts", "nsswitch.conf", "pki/tls/certs", "pki/ca-trust")
+_SETTINGS = ("alternatives", "ld.so.cache", "java*", "maven", "ssl/certs", "ssl/openssl.cnf", "m2.conf")
+_NETWORK_SETTINGS = (
+    "resolv.conf",
+    "hosts",
+    "nsswitch.conf",
+    "pki/tls/certs",
+    "pki/ca-trust",
+    "ssl/cert.pem",
+    "pki/tls/cert.pem",
+    "pki/java",
+    "crypto-policies",
+)
+_CERTIFICATE_VARIABLES = (
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "NODE_EXTRA_CA_CERTS",
+    "CARGO_HTTP_CAINFO",
+    "PIP_CERT",
+)
+# With more links than this into one folder, the folder is shown: each mount slows a start.
+_MOST_FILES_OF_A_FOLDER = 8
 
 
 @cache
@@ -24,9 +44,28 @@ def _system(network: bool) -> tuple[list[str], list[Path]]:
             links += ["--symlink", os.readlink(path), str(path)]
         elif path.is_dir():
             shown.append(path)
-    for pattern in (*_SETTINGS, *(_NETWORK_SETTINGS if network else ())):
-        shown += [path for path in Path("/etc").glob(pattern) if path.exists()]
-    return links, shown
+    patterns = (*_SETTINGS, *(_NETWORK_SETTINGS if network else ()))
+    settings = [path for pattern in patterns for path in Path("/etc").glob(pattern) if path.exists()]
+    named = [Path(os.environ.get(name, "")) for name in _CERTIFICATE_VARIABLES] if network else []
+    settings += [path for path in named if path.is_absolute() and path.exists()]
+    # An alternative can lead anywhere, and `toolchains.py` decides which of those places are shown.
+    return links, [*shown, *settings, *linked_from([p for p in settings if p.name != "alternatives"], shown)]
+
+
+def linked_from(folders: list[Path], shown: list[Path]) -> list[Path]:
+    """Where the links inside these folders lead, apart from what is shown already."""
+    seen = tuple(f"{path}/" for path in (*shown, *folders))
+    walked = [(parent, [*inner, *files]) for folder in folders for parent, inner, files in os.walk(folder)]
+    places = [os.path.join(parent, name) for parent, names in walked for name in names]
+    targets = set()
+    for place in filter(os.path.exists, places):
+        while os.path.islink(place):
+            step = os.path.normpath(os.path.join(os.path.dirname(place), os.readlink(place)))
+            if step.startswith(seen) or not os.path.exists(step):
+                break
+            targets.add(Path(place := step))
+    crowds = Counter(target.parent for target in targets if len(target.parts) > 3)
+    return sorted({t.parent if crowds[t.parent] > _MOST_FILES_OF_A_FOLDER else t for t in targets})
 
 
 def _always_private() -> list[Path]:

@@ -109,7 +109,7 @@ class Process:
             self._helpers.cancel()
             self.usage.close()
 
-    async def _attend(self, output: trio.lowlevel.FdStream) -> None:
+    async def _attend(self, output: trio.abc.ReceiveStream) -> None:
         with self._helpers:
             async with output, trio.open_nursery() as nursery:
                 nursery.start_soon(self._reap)

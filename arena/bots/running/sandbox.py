@@ -13,16 +13,23 @@ from pathlib import Path
 import arena
 from arena.bots.limits import MIB, Limits
 from arena.bots.packaging.package import Package
+from arena.bots.running.bubblewrap import diagnosis, find_bubblewrap
 from arena.bots.running.ceilings import hard_limit_problem, prlimit_options, require_room_for
 from arena.bots.running.command import Command
-from arena.bots.running.host import Host, run_arguments
+from arena.bots.running.host import Host, build_arguments, run_arguments
 from arena.bots.running.lock_guard import lock_guard
 from arena.bots.running.mounts import read_only_view
 from arena.bots.running.runtimes import find_runtime
 from arena.bots.running.seccomp import PRETEND_SUCCESS, call_filter, lock_filter
 from arena.bots.running.system_calls import ARE_KNOWN, system_call
-from arena.bots.running.toolchains import SYSTEM_PATH, python_installation, toolchains
-from arena.bots.running.workspace import SOCKET, add_python
+from arena.bots.running.toolchains import (
+    SYSTEM_PATH,
+    installation_of,
+    python_installation,
+    sample_bots_folder,
+    toolchains,
+)
+from arena.bots.running.workspace import SOCKET, add_python, add_user
 
 # The same in every sandbox, so that they tell a bot nothing, and what it builds is still there when it runs.
 _BOT, _SOCKET_FOLDER, _SCRATCH, _BUILD_HOME = Path("/bot"), Path("/arena"), Path("/tmp"), Path("/build-home")
@@ -40,8 +47,10 @@ class Sandbox(Host):
 
     is_isolated = True
 
-    def __init__(self, limits: Limits, build_network: bool, private: Sequence[Path] = ()) -> None:
-        super().__init__(limits, build_network)
+    def __init__(
+        self, limits: Limits, build_network: bool, private: Sequence[Path] = (), hides_samples: bool = False
+    ) -> None:
+        super().__init__(limits, build_network, hides_samples)
         self._private = private
 
     def tool_path(self, for_build: bool) -> Sequence[str]:
@@ -57,8 +66,8 @@ class Sandbox(Host):
             *("--bind", str(folder), str(_BOT), "--bind", str(home), str(_BUILD_HOME)),
         ]
         ceilings = prlimit_options(_BUILD_PROCESSES, limits.build_memory_mib, limits.build_disk_mib)
-        environment = self._environment(package, True, _SOCKET_FOLDER, _BUILD_HOME)
-        return _command(mounts, ceilings, package.manifest.build, environment, self.build_network)
+        environment = self._environment(package, True, _SOCKET_FOLDER, _BUILD_HOME, _BOT)
+        return _command(mounts, ceilings, build_arguments(package), environment, self.build_network)
 
     def run_command(self, package: Package, built: Path, workspace: Path) -> Command:
         limits = self.limits
@@ -77,26 +86,24 @@ class Sandbox(Host):
         ]
         require_room_for(limits)
         ceilings = prlimit_options(limits.processes, limits.memory_mib, limits.scratch_mib)
-        environment = self._environment(package, False, _SOCKET_FOLDER, _SCRATCH)
+        environment = self._environment(package, False, _SOCKET_FOLDER, _SCRATCH, _BOT)
         # A bubblewrap that is set-user-id would lose its powers under the guard's filter.
-        guard = None if os.stat(_find("bwrap")).st_mode & stat.S_ISUID else lock_guard()
+        guard = None if os.stat(find_bubblewrap()[0]).st_mode & stat.S_ISUID else lock_guard()
         command = _command(mounts, ceilings, run_arguments(package), environment, may_lock=guard is not None)
         return replace(command, guard=guard)
 
     def _view(self, package: Package, workspace: Path, for_build: bool) -> list[str]:
-        shown = [*python_installation(), *toolchains(for_build).installations]
+        shown, private = [*_always_shown(), *toolchains(for_build).installations], [*self._private]
+        (private if self.hides_samples else shown).append(sample_bots_folder())
         if package.manifest.runtime:
             shown.append(find_runtime(package.manifest.runtime))
-        python = add_python(workspace)
-        view = read_only_view(shown, self._private, network=for_build and self.build_network)
-        return [
-            *view,
-            "--dir",
-            str(_SOCKET_FOLDER),
-            "--ro-bind",
-            str(python),
-            str(_SOCKET_FOLDER / python.name),
-        ]
+        view = read_only_view(shown, private, network=for_build and self.build_network)
+        python = add_python(workspace, self.hides_samples)
+        view += ["--dir", str(_SOCKET_FOLDER), "--ro-bind", str(python), str(_SOCKET_FOLDER / python.name)]
+        user, group = (_NOBODY, _NOBODY) if os.geteuid() == 0 else (os.getuid(), os.getgid())
+        for file in add_user(workspace, user, group, _BUILD_HOME if for_build else _SCRATCH):
+            view += ["--dir", "/etc", "--ro-bind", str(file), f"/etc/{file.name}"]
+        return view
 
 
 @cache
@@ -104,15 +111,15 @@ def sandbox_problem() -> str | None:
     """Why the sandbox does not work on this machine, if it does not."""
     if sys.platform != "linux":
         return "it needs Linux"
-    for tool, source in (("bwrap", "bubblewrap"), ("prlimit", "util-linux"), ("choom", "util-linux")):
+    for tool in ("prlimit", "choom"):
         if not _find(tool):
-            return f"{tool} is not installed (it is in the package {source})"
-    if problem := hard_limit_problem():
+            return f"{tool} is not installed (it is in the package util-linux)"
+    if problem := find_bubblewrap()[1] or hard_limit_problem():
         return problem
     sdk = Path(arena.__file__).parent / "sdk" / "__init__.py"
     probe = ["sh", "-c", 'test -x "$1" && test -r "$2" || { echo "$3"; exit 1; }', "sh", sys.executable]
     probe += [str(sdk), "the arena's Python and its libraries must be readable by every user"]
-    mounts = [*_scratch(_SCRATCH, 1), *read_only_view(python_installation(), (), False), "--dir", str(_BOT)]
+    mounts = [*_scratch(_SCRATCH, 1), *read_only_view(_always_shown(), (), False), "--dir", str(_BOT)]
     command = _command(mounts, prlimit_options(8, 64, 1), probe, {"PATH": os.pathsep.join(SYSTEM_PATH)})
     try:
         tried = subprocess.run(
@@ -120,7 +127,13 @@ def sandbox_problem() -> str | None:
         )
     finally:
         command.close_files()
-    return f"it cannot start here ({(tried.stderr + tried.stdout).strip()})" if tried.returncode else None
+    return diagnosis((tried.stderr + tried.stdout).strip()) if tried.returncode else None
+
+
+def _always_shown() -> list[Path]:
+    """Under root, bubblewrap runs a second time inside the first."""
+    bubblewrap = [installation_of(Path(find_bubblewrap()[0]))] if os.geteuid() == 0 else []
+    return [*python_installation(), *bubblewrap]
 
 
 def _command(
@@ -149,13 +162,12 @@ def _command(
     if os.geteuid() == 0:
         # Root would keep its powers and its files. It mounts, becomes nobody, and is confined as anyone is.
         as_nobody = [_find("setpriv"), f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"]
-        inner = [*as_nobody, "/bwrap", "--dev-bind", "/", "/", *confine]
-        setup = ["--ro-bind", _find("bwrap"), "/bwrap", *setup]
+        inner = [*as_nobody, find_bubblewrap()[0], "--dev-bind", "/", "/", *confine]
     else:
         inner, setup = [], setup + confine
     # Not on the command line, where a bot could read the paths.
     files.append(_in_memory(b"".join(os.fsencode(word) + b"\0" for word in setup)))
-    outer = [_find("choom"), "-n", "1000", "--", _find("bwrap"), "--args", str(files[-1])]
+    outer = [_find("choom"), "-n", "1000", "--", find_bubblewrap()[0], "--args", str(files[-1])]
     limited = [_find("prlimit"), *ceilings, "--", *_SAY_REACHED, *arguments]
     return Command([*_AWAIT_THE_WORD, *outer, *inner, *limited], {}, Path("/"), files=files)
 

@@ -1,9 +1,10 @@
 """Commands for making a bot."""
 
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from pathlib import Path
 from shlex import quote
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
@@ -12,6 +13,12 @@ from arena.check.report import Step, has_passed
 from arena.cli.console import plain, print_json, print_result, print_status, warn
 from arena.cli.options import Bot, BuildNetwork, Json, LimitSettings, Rules, SandboxChoice, settings
 from arena.errors import ArenaError, CheckFailed
+from arena.systems import require_unix
+
+if TYPE_CHECKING:
+    from arena.bots.packaging.package import Package
+    from arena.referee.conditions import PlayConditions
+    from arena.tournament.plan import RunOptions
 
 _MARKS = {"ok": ("ok  ", "green"), "warning": ("warn", "yellow"), "failed": ("FAIL", "bold red")}
 
@@ -52,7 +59,6 @@ def check(
     from arena.bots.packaging.locate import locate
     from arena.check.conformance import Conformance
     from arena.tournament.plan import RunOptions
-    from arena.workers.libraries import provide_for
 
     options = RunOptions(
         rules=settings(rule, "--rule"),
@@ -60,27 +66,52 @@ def check(
         sandbox=sandbox,
         build_network=build_network,
     )
-    package = locate(bot)
+    require_unix()
+    package, warnings = locate(bot), list[Step]()
     if server:
-        from arena.competition.client import Server
-
-        options = Server(server).terms_for(package).overridden_by(options)
-    conditions = options.conditions().settled(warn)
-    if server:
-        trio.run(provide_for, package, conditions)
+        package, conditions, warnings = _as_on(server, package, options)
+    else:
+        conditions = options.conditions().settled(warn)
     if not as_json:
         print_result(
             f"Checking {package.name}, {'in' if conditions.host.is_isolated else 'without'} the sandbox\n",
             "bold",
         )
-    report = (lambda step: None) if as_json else show_step
-    steps = trio.run(Conformance(package, conditions, report, rules_are_fixed=bool(server)).run)
+    report: Callable[[Step], None] = (lambda step: None) if as_json else show_step
+    for warning in warnings:
+        report(warning)
+    steps = warnings + trio.run(Conformance(package, conditions, report, rules_are_fixed=bool(server)).run)
     if as_json:
         print_json({"name": package.name, "passed": has_passed(steps), "steps": list(map(asdict, steps))})
     elif has_passed(steps):
         print_result(f"\n{package.name} is ready to play.", "bold")
     if not has_passed(steps):
         raise CheckFailed(f"'{package.name}' failed the check at: {steps[-1].name}.")
+
+
+def _as_on(
+    server: str, package: "Package", options: "RunOptions"
+) -> "tuple[Package, PlayConditions, list[Step]]":
+    """The bot and the conditions as a server would have them, and warnings of what it lacks there."""
+    import trio
+
+    from arena.bots.packaging.offers import offer_words, offers
+    from arena.bots.packaging.wheels import with_wheels
+    from arena.competition import terms
+    from arena.competition.client import Server
+    from arena.workers.libraries import provide_for
+
+    facts = Server(server).competition()
+    if "offers" in facts:
+        print_status(offer_words(facts["offers"]))
+    terms.packed_for(package, facts)
+    warnings = terms.what_the_server_lacks(package, facts)
+    conditions = terms.options_of(facts).overridden_by(options).conditions().settled(warn)
+    conditions = replace(conditions, hides_samples=bool(facts["regulations"].get("hide_sample_bots")))
+    if not conditions.build_network:
+        package = with_wheels(package, offers())
+    trio.run(provide_for, package, conditions)
+    return package, conditions, warnings
 
 
 def submit(

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from arena.errors import ArenaError
-from arena.inputs.text import printable, read_lines
+from arena.inputs.text import MAX_LINE_LENGTH, printable, read_lines
 from arena.records.wording import counted
 from arena.rules import SEATS, Card, Deal, Seat, hand_text, make_deal, parse_hand
 from arena.rules.dealing import check_hands, dealer_of
@@ -18,8 +19,10 @@ MAX_DEALS = 250_000
 _TOKEN = re.compile(
     r'\[\s*(\w+)\s*"((?:[^"\\]|\\.)*|[^"]*)"\s*\]|[{;]|"[^"]*"|\[\s*(Deal|Dealer|TurnUp)\b', re.IGNORECASE
 )
+_UNFINISHED_TAG = re.compile(r'\[\s*(\w+\s*("[^"]*"\s*)?)?$')
+_LONGEST_EVENT = 120  # a line has at most 255 characters, and each of these may need a backslash
 _TAGS_READ = ("board", "dealer", "deal", "turnup")
-_GAP, _END = "blank line", "end of file"
+_GAP = "blank line"
 
 
 class _Tag(NamedTuple):
@@ -65,18 +68,21 @@ def derived_turn_up(hands: Sequence[Sequence[Card]], dealer: Seat) -> Card:
 
 
 def write_pbn(event: str, deals: Iterable[tuple[int, Deal]], out: TextIO) -> None:
-    out.write("% PBN 2.1\n% EXPORT\n% Content-type: text/x-pbn; charset=UTF-8\n")
-    event = printable(event).replace("\\", "\\\\").replace('"', '\\"')
+    """The export format has Windows line endings and short lines. Every program reads ASCII alike."""
+    out.write("% PBN 2.1\r\n% EXPORT\r\n")
+    letters = [c for c in unicodedata.normalize("NFKD", printable(event)) if not unicodedata.combining(c)]
+    event = "".join(letters[:_LONGEST_EVENT]).encode("ascii", "replace").decode()
+    event = event.replace("\\", "\\\\").replace('"', '\\"').replace("#", "?", event.startswith("#"))
     for board, deal in deals:
         tags = {"Event": event, "Site": "?", "Date": "????.??.??"}
         tags |= {"Board": str(board), **dict.fromkeys(("West", "North", "East", "South"), "?")}
         tags |= {"Dealer": str(deal.dealer), "Vulnerable": "None"}
         tags |= {"Deal": _deal_text([deal.hand(seat) for seat in SEATS], deal.dealer)}
         tags |= {
-            **dict.fromkeys(("Scoring", "Declarer", "Contract", "Result"), "?"),
+            **dict.fromkeys(("Scoring", "Declarer", "Contract", "Result"), ""),
             "TurnUp": str(deal.turn_up),
         }
-        out.write("".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + "\n")
+        out.write("".join(f'[{name} "{value}"]\r\n' for name, value in tags.items()) + "\r\n")
 
 
 def _deal_text(hands: Sequence[Sequence[Card]], first: Seat = Seat.NORTH) -> str:
@@ -108,35 +114,74 @@ def _read_seat(text: str) -> Seat:
 
 def _games(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[int, dict[str, _Tag]]]:
     """The line and tags of each game that has a board or a deal, with repeated values filled in."""
-    current: dict[str, _Tag] = {}
     last: dict[str, str] = {}
     lasting: dict[str, _Tag] = {}  # a value written with ## holds for later games that do not give one
-    after_gap = False
+    for game in _without_repeats(path, warn):
+        for name, tag in game.items():
+            if tag.value.startswith("##"):
+                game[name] = lasting[name] = tag._replace(value=tag.value[2:])
+            elif tag.value == "#":
+                game[name] = tag._replace(value=last.get(name, ""))
+            last[name] = game[name].value
+        if first := game.get("deal") or game.get("board"):
+            yield (
+                first.line,
+                {name: tag for name, tag in (lasting | game).items() if tag.value not in ("", "?")},
+            )
+
+
+def _without_repeats(path: Path, warn: Callable[[str], None]) -> Iterator[dict[str, _Tag]]:
+    """PBN ignores a tag that its game has had already. But some files put no blank line between games."""
+    game: dict[str, _Tag] = {}
+    for follows_gap, tags in _stretches(path, warn):
+        is_whole = "deal" in tags and "deal" in game and tags.keys() >= game.keys() - {"turnup"}
+        if follows_gap or is_whole:
+            yield game
+            game = tags
+        else:
+            if "deal" in tags and "deal" in game and tags["deal"].value != game["deal"].value:
+                warn(
+                    f"{path}, line {tags['deal'].line}: this game has a deal already, so this one is ignored."
+                )
+            game = tags | game
+    yield game
+
+
+def _stretches(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[bool, dict[str, _Tag]]]:
+    """Runs of tags in which none is repeated, and whether a blank line came before each."""
+    tags: dict[str, _Tag] = {}
+    began_after_gap = after_gap = False
     for name, tag in _tags(path, warn):
         if name == _GAP:
             after_gap = True
             continue
         # A blank line parts games only once there is a deal, since some files are double-spaced.
-        if name == _END or name in current or (after_gap and "deal" in current and name != "turnup"):
-            if "deal" in current or "board" in current:
-                line = (current.get("deal") or current["board"]).line
-                yield (
-                    line,
-                    {name: tag for name, tag in (lasting | current).items() if tag.value not in ("", "?")},
-                )
-            current = {}
-        after_gap = False
-        if tag.value.startswith("##"):
-            tag = lasting[name] = tag._replace(value=tag.value[2:])
-        elif tag.value == "#":
-            tag = tag._replace(value=last.get(name, ""))
-        current[name], last[name] = tag, tag.value
+        if name in tags or (after_gap and "deal" in tags and name != "turnup"):
+            yield began_after_gap, tags
+            tags, began_after_gap = {}, after_gap
+        tags[name], after_gap = tag, False
+    yield began_after_gap, tags
+
+
+def _joined_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """A tag may be split over lines, between any of its four parts."""
+    first, held = 0, ""
+    for number, line in read_lines(path):
+        if held and not re.match(r'\s*([\]"]|$)' if held.strip()[-1] != "[" else r"\s*\w*", line):
+            yield first, held
+            held = ""
+        first, held = (first, f"{held} {line}") if held else (number, line)
+        if len(held) > MAX_LINE_LENGTH or line.startswith("%") or not _UNFINISHED_TAG.search(held[-300:]):
+            yield first, held
+            held = ""
+    if held:
+        yield first, held
 
 
 def _tags(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[str, _Tag]]:
-    """The tags that matter, outside comments. Blank lines and the end are marked too."""
+    """The tags that matter, outside comments. Blank lines are marked too."""
     comment_began = 0
-    for number, line in read_lines(path):
+    for number, line in _joined_lines(path):
         if not comment_began and not line.strip():
             yield _GAP, _Tag("", number)
         position = len(line) if line.startswith("%") and not comment_began else 0
@@ -161,4 +206,3 @@ def _tags(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[str, _Tag]]
                 yield token[1].lower(), _Tag(token[2].strip(), number)
     if comment_began:
         raise ArenaError(f"{path}, line {comment_began}: a comment opens with {{ and is never closed.")
-    yield _END, _Tag("", 0)

@@ -9,6 +9,7 @@ from pathlib import Path
 from arena import __version__
 from arena.errors import ArenaError, DiskFull
 from arena.records.store import migrations
+from arena.systems import IS_UNIX
 
 FILE_NAME = "results.sqlite"
 LOCK_NAME = "run.lock"
@@ -128,7 +129,10 @@ def _check_format(connection: sqlite3.Connection, path: Path) -> None:
 @contextmanager
 def run_lock(folder: Path) -> Iterator[None]:
     """Keeps a second run out of a folder. The system lets go when the holder dies, however it dies."""
-    import fcntl  # only commands that run bots come here, and Windows lacks it
+    if not IS_UNIX:  # where nothing can run
+        yield
+        return
+    import fcntl
 
     with (folder / LOCK_NAME).open("a+") as lock:
         try:

@@ -1,5 +1,7 @@
 // Talks to the referee. The strategy is in strategy.js.
 
+import { fileURLToPath } from "node:url";
+
 import grpc from "@grpc/grpc-js";
 import loader from "@grpc/proto-loader";
 
@@ -12,7 +14,7 @@ if (!address) {
 }
 
 const definition = loader.loadSync("soloarena/v1/arena.proto", {
-  includeDirs: [`${import.meta.dirname}/proto`],
+  includeDirs: [fileURLToPath(new URL("proto", import.meta.url))],
   enums: String,
   longs: Number,
   defaults: true,

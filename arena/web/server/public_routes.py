@@ -19,6 +19,7 @@ from starlette.routing import Route
 
 from arena import __version__
 from arena.analysis.stats import StatsBook
+from arena.bots.packaging.offers import offers
 from arena.competition.deadlines import time_code, time_words
 from arena.records.formats.jsonl import as_json
 from arena.records.record import GameRecord
@@ -172,7 +173,11 @@ class PublicRoutes:
         )
 
     async def _competition(self, request: Request) -> Response:
-        return JSONResponse(await self._read(lambda store: competition_facts(store, self._takes_uploads)))
+        def facts(store: Store) -> dict[str, Any]:
+            offered = offers(Settings.of(store).conditions.hides_samples)
+            return competition_facts(store, self._takes_uploads) | {"offers": offered}
+
+        return JSONResponse(await self._read(facts))
 
     async def _replay_page(self, request: Request) -> Response:
         return HTMLResponse(self._now.report.replay_page())

@@ -1,17 +1,25 @@
 """A Dask cluster's workers: which are there, and which are fit to play."""
 
+import pickle
 import pkgutil
+import platform
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from distributed import Client, Future
 
 from arena import __version__
+from arena.bots.packaging.package import Manifest, Package
 from arena.cache import cached_hashes
+from arena.referee.conditions import PlayConditions
+from arena.workers.cluster.tasks import trouble_reading
+from arena.workers.jobs import StartupCheck
 
 # Dask's own calls would wait for ever on a scheduler that is frozen.
 ANSWER_SECONDS = 5
+_SAMPLE_JOB = pickle.dumps(StartupCheck(Package("bot", "", Path(), Manifest(())), PlayConditions()))
 
 
 @dataclass
@@ -76,7 +84,12 @@ class Members:
                 self.set_aside(address, f"it does not have solo-arena. Install version {__version__} there.")
             elif isinstance(version, str) and version != __version__:
                 self.set_aside(address, f"it has arena version {version}, and this is {__version__}.")
-        if alike := [address for address, version in versions.items() if version == __version__]:
+        alike = [address for address, version in versions.items() if version == __version__]
+        for address, problem in self._ask(alike, trouble_reading, _SAMPLE_JOB).items() if alike else ():
+            if isinstance(problem, str):
+                ours = platform.python_version()
+                self.set_aside(address, f"{problem}. Give it the Python that is here, which is {ours}.")
+        if alike := [address for address in alike if address not in self.unfit]:
             for address, cached in self._ask(alike, cached_hashes).items():
                 if isinstance(cached, list):  # else it has just gone
                     self.fit[address] = Member(address, threads[address], set(cached))

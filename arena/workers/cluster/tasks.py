@@ -4,6 +4,7 @@ Jobs and outcomes travel pickled, since Dask would otherwise search every board 
 """
 
 import pickle
+import platform
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,15 @@ from arena.workers.jobs import Block, Checked, Job, Outcome, Refused, StartupChe
 from arena.workers.local_pool import LocalPool
 
 _REPORT_SECONDS = 2.0
+
+
+def trouble_reading(job: bytes) -> str | None:
+    """One Python cannot always read what another has pickled: 3.13 moved `Path`, for example."""
+    try:
+        pickle.loads(job)
+    except Exception as error:
+        return f"its Python {platform.python_version()} cannot read our messages ({error})"
+    return None
 
 
 def bundle(package: Package) -> bytes:

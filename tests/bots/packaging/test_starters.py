@@ -120,6 +120,13 @@ def test_a_starter_run_by_hand_attaches_or_says_what_it_lacks(shared, language):
     assert "fault" not in shown.lower()
 
 
+def test_a_bot_on_the_released_go_libraries_still_builds_without_the_network(shared, tmp_path):
+    shutil.copytree(starter(shared, "go"), bot := tmp_path / "bot")
+    shutil.copytree(ROOT / "arena/starters/released/go", bot, dirs_exist_ok=True)
+    (bot / "bot.toml").write_text('build = "go list -deps google.golang.org/grpc tool"\nrun = ["true"]')
+    assert trio.run(build, locate(str(bot)), Sandbox(Limits(), build_network=False)).is_dir()
+
+
 def test_the_node_lock_file_names_no_registry():
     packages = json.loads((ROOT / "arena/starters/node/package-lock.json").read_text())["packages"]
     assert all("integrity" in entry and "resolved" not in entry for name, entry in packages.items() if name)

@@ -1,11 +1,12 @@
 import hashlib
+import io
 import re
 
 import pytest
 
 from arena.data import games
 from arena.errors import ArenaError
-from arena.records.formats.pbn import read_pbn
+from arena.records.formats.pbn import read_pbn, write_pbn
 from arena.records.store import Store
 from arena.rules import SEATS, Seat, hand_text
 from arena.rules.dealing import deal_board
@@ -47,6 +48,9 @@ SPELLINGS = {
     "repeats": pbn(1) + pbn(1, skip=1).replace('"W"', '"#"').replace("Café", "#"),
     "lasting": pbn(1).replace('"W"', '"##W"') + pbn(1, skip=1).replace('[Dealer "W"]\n', ""),
     "comments": "% PBN 2.1 {\n" + pbn().replace("[Dealer", f"; {{\n{{ a\n\n{deal_tag(HANDS[5])}\n}} [Dealer"),
+    "split tags": pbn().replace("[Deal ", "[\nDeal\n ").replace('"W"]', '"W"\n]'),
+    "repeated before": pbn().replace('[Dealer "W"]', '[Dealer "W"]\n[Dealer "E"]\n[Board "1"]'),
+    "repeated after": pbn().replace("\n\n", f'\n[Dealer "E"]\n{deal_tag(HANDS[5])}\n\n'),
     "tables": pbn().replace("\n\n", '\n[Odd "a;b\\2R {"]\nN NT 7 "{"\n[Play "N"]\nH2 H4 =1=\n*\n\n'),
 }
 
@@ -104,6 +108,17 @@ def test_each_deal_is_played_once_and_what_is_left_out_is_said(tmp_path):
         ", line 18: the { on line 14 makes this deal a comment.",
         ": skipped 2 records with a hand that an earlier deal has.",
     ]
+
+
+def test_an_export_keeps_to_the_export_format():
+    write_pbn('Café "♠"' + "\\" * 300, [(1, deal_board("pbn", 1))], out := io.StringIO(newline=""))
+    lines = out.getvalue().encode("ascii").splitlines(keepends=True)
+    assert all(line.endswith(b"\r\n") and len(line) <= 255 for line in lines)
+    assert lines[2].startswith(rb'[Event "Cafe \"?\"\\')
+    mandatory = (
+        "Event Site Date Board West North East South Dealer Vulnerable Deal Scoring Declarer Contract Result"
+    )
+    assert re.findall(r"^\[(\w+)", out.getvalue(), re.M) == [*mandatory.split(), "TurnUp"]
 
 
 def test_a_bad_file_stops_a_run_before_it_begins(tmp_path):

@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import signal
 import socket
+import sys
 
 import pytest
 
@@ -163,3 +165,12 @@ def test_a_teams_bot_that_no_worker_can_run_sits_out_and_the_others_play(cluster
         server.ask("api/submissions", tokens["plain"], LOWEST)
         wait_until(lambda: server.ask("api/standings").json["boards"] == 4, 120)
     arena("runtime", "remove", "at-home")
+
+
+def test_a_worker_whose_python_cannot_read_our_messages_is_named(cluster, tmp_path):
+    moved = "import pathlib, sys; sys.modules['moved'] = pathlib; pathlib.PosixPath.__module__ = 'moved'"
+    newer_python = [sys.executable, "-c", f"{moved}; from arena.cli import main; main()"]
+    cluster.add_worker("older")
+    options = "--out", tmp_path / "out", "--scheduler", cluster.address
+    said = arena(*RUN, 4, *options, command=newer_python, status=2).stderr
+    assert re.search(r"The worker tcp://\S+ cannot play: its Python 3\S+ cannot read our messages", said)

@@ -17,6 +17,11 @@ import (
 
 const source = "soloarena/v1/arena.proto"
 
+var plugins = []string{
+	"google.golang.org/protobuf/cmd/protoc-gen-go",
+	"google.golang.org/grpc/cmd/protoc-gen-go-grpc",
+}
+
 func main() {
 	compiler := protocompile.Compiler{
 		Resolver:       &protocompile.SourceResolver{ImportPaths: []string{"proto"}},
@@ -29,8 +34,8 @@ func main() {
 	input, err := proto.Marshal(request)
 	check(err)
 
-	for _, plugin := range []string{"protoc-gen-go", "protoc-gen-go-grpc"} {
-		command := exec.Command("go", "tool", plugin)
+	for _, plugin := range plugins {
+		command := exec.Command("go", "run", plugin)
 		command.Stdin, command.Stderr = bytes.NewReader(input), os.Stderr
 		output, err := command.Output()
 		check(err)

@@ -1,0 +1,99 @@
+"""The usual mistakes of a bot's author, each recognised from its files or its output, with the remedy."""
+
+import platform
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from arena.bots.packaging.package import MANIFEST_NAME, Package
+from arena.bots.running.minimums import outdated_tools
+
+_EXCEPTION = re.compile(r"^Traceback \(most recent call last\):\n((?:[ \t].*\n)+)(\w.*)", re.MULTILINE)
+_SYNTAX_ERROR = re.compile(r'^  File "(.*)", line (\d+)\n(?:[ \t].*\n)*(\w+Error: .*)', re.MULTILINE)
+_MACH_O = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_ELF_MACHINES = {0x3E: "x86_64", 0xB7: "aarch64", 0x28: "32-bit ARM", 0xF3: "riscv64"}
+_BUILD_IT = "Send its source, with a `build` command in bot.toml that makes the program."
+
+
+def exception_in(printed: str) -> str | None:
+    """The Python exception that ended a bot or spoiled its answer, as a headline."""
+    if found := _EXCEPTION.findall(printed):
+        frames, exception = found[-1]
+        method = re.search(r", in (call|name_trumps|play)$", frames, re.MULTILINE)
+        return f"{f'`{method[1]}`' if method else 'it'} raised {exception[:300]}"
+    if broken := _SYNTAX_ERROR.search(printed):
+        return f"{Path(broken[1]).name[:100]}, line {broken[2][:9]}: {broken[3][:300]}"
+    return None
+
+
+def remedies(package: Package, built: Path, printed: str) -> list[str]:
+    """What to do, for a bot that has failed."""
+    found = [*hidden_modules(package), *_foreign_programs(package, built), *outdated_tools(package.folder)]
+    if missing := re.findall(r"^ModuleNotFoundError: No module named '(\w{1,100})", printed, re.MULTILINE):
+        found.append(_missing_module(package, missing[-1]))
+    if "read-only file system" in printed.lower():
+        found.append(
+            "A bot's folder is read-only while it plays. Print what you want to keep, since that goes to "
+            "its log. Put temporary files in the folder that $TMPDIR names."
+        )
+    if re.search(r"GLIBC(XX)?_[\d.]+' not found|error while loading shared libraries", printed):
+        found.append(f"The program was built against libraries that this machine lacks. {_BUILD_IT}")
+    return found
+
+
+def hidden_modules(package: Package) -> list[str]:
+    """Python looks in a bot's own folder first, unless it is run with -P."""
+    command = " ".join(package.manifest.run)
+    if "python" not in command or "-P" in package.manifest.run:
+        return []
+    taken = {*sys.stdlib_module_names, "arena", "numpy"}
+    return [
+        f"{path.name} hides the module '{path.stem}' from the bot and its libraries. Give the file another "
+        "name."
+        for path in sorted(package.folder.glob("*.py"))
+        if path.stem in taken
+    ]
+
+
+def _missing_module(package: Package, module: str) -> str:
+    origin, is_lone = package.origin, "-P" in package.manifest.run
+    send_the_folder = "A lone .py file is sent without its neighbours. Name its folder in place of the file."
+    if (
+        is_lone
+        and origin
+        and ((origin.parent / f"{module}.py").exists() or (origin.parent / module).is_dir())
+    ):
+        return f"'{module}' lies beside {origin.name}, and was left behind. {send_the_folder}"
+    if listed := package.manifest.requirements:
+        return f"Add the package that provides '{module}' to {listed}."
+    line = f'add this line to {MANIFEST_NAME}: requirements = "requirements.txt"'
+    if (package.folder / "requirements.txt").exists():
+        return f"requirements.txt is not used unless you {line}"
+    own = f" If it is a file of your own: {send_the_folder}" if is_lone else ""
+    return f"If '{module}' comes from a package, list that in requirements.txt, and {line}.{own}"
+
+
+def _foreign_programs(package: Package, built: Path) -> Iterator[str]:
+    for word in dict.fromkeys(" ".join(package.manifest.run).split()[:50]):
+        path = built / word
+        is_own = len(word) < 200 and path.is_file() and path.resolve().is_relative_to(built.resolve())
+        if is_own and (system := _foreign_system(path)):
+            yield (
+                f"{word} was built for {system}, and this is {platform.system()} on {platform.machine()}. "
+                f"{_BUILD_IT}"
+            )
+
+
+def _foreign_system(program: Path) -> str | None:
+    with program.open("rb") as file:
+        start = file.read(20)
+    if start.startswith(b"MZ"):
+        return "Windows"
+    if start.startswith(_MACH_O) and sys.platform != "darwin" and program.suffix != ".class":
+        return "macOS"
+    machine = (
+        _ELF_MACHINES.get(int.from_bytes(start[18:], "little")) if start.startswith(b"\x7fELF") else None
+    )
+    is_foreign = machine and (sys.platform != "linux" or machine != platform.machine())
+    return f"Linux on {machine}" if is_foreign else None
