@@ -49,7 +49,9 @@ def install(dev: bool) -> None:
     import subprocess
 
     def run(*command: str | Path) -> None:
-        if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
+        done = subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True)
+        if done.returncode:  # otherwise it has only warnings for our own developers
+            sys.stderr.buffer.write(done.stdout + done.stderr)
             print(f"error: could not set up {VENV}; the cause is above.", file=sys.stderr)
             sys.exit(2)
 

@@ -63,6 +63,13 @@ def test_an_organisers_pages(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_teachers_page(tmp_path):
+    (tmp_path / "teams.csv").write_text("Team,Member\nAlpha,A\n")
+    assert "enrolled" in shell("".join(blocks("teaching.md", "sh")), tmp_path)
+    assert "Alpha,no bot" in (tmp_path / "grades.csv").read_text()
+
+
+@pytest.mark.slow
 def test_an_analysts_pages(tmp_path):
     shell(
         "arena new python my-bot;"

@@ -91,4 +91,4 @@ def test_on_macos_a_hang_is_told_from_thinking_by_cpu_time_alone(tmp_path):
         )
 
     assert "is ready to play" in check("while time.process_time() < 1.6: pass", 0).stdout
-    assert "for 1 s" in check("time.sleep(1000)", 1).stdout
+    assert "it hung" in check("time.sleep(1000)", 1).stdout

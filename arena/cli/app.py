@@ -11,10 +11,10 @@ from arena.cli.commands import (
     authors,
     casual,
     compare,
+    competition,
     data,
     games,
     machine,
-    organisers,
     replay,
     results,
     review,
@@ -37,7 +37,7 @@ _GROUPS: dict[str, list[Any]] = {
     ],
     "For organisers": [
         *(tournaments.run, tournaments.resume, tournaments.extend, web.publish, web.serve),
-        *(organisers.competition, machine.cache, machine.runtime),
+        *(competition.competition, machine.cache, machine.runtime),
     ],
     "For analysts": [
         *(results.standings, results.stats, games.show_games, review.review, solve.solve),

@@ -7,6 +7,7 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
+from contextlib import suppress
 from http.client import HTTPException
 from ipaddress import ip_address
 from typing import Any
@@ -68,10 +69,13 @@ class Server:
         if package.manifest.requirements and not facts["build_network"]:
             tell("Fetching the bot's requirements, for the server's Python...")
         archive = packed_for(package, facts)
-        # Asked first, because a refusal in the middle of a large upload can look like a broken connection.
-        if refusal := self._json("api/team")["refusal"]:
-            raise ArenaError(f"the server refused: {refusal}")
-        submission = self._json("api/submissions", archive)
+        team = self._json("api/team")
+        try:
+            # A refusal in the middle of a large upload can look like a broken connection. So one that is
+            # sure to be refused is sent as a single byte, which still puts the attempt on record.
+            submission = self._json("api/submissions", b"\0" if team["refusal"] else archive)
+        except Unreachable as error:
+            submission = self._find_upload(team["submissions"], error)
         tell("Uploaded.")
         return self._follow(submission, tell)
 
@@ -79,6 +83,21 @@ class Server:
         """Makes an earlier version the team's entry, and returns what the server then says of the team."""
         self.competition()
         return self._json("api/team/entry", json.dumps({"version": version}).encode(), "application/json")
+
+    def _find_upload(self, earlier: list[dict[str, Any]], lost: Unreachable) -> dict[str, Any]:
+        """Asks what became of an upload whose reply never came."""
+        give_up = time.monotonic() + _RESTART_SECONDS
+        while time.monotonic() < give_up:
+            time.sleep(_POLL_SECONDS)
+            with suppress(Unreachable):
+                team = self._json("api/team")
+                if team["submissions"] and team["submissions"][0]["id"] not in [
+                    sent["id"] for sent in earlier
+                ]:
+                    return dict(team["submissions"][0])
+                if not team.get("is_uploading"):
+                    raise ArenaError(f"{lost} The server does not have the upload. Send it again.")
+        raise ArenaError(f"{lost} It is not known whether the upload arrived. See {self.url}/team.html")
 
     def _follow(self, submission: dict[str, Any], tell: Callable[[str], None]) -> dict[str, Any]:
         told, last_heard = None, time.monotonic()

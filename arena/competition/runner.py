@@ -13,6 +13,7 @@ from pathlib import Path
 from arena.bots.packaging.package import DamagedCopy
 from arena.competition.checks import CHECKS_AT_ONCE, Checks
 from arena.competition.final import ABANDONED, budget_for, findings, forecast
+from arena.competition.look_alikes.prober import Prober
 from arena.errors import ArenaError, describe
 from arena.records.store import Round, Store
 from arena.records.store.tables import Absence
@@ -69,6 +70,14 @@ class CompetitionRunner:
     def play_rounds(self) -> None:
         self._keep_at(self._play_rounds)
 
+    def probe_entries(self) -> None:
+        self._keep_at(self._probe_entries)
+
+    def _probe_entries(self, store: Store) -> None:
+        prober = Prober(store, self._observer.notice)
+        while not self.stopping.wait(_POLL_SECONDS):
+            prober.catch_up(self._conditions(store), self.stopping.is_set)
+
     def _keep_at(self, duty: Callable[[Store], None]) -> None:
         while not self.stopping.is_set():
             try:
@@ -123,7 +132,13 @@ class CompetitionRunner:
         with store.transaction():
             store.reload()
             is_frozen = entries == Teams(store).entries() and not self._awaits_entries(store)
-            if unfit is None or is_closed != has_closed(store) or (is_closed and not is_frozen):
+            has_lost_one = not set(entries) <= store.entrants().keys()
+            if (
+                unfit is None
+                or has_lost_one
+                or is_closed != has_closed(store)
+                or (is_closed and not is_frozen)
+            ):
                 return None
             for entry, reason in unfit.items():
                 store.record_absence(Absence(len(store.rounds()) + 1, entry, reason))
@@ -135,6 +150,7 @@ class CompetitionRunner:
                 return None
             if is_closed:
                 self._observer.notice(forecast(store, entries, pool.size))
+                store.note("final", "it began")
             return open_round(store, entries, is_closed)
 
     def _find_unfit(

@@ -1,29 +1,26 @@
 """What the organiser does to a competition. It may be served meanwhile."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from arena.bots.packaging.locate import locate
-from arena.bots.packaging.manifest import name_problem
-from arena.competition.deadlines import parse_deadline
+from arena.competition.deadlines import parse_deadline, time_words
 from arena.competition.final import ABANDONED, void_final, void_if_reopened
 from arena.errors import ArenaError
 from arena.records.store import Round, RunKind, Store
-from arena.records.store.database import store_path
-from arena.records.store.teams import Teams
+from arena.records.store.database import FILE_NAME, store_path
 from arena.referee.conditions import PlayConditions
 from arena.tournament.folder import claim_new, enter
 from arena.tournament.phases import has_closed, standing_final
-from arena.tournament.plan import MAX_ENTRANTS, RunOptions
+from arena.tournament.plan import RunOptions
 from arena.tournament.settings import Settings
 from arena.tournament.stages import all_series
 
 ANCHORS = ("steady", "bold", "novice")
-_TAKEN_NAMES = re.compile(r".* (v\d+|\(house\))|\(house .*", re.IGNORECASE)
 
 
 @contextmanager
@@ -35,6 +32,8 @@ def open_competition(folder: Path, create: bool = False, write: bool = True) -> 
             Store.create(
                 folder, "Solo Whist competition", RunKind.COMPETITION, conditions.rules, settings, _anchor
             )
+    if not store_path(folder).exists() and (near := near_miss(folder)):
+        raise ArenaError(f"there is no competition in {folder}. Did you mean {near}?")
     with Store.open(folder) as store:
         if store.kind is not RunKind.COMPETITION:
             raise ArenaError(f"{folder} holds a {store.kind}, not a competition. For its site: arena publish")
@@ -42,28 +41,19 @@ def open_competition(folder: Path, create: bool = False, write: bool = True) -> 
         yield store
 
 
+def near_miss(folder: Path) -> Path | None:
+    """A folder of results beside this one, whose name is much the same."""
+    beside = {
+        path.parent.name.casefold(): path.parent
+        for path in folder.parent.glob(f"*/{FILE_NAME}")
+        if path.parent != folder
+    }
+    return next((beside[name] for name in get_close_matches(folder.name.casefold(), beside, 1)), None)
+
+
 def _anchor(store: Store) -> None:
     for name in ANCHORS:
         enter(store, replace(locate(name), name=f"{name} (house)"))
-
-
-def enrol(store: Store, names: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Takes where each name was written, and the name. Returns each team that is new, and its token."""
-    teams, tokens = Teams(store), []
-    with store.transaction():
-        known = {team.name.casefold() for team in teams.all()}
-        for where, name in names:
-            taken = (
-                "it could be taken for a house bot or a version." if _TAKEN_NAMES.fullmatch(name) else None
-            )
-            if problem := name_problem(name) or taken:
-                raise ArenaError(f"{where}{name!r} will not do as a team's name: {problem}")
-            if name.casefold() not in known:
-                known.add(name.casefold())
-                tokens.append((name, teams.issue_token(teams.add(name))))
-        if len(known) > MAX_ENTRANTS:
-            raise ArenaError(f"a competition takes up to {MAX_ENTRANTS} teams, not {len(known)}.")
-    return tokens
 
 
 def amend(store: Store, options: RunOptions, deadline: str | None, settings: Mapping[str, Any]) -> bool:
@@ -82,10 +72,22 @@ def amend(store: Store, options: RunOptions, deadline: str | None, settings: Map
         if deadline is not None:
             regulations = regulations.model_copy(update={"deadline": parse_deadline(deadline)})
         new_settings = Settings(conditions=after, competition=regulations).as_json()
+        was = _terms(store)
         store.amend(options.name or store.name, after.rules, new_settings)
+        for key, value in _terms(store).items():
+            if value != was[key]:
+                store.note(
+                    "deadline" if key == "deadline" else "setting", f"{key}: from {was[key]} to {value}"
+                )
         has_voided = void_if_reopened(store)
         terms = [
-            (conditions.limits, conditions.build_network, laid_down.final_each, laid_down.final_places)
+            (
+                conditions.limits,
+                conditions.build_network,
+                laid_down.final_each,
+                laid_down.final_places,
+                laid_down.hide_sample_bots,
+            )
             for conditions, laid_down in ((before, earlier), (after, regulations))
         ]
         if terms[0] != terms[1] and standing_final(store):
@@ -94,6 +96,18 @@ def amend(store: Store, options: RunOptions, deadline: str | None, settings: Map
                 "changed. Void the final first: abandon it if it is in play, or else set a later --deadline."
             )
         return has_voided
+
+
+def _terms(store: Store) -> dict[str, object]:
+    conditions, regulations = Settings.of(store).conditions, Settings.of(store).competition
+    return {
+        "name": store.name,
+        "deadline": time_words(regulations.deadline) if regulations.deadline else "none",
+        "build_network": conditions.build_network,
+        **store.rules._asdict(),
+        **asdict(conditions.limits),
+        **regulations.in_force(),
+    }
 
 
 def abandon_round(store: Store) -> Round:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.bots.packaging.locate import in_the_archive
 from arena.check.report import Mark, Step
-from arena.competition.deadlines import time_words
+from arena.competition.status import team_status
 from arena.competition.unpacker import keep_upload
 from arena.errors import ArenaError, HostFailure
 from arena.records.store import Store
@@ -16,10 +16,16 @@ from arena.tournament.folder import stored_packages
 from arena.tournament.settings import Settings
 
 _HOUR = 3600
+# Of one kind for one team, so that not even a token can fill the disk with history.
+_NOTES_AN_HOUR = 100
 
 
 class Closed(ArenaError):
     """The team may not submit."""
+
+
+class Unusable(ArenaError):
+    """An upload was refused unchecked, and is on record as a submission."""
 
 
 class TooOften(ArenaError):
@@ -29,10 +35,15 @@ class TooOften(ArenaError):
 
 
 def require_open(store: Store, team: Team) -> None:
-    if team.is_withdrawn:
-        raise Closed(f"{team.name} has been withdrawn.")
-    if (deadline := Settings.of(store).competition.deadline_for(team)) is not None and time.time() > deadline:
-        raise Closed(f"entries closed at {time_words(deadline)}.")
+    if closure := team_status(store, team).closure:
+        raise Closed(closure)
+
+
+def note_refusal(store: Store, team: Team, reason: str) -> None:
+    """For an upload that never became a submission."""
+    with store.transaction():
+        if Teams(store).count_since(team, "refused", time.time() - _HOUR) < _NOTES_AN_HOUR:
+            store.note("refused", reason, team.id)
 
 
 def choose_version(store: Store, team: Team, number: object) -> None:
@@ -47,6 +58,10 @@ def choose_version(store: Store, team: Team, number: object) -> None:
         if reason := versions[number].disqualified:
             raise ArenaError(
                 f"version {number} is disqualified: {reason}. Choose another, or submit a changed bot."
+            )
+        if teams.count_since(team, "entry", time.time() - _HOUR) >= _NOTES_AN_HOUR:
+            raise Closed(
+                f"your team has changed its entry {_NOTES_AN_HOUR} times in an hour. Try again later."
             )
         teams.choose(team, versions[number].id, time.time())
 
@@ -75,7 +90,7 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
         with store.transaction():
             refused = teams.submit(team, None, received)
             teams.decide(refused, [asdict(Step("Unpack", Mark.FAILED, problem))], is_accepted=False)
-        raise ArenaError(problem) from None
+        raise Unusable(problem) from None
     return teams.submit(team, content_hash, received)
 
 

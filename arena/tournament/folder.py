@@ -6,13 +6,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from shlex import quote
 
-from arena.bots.packaging.locate import open_kept
+from arena.bots.packaging.locate import STORED_BOTS, open_kept
 from arena.bots.packaging.package import Package, keep_package
 from arena.errors import ArenaError
 from arena.records.store import Entrant, Store
 from arena.records.store.database import FILE_NAME, LOCK_NAME, run_lock
 
-_BOTS = "bots"
 _LOGS = "logs"
 
 
@@ -43,7 +42,7 @@ def claim_new(folder: Path) -> Iterator[None]:
 
 
 def stored_packages(store: Store) -> Path:
-    return store.folder / _BOTS
+    return store.folder / STORED_BOTS
 
 
 def enter(store: Store, package: Package, is_substitute: bool = False) -> int:
@@ -57,8 +56,9 @@ def package_of(store: Store, entrant: Entrant) -> Package:
 
 
 def log_folder(store: Store, entrant: Entrant) -> Path:
-    # The id keeps names apart once they have been made safe.
-    return store.folder / _LOGS / f"{entrant.id}-{re.sub(r'[^A-Za-z0-9_-]+', '_', entrant.name)}"
+    # The id keeps names apart once they have been made safe, and finds the logs of a team that was renamed.
+    logs, name = store.folder / _LOGS, re.sub(r"[^A-Za-z0-9_-]+", "_", entrant.name)
+    return next(logs.glob(f"{entrant.id}-*"), logs / f"{entrant.id}-{name}")
 
 
 def write_log(store: Store, entrant: Entrant, first_board: int, text: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -28,6 +29,7 @@ class Regulations(BaseModel):
     upload_files: int = Field(default=2_000, ge=1, le=50_000)
     uploads_an_hour: int = Field(default=20, ge=1)
     tables: int = Field(default=8, ge=0, le=1_000)  # at which people may be playing at once
+    hide_sample_bots: bool = False  # from teams' bots, which could otherwise import them
 
     def changed(self, settings: Mapping[str, object]) -> Self:
         known = [key for key in type(self).model_fields if key != "deadline"]
@@ -71,7 +73,8 @@ class Settings(BaseModel):
             settings = cls.model_validate(stored | {"conditions": stored | conditions})
         except (ValueError, TypeError):
             raise ArenaError(f"the settings in {store.path} are damaged. Restore it from a copy.") from None
-        return settings.model_copy(update={"conditions": settings.conditions.hiding([store.folder])})
+        hidden = replace(settings.conditions, hides_samples=settings.competition.hide_sample_bots)
+        return settings.model_copy(update={"conditions": hidden.hiding([store.folder])})
 
     def as_json(self) -> str:
         """The conditions are stored at the top level, without the rules, which have a column of their own."""

@@ -96,8 +96,10 @@ async def _refusal(request: Request, error: Exception) -> Response:
 
 
 async def body_within(request: Request, limit: float, excess: str) -> AsyncGenerator[bytes, None]:
-    declared, size, chunks = request.headers.get("content-length", ""), 0, request.stream()
-    if declared.isdecimal() and int(declared) > limit:
+    # A client that knows its upload to be too large says so in Upload-Length, and does not send it.
+    declared = request.headers.get("upload-length") or request.headers.get("content-length", "")
+    size, chunks = 0, request.stream()
+    if declared.isdecimal() and float(declared) > limit:
         raise HTTPException(413, excess)
     while True:
         with trio.move_on_after(_SILENCE_SECONDS) as silence:

@@ -9,7 +9,7 @@ from arena.check.report import Step
 from arena.processes import Lost
 from arena.records.store.rows import BlockRows
 from arena.referee.conditions import PlayConditions
-from arena.rules import Deal
+from arena.rules import Deal, Move, View
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,15 @@ class Examination:
 
     package: Package
     conditions: PlayConditions
+
+
+@dataclass(frozen=True, eq=False)
+class Interview:
+    """Ask a bot what it would choose in these positions. What it prints or notes is thrown away."""
+
+    package: Package
+    conditions: PlayConditions
+    views: Sequence[View]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +62,11 @@ class Examined(NamedTuple):
     decision_seconds: float  # of CPU time
 
 
+class Answered(NamedTuple):
+    moves: list[Move | None]
+    decision_seconds: float  # of CPU time
+
+
 class Played(NamedTuple):
     rows: BlockRows
     logs: dict[int, str]  # by entrant
@@ -71,8 +85,8 @@ class Refused(NamedTuple):
     bot: str | None = None  # the content hash of the one bot that cannot play, if the others could
 
 
-Job: TypeAlias = StartupCheck | Examination | Block
-Outcome: TypeAlias = Checked | Examined | Played | Oversized | Lost | Refused
+Job: TypeAlias = StartupCheck | Examination | Interview | Block
+Outcome: TypeAlias = Checked | Examined | Answered | Played | Oversized | Lost | Refused
 # Is told how many boards' worth of a block has been played.
 Progress: TypeAlias = Callable[[float], None]
 

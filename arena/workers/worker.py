@@ -22,14 +22,17 @@ from arena.cache import end_leases
 from arena.check.conformance import Conformance
 from arena.errors import ArenaError, HostFailure, describe, first_leaf, is_disk_full
 from arena.processes import Lost
-from arena.referee.bot_player import CannotStart, ready_player
+from arena.referee.bot_player import BotPlayer, CannotStart, ready_player
+from arena.referee.interview import interview
 from arena.workers.block import BlockPlay
 from arena.workers.footing import Footing
 from arena.workers.jobs import (
+    Answered,
     Block,
     Checked,
     Examination,
     Examined,
+    Interview,
     Job,
     Outcome,
     Oversized,
@@ -54,6 +57,8 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
             await provide_for(job.package, job.conditions)
             check = Conformance(job.package, job.conditions, lambda step: None, rules_are_fixed=True)
             return Examined(await check.run(), check.usage.cpu_seconds / max(check.usage.decisions, 1))
+        if isinstance(job, Interview):
+            return await _interview(job)
         return await _check_startup(job)
     except Exception as group:
         error = first_leaf(group)
@@ -65,7 +70,7 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
             return Refused(describe(error)) if is_disk_full(error) else Lost(describe(error))
         return Lost(traceback.format_exc())
     finally:
-        if isinstance(job, Examination):  # a server's worker may see thousands
+        if isinstance(job, Examination | Interview):  # a server's worker may see thousands
             end_leases()
 
 
@@ -91,6 +96,12 @@ async def _play_block(block: Block, progress: Progress) -> Played | Oversized | 
         except NoSuchRuntime as error:
             return Refused(f"'{package.name}' cannot run: {error}", package.content_hash)
     return played
+
+
+async def _interview(job: Interview) -> Answered:
+    player = BotPlayer(job.package, await build(job.package, job.conditions.host), job.conditions)
+    answers = await interview(player, job.views, job.conditions.limits.restarts)
+    return Answered([answer.move for answer in answers], player.usage.cpu_seconds / max(len(answers), 1))
 
 
 async def _check_startup(job: StartupCheck) -> Checked:

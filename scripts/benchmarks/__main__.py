@@ -19,6 +19,7 @@ SECTIONS = (
     "analysis",
     "statistics",
     "fair_play",
+    "look_alikes",
     "web",
     "versions",
     "solver",

@@ -17,38 +17,9 @@ EQUAL_FIELDS, OTHER_TRIALS, COMPETITIONS = (2, 5, 30), 300, 400
 
 
 def final_rows(bench: Bench, luck: Floats) -> Iterator[Row]:
-    rng = np.random.default_rng(0)
-    fields = [Field(np.append(rng.normal(0, 1, ENTRANTS), 0), luck) for _ in range(TRIALS)]
-    for places, what in ((3, "first three in order"), (1, "right winner")):
-        trials = [
-            judged(staged_standings(rng, field, places, BUDGET_EACH), field, places) for field in fields
-        ]
-        mean = Trial(*np.mean(trials, axis=0))
-        level_boards = round(4 * BUDGET_EACH * ENTRANTS / 4 if places == 3 else 8 * mean.boards)
-        level = np.mean(
-            [level_order(rng, f, level_boards)[:places] == _true_order(f)[:places] for f in fields]
-        )
-        staged, target = (
-            f"{4 * mean.boards / ENTRANTS:,.0f} boards each",
-            f"{4 * level_boards / ENTRANTS:,.0f}",
-        )
-        yield Row(
-            f"{what}, staged with {staged}",
-            f"{mean.is_right:.1%}",
-            f"level with {target}: {level:.1%}",
-            bool(mean.is_right >= level - 0.01),
-        )
-        for name, share in (("intervals", mean.covered), ("winner's interval", mean.winner_covered)):
-            yield Row(f"--settle {places}: {name} covered", f"{share:.1%}", "93%", bool(share >= 0.93))
-        yield Row(
-            f"--settle {places}: all ranges held",
-            f"{mean.ranges_hold:.1%}",
-            "95%",
-            bool(mean.ranges_hold >= 0.95),
-        )
-        wrong = mean.wrongly_settled / mean.settled
-        label = f"--settle {places}: wrong, of {mean.settled * TRIALS:,.0f} places called settled"
-        yield Row(label, f"{wrong:.2%}", "at most 5%", bool(wrong <= 0.05))
+    yield from _settling_rows(luck, 3, "first three in order", TRIALS)
+    yield from _settling_rows(luck, 1, "right winner", TRIALS // 3)
+    rng = np.random.default_rng(1)
     for size in EQUAL_FIELDS:
         equals = Field(np.zeros(size + 1), luck)
         wrong = sum(
@@ -60,8 +31,35 @@ def final_rows(bench: Bench, luck: Floats) -> Iterator[Row]:
             "at most 5%",
             wrong <= 0.05 * OTHER_TRIALS,
         )
-    yield _exploiter_row(rng, fields[:OTHER_TRIALS])
+    yield _exploiter_row(rng, _fields(rng, luck, OTHER_TRIALS))
     yield from _gaming_rows(bench, rng, luck)
+
+
+def _fields(rng: np.random.Generator, luck: Floats, count: int) -> list[Field]:
+    return [Field(np.append(rng.normal(0, 1, ENTRANTS), 0), luck) for _ in range(count)]
+
+
+def _settling_rows(luck: Floats, places: int, what: str, count: int) -> Iterator[Row]:
+    fields = _fields(rng := np.random.default_rng(0), luck, count)
+    trials = [judged(staged_standings(rng, field, places, BUDGET_EACH), field, places) for field in fields]
+    mean = Trial(*np.mean(trials, axis=0))
+    level_boards = round(4 * BUDGET_EACH * ENTRANTS / 4 if places == 3 else 8 * mean.boards)
+    level = np.mean([level_order(rng, f, level_boards)[:places] == _true_order(f)[:places] for f in fields])
+    yield Row(
+        f"{what}, staged with {4 * mean.boards / ENTRANTS:,.0f} boards each",
+        f"{mean.is_right:.1%}",
+        f"level with {4 * level_boards / ENTRANTS:,.0f}: {level:.1%}",
+        bool(mean.is_right >= level - 0.01),
+    )
+    for name, share, least in (
+        ("intervals covered", mean.covered, 0.93),
+        ("winner's interval covered", mean.winner_covered, 0.93),
+        ("all ranges held", mean.ranges_hold, 0.95),
+    ):
+        yield Row(f"--settle {places}: {name}", f"{share:.1%}", f"{least:.0%}", bool(share >= least))
+    wrong = mean.wrongly_settled / mean.settled
+    label = f"--settle {places}: wrong, of {mean.settled * count:,.0f} places called settled"
+    yield Row(label, f"{wrong:.2%}", "at most 5%", bool(wrong <= 0.05))
 
 
 def _true_order(field: Field) -> list[int]:

@@ -5,8 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from arena.analysis.ratings.sittings import Floats
+from arena.competition.enrolment import enrol
+from arena.competition.roster import RosterTeam
 from arena.competition.runner import open_round
-from arena.competition.setup import enrol, open_competition
+from arena.competition.setup import open_competition
 from arena.records.store import Round, Store
 from arena.records.store.game_tables import DealRow
 from arena.records.store.rows import BlockRows, SittingTotals
@@ -27,7 +29,10 @@ EARLY, LATE, REPEATER, REFUSER = GAMERS = (
 def winners(folder: Path, rng: np.random.Generator, luck: Floats) -> tuple[str | None, str | None]:
     """The team that leads the provisional rounds, and the one that wins the final."""
     with open_competition(folder, create=True) as store, store.transaction():
-        enrol(store, [("", name) for name in (*GAMERS, *(f"team {n}" for n in range(TEAMS - len(GAMERS))))])
+        enrol(
+            store,
+            [RosterTeam(name) for name in (*GAMERS, *(f"team {n}" for n in range(TEAMS - len(GAMERS))))],
+        )
         teams, leader = Teams(store), None
         for number in range(1, ROUNDS + 1):
             for team in teams.all():

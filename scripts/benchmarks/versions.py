@@ -10,7 +10,9 @@ from pathlib import Path
 from random import Random
 from urllib.request import ProxyHandler, build_opener
 
-from arena.competition.setup import enrol, open_competition
+from arena.competition.enrolment import enrol
+from arena.competition.roster import RosterTeam
+from arena.competition.setup import open_competition
 from arena.records.record import LEGS, GameRecord
 from arena.records.store.rows import BlockRows
 from arena.records.store.teams import Teams
@@ -59,7 +61,7 @@ def _competition(folder: Path, rounds: int, boards: list[list[GameRecord]]) -> P
     """Real games under the real schedule. For measuring only: its deals do not follow from its secrets."""
     random = Random(0)
     with open_competition(folder, create=True) as store, store.transaction():
-        enrol(store, [("", f"team {number}") for number in range(TEAMS)])
+        enrol(store, [RosterTeam(f"team {number}") for number in range(TEAMS)])
         teams = Teams(store)
         for number in range(rounds):
             for team in teams.all():

@@ -1,11 +1,15 @@
-"""The roster, and the organiser's commands."""
+"""The organiser's commands."""
 
+import json
+import os
+import time
+from datetime import datetime
 from pathlib import Path
 from tempfile import mkdtemp
 
 import pytest
 
-from arena.competition.roster import read_roster
+from arena.competition.deadlines import parse_deadline, time_words
 from arena.competition.setup import open_competition
 from arena.competition.uploads import receive
 from arena.errors import ArenaError
@@ -13,32 +17,6 @@ from arena.records.store.teams import Teams
 from tests.commands import arena
 from tests.competition.uploads import LOWEST
 from tests.web.serving import enrol
-
-TEAMS = ["Les Misères", "Prop, Cop & Co"]
-ROSTERS = {
-    "clean": 'team\nLes Misères\n"Prop, Cop & Co"\n'.encode(),
-    "unquoted": "Team\nLes Misères\nProp, Cop & Co\n".encode(),
-    "excel": "\ufeffClass 4;\r\n;\r\nNo.;TEAM Name\r\n1;Les Misères\r\n;\r\n2;Prop, Cop & Co\r\n".encode(),
-    "sep line": "sep=;\r\nTeam;Room\r\nLes Misères;1\r\nProp, Cop & Co;2".encode("cp1252"),
-    "unicode text": "Team\tRoom\r\nLes Misères\t1\r\nProp, Cop & Co\t2\r\n".encode("utf-16"),
-    "members": 'name,team\nA, Les Misères \nB,les misères\nC,"Prop, Cop & Co"\n'.encode(),
-}
-
-
-@pytest.mark.parametrize("case", ROSTERS)
-def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, case):
-    (tmp_path / "roster.csv").write_bytes(ROSTERS[case])
-    assert [name for _, name in read_roster(tmp_path / "roster.csv")] == TEAMS
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [("a,b\n1,2", "no column headed 'team'"), ("team\n\n", "no teams"), ("team,room\n,4", "line 2")],
-)
-def test_a_bad_roster_is_refused_with_its_cause(tmp_path, text, cause):
-    (tmp_path / "roster.csv").write_text(text)
-    with pytest.raises(ArenaError, match=cause):
-        read_roster(tmp_path / "roster.csv")
 
 
 @pytest.mark.slow
@@ -80,3 +58,89 @@ def test_a_disqualified_version_is_shown_as_such_and_cannot_be_sent_again(tmp_pa
             send(LOWEST)
         assert send(LOWEST + b"# mended").status == "waiting"
     assert "disqualified" in arena("competition", "teams", folder).stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        ("2031-03-28 17:00 UTC", "2031-03-28T17:00Z"),
+        ("2031-07-01 17:00 Europe/London", "2031-07-01T16:00Z"),
+        ("2031-07-01 america/new_york", "2031-07-02T04:00Z"),
+        ("2031-07-01T17:00:30 UTC+05:30", "2031-07-01T11:30:30Z"),
+        ("2031-07-01 17:00+02:00", "2031-07-01T15:00Z"),
+        ("2031-07-01 17:00 CEST", "2031-07-01T15:00Z"),
+        ("2031-10-26 02:30 CET", "2031-10-26T01:30Z"),
+    ],
+)
+def test_a_time_may_have_a_zone_and_what_is_printed_can_be_typed_back(in_paris, text, moment):
+    assert parse_deadline(text) == datetime.fromisoformat(moment).timestamp()
+    assert parse_deadline(time_words(parse_deadline(text))) == parse_deadline(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("2031-03-28 17:00 Europe/Londn", "Did you mean 'Europe/London'"),
+        ("2031-03-28 17:00 CST", "such as Europe/London"),
+        ("2031-03-30 02:30", "the clocks go forward"),
+        ("2031-03-30 01:30 Europe/London", "the clocks go forward"),
+    ],
+)
+def test_a_time_that_could_be_mistaken_is_refused(in_paris, text, advice):
+    with pytest.raises(ArenaError, match=advice):
+        parse_deadline(text)
+
+
+@pytest.fixture
+def in_paris(monkeypatch):
+    monkeypatch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+    time.tzset()
+    yield
+    monkeypatch.undo()
+    time.tzset()
+
+
+@pytest.mark.slow
+def test_commands_say_what_happened_and_the_history_keeps_it(tmp_path):
+    def said(*words, status=0):
+        return arena(
+            "competition", *words, cwd=tmp_path, status=status, env=os.environ | {"TZ": "UTC"}
+        ).stderr
+
+    (tmp_path / "teams.csv").write_text("Team\nAlpha\nBeta\n")
+    assert "a new one has been made" in said("enrol", "cup", "teams.csv", "--tokens", "tokens.csv")
+    assert "now called Omega" in said("rename", "cup", "alpha", "Omega")
+    tokens = (tmp_path / "tokens.csv").read_bytes()
+    assert "Enrolled 1 team;" in said(
+        "enrol", "cup", "teams.csv", "--team", "Gamma", "--tokens", "tokens.csv"
+    )
+    assert (tmp_path / "tokens.csv").read_bytes().removeprefix(tokens).startswith(b"Gamma,solo")
+    assert "cannot be shown again" in said("enrol", "cup", "teams.csv")
+    assert "not a file of tokens" in said(
+        "enrol", "cup", "--team", "Delta", "--tokens", "teams.csv", status=2
+    )
+    assert "Did you mean cup?" in said("teams", "cpu", status=2)
+    assert "a new one has been made. Did you mean cup?" in said("set", "cupp")
+    assert "not in force: there is no common deadline" in said("extend", "cup", "Beta", "2031-01-01")
+    assert "entries are now closed, except" in said("set", "cup", "--deadline", "2001-01-01 12:00")
+    assert "still cannot submit" in said("extend", "cup", "Beta", "2002-01-01")
+    said("set", "cup", "--deadline", "2040-01-01 12:00", "--setting", "boards_each=7")
+    assert "not in force: the common deadline" in said("extend", "cup", "Beta", "2031-01-01")
+    assert "nothing changed" in said("withdraw", "cup", "Beta", "--undo")
+    assert "already" in said("rename", "cup", "Beta", "omega", status=2)
+    said("remove", "cup", "Gamma")
+    said("enrol", "cup", "--team", "Delta")
+
+    history = json.loads(arena("competition", "history", tmp_path / "cup", "--json").stdout)
+    assert {tuple(entry) for entry in history} == {("time", "team", "what", "detail")}
+    by_team = {
+        team: [e["what"] for e in history if e["team"] == team] for team in {e["team"] for e in history}
+    }
+    assert by_team == {
+        None: ["deadline", "deadline", "setting", "setting"],
+        "Omega": ["enrolled", "token", "renamed"],
+        "Beta": ["enrolled", "token", "deadline", "deadline", "deadline"],
+        "Gamma": ["enrolled", "token", "removed"],
+        "Delta": ["enrolled", "token"],
+    }
+    assert "removed" in arena("competition", "history", tmp_path / "cup", "gamma").stdout

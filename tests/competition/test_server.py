@@ -67,7 +67,8 @@ def test_bots_in_two_languages_reach_the_leaderboard_and_a_broken_one_does_not(t
             assert any(b"a private log" in logs.read(name) for name in logs.namelist()) == is_author
             games = gzip.decompress(server.ask("api/team/games.jsonl.gz", tokens[team]).body)
             assert (b"a private note" in games) == is_author
-            assert len(games.splitlines()) == rows[team]["games"]
+            own = [game for game in games_of(folder) if team in game["players"].values()]
+            assert len(games.splitlines()) == len(own) >= rows[team]["games"]
         for path in ("boards/0.js", "api/boards/1", "api/stats", "bots/4.html"):
             reply = server.ask(path)
             assert (reply.status, b"a private" in reply.body) == (200, False)

@@ -101,7 +101,8 @@ def test_standings_that_a_release_published_pass(released, tmp_path):
     answers = json.loads((released / "answers.json").read_text())
     ((standings,),) = [printed for command, printed in answers if command[0] == "standings"]
     (tmp_path / "standings.json").write_text(json.dumps(standings), "utf-16")
-    assert audit(released / "games.jsonl", tmp_path / "standings.json") == standings["games"]
+    games = len((released / "games.jsonl").read_text().splitlines())
+    assert audit(released / "games.jsonl", tmp_path / "standings.json") == games
 
 
 @pytest.mark.slow

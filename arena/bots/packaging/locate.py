@@ -19,9 +19,12 @@ from arena.bots.packaging.manifest import name_problem, read_manifest
 from arena.bots.packaging.package import MANIFEST_NAME, Package, keep_files, require_whole
 from arena.cache import cache_folder, cached_packages
 from arena.errors import ArenaError, missing_extra, suggest
+from arena.records.store import Store
 from arena.records.store.database import FILE_NAME, LOCK_NAME
+from arena.records.store.teams import Teams
 
 SAMPLE_BOTS = ("random", "novice", "steady", "bold", "champion")
+STORED_BOTS = "bots"  # the package folder inside a folder of results
 MAX_FILES = 50_000
 MAX_BYTES = 4 << 30
 
@@ -65,12 +68,42 @@ def _split(text: str, base: Path) -> tuple[str | None, str]:
     """Names and paths may both have an equals sign in them, so the first split that names a bot wins."""
     splits: list[tuple[str | None, str]] = [(None, text)]
     splits += [(text[:index], text[index + 1 :]) for index, sign in enumerate(text) if sign == "="]
-    known = (split for split in splits if split[1] in SAMPLE_BOTS or os.path.exists(_path(split[1], base)))
+    known = (
+        (name, bot)
+        for name, bot in splits
+        if bot in SAMPLE_BOTS or os.path.exists(_path(bot, base)) or _stored(bot, base)
+    )
     return next(known, splits[-1])
 
 
 def _path(target: str, base: Path) -> Path:
     return base / os.path.expanduser(target)
+
+
+def _stored(target: str, base: Path) -> tuple[Path, str] | None:
+    """The folder and the name, if this is `DIR:NAME` for a folder of results."""
+    splits = [
+        (_path(target[:index], base), target[index + 1 :]) for index, sign in enumerate(target) if sign == ":"
+    ]
+    return next(((folder, name) for folder, name in splits if os.path.isfile(folder / FILE_NAME)), None)
+
+
+def _from_results(folder: Path, name: str) -> Package:
+    """A bare name means a team's entry, and `NAME@N` its version N."""
+    with Store.open(folder) as store:
+        entrants, names, entries = (
+            store.entrants(),
+            store.names(),
+            {t.name: t.entry for t in Teams(store).all()},
+        )
+        numbered = {f"{entrant.name}@{entrant.version}": entrant.id for entrant in entrants.values()}
+        if name not in numbered and name not in names.values() and name.rpartition("@")[0] in entries:
+            raise ArenaError(f"{folder} has no version {name}. {suggest(name, numbered)}")
+        entrant = entrants[entries.get(name) or numbered.get(name) or store.entrant_named(name)]
+    package = open_kept(folder / STORED_BOTS, names[entrant.id], entrant.content_hash)
+    return replace(
+        package, name=entrant.name if name_problem(package.name) else package.name, origin=folder.resolve()
+    )
 
 
 def _named(package: Package, name: str | None) -> Package:
@@ -89,6 +122,8 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
     if target in SAMPLE_BOTS:
         contents = _sample_files(target)
         name = target
+    elif not os.path.exists(path) and (stored := _stored(target, base)):
+        return _from_results(*stored)
     elif not target or not os.path.exists(path):
         hint = "" if os.sep in target or "." in target else " " + suggest(target, SAMPLE_BOTS)
         if base != Path() and path != Path(target):

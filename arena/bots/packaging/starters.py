@@ -36,6 +36,10 @@ def language_named(text: str) -> str:
     return language
 
 
+def starter_folder(language: str) -> Path:
+    return Path(str(files("arena") / "starters" / language))
+
+
 def write_starter(language: str, folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise ArenaError(f"{folder} is a file. A new bot needs a new or empty folder.")
@@ -43,7 +47,7 @@ def write_starter(language: str, folder: Path) -> None:
         raise ArenaError(
             f"{folder} already has files in it, and none was changed. Name a new or empty folder."
         )
-    source = Path(str(files("arena") / "starters" / language))
+    source = starter_folder(language)
     contents = {
         # Packaging tools leave out files whose names begin with a dot.
         path.relative_to(source).as_posix().replace("gitignore", ".gitignore"): path.read_bytes()

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from arena.cli.commands.competition.common import open_or_make
+from arena.cli.commands.competition.teams import Column, Tokens, enrol
 from arena.cli.console import print_result, print_status, warn
 from arena.cli.options import Folder, LimitSettings, Rules, SandboxChoice, Scheduler, Workers, settings
 
@@ -36,8 +38,10 @@ def publish(
 def serve(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A competition, or a new folder for one.")],
     roster: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="Enrol these teams, and print the new tokens.")
+        Path | None, typer.Option(metavar="FILE", help="Enrol the teams in this CSV or .xlsx file.")
     ] = None,
+    column: Column = None,
+    tokens: Tokens = None,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = _LOOPBACK,
     port: WebPort = 8000,
     workers: Workers = None,
@@ -50,9 +54,7 @@ def serve(
     """Run a competition: uploads, rounds, a live leaderboard, and tables for people."""
     import trio
 
-    from arena.cli.commands.organisers import enrol
     from arena.cli.display.watch import Announcer
-    from arena.competition.setup import open_competition
     from arena.records.store.database import run_lock
     from arena.records.store.teams import Teams
     from arena.referee.conditions import PlayConditions
@@ -66,9 +68,9 @@ def serve(
     settled = PlayConditions(sandbox=sandbox or "auto").settled(warn).sandbox
     runs_entries = settled == "on" or trust_entrants
     listener, address = listen(host, port)
-    with listener, open_competition(folder, create=True) as store, run_lock(store.folder):
+    with listener, open_or_make(folder) as store, run_lock(store.folder):
         if roster:
-            enrol(folder, roster)
+            enrol(folder, roster, None, column, tokens)
         if not runs_entries:
             warn("No uploads are taken and no rounds played. If you trust every team, add: --trust-entrants")
         if Settings.of(store).conditions.limits.wait_factor is None:

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from arena.errors import missing_extra
@@ -66,6 +67,24 @@ def write_csv(columns: Iterable[str], rows: Iterable[Sequence[object]], out: Tex
 
 def write_csv_rows(rows: Iterable[Sequence[object]], out: TextIO) -> None:
     csv.writer(out).writerows(map(as_text_cell, row) for row in rows)
+
+
+def write_for_excel(
+    columns: Sequence[str], rows: Iterable[Sequence[object]], path: Path, as_workbook: bool
+) -> None:
+    """Excel reads CSV as UTF-8 only if it begins with a byte-order mark."""
+    if not as_workbook:
+        with path.open("w", encoding="utf-8-sig", newline="") as out:
+            return write_csv(columns, rows, out)
+    from openpyxl import Workbook
+
+    sheet = (book := Workbook()).worksheets[0]
+    for row in chain([columns], rows):
+        sheet.append([printable(cell) if isinstance(cell, str) else cell for cell in row])
+    for cell in chain.from_iterable(sheet.iter_rows()):
+        if isinstance(cell.value, str):
+            cell.data_type = "s"  # and so never a formula
+    return book.save(path)
 
 
 def write_parquet(records: Iterable[GameRecord], out: BinaryIO) -> None:

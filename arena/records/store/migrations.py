@@ -27,6 +27,13 @@ LADDER: list[tuple[str, ...]] = [
         "ALTER TABLE team ADD COLUMN entered REAL NOT NULL DEFAULT 0",
         "UPDATE team SET entry = (SELECT max(entrant) FROM submission WHERE team = team.id)",
         "UPDATE team SET entered = (SELECT min(received) FROM submission WHERE entrant = entry) WHERE entry",
+        "ALTER TABLE team ADD COLUMN details TEXT NOT NULL DEFAULT '{}'",
+        "ALTER TABLE team ADD COLUMN enrolled_as TEXT",
+        "ALTER TABLE tournament ADD COLUMN probe_secret TEXT",
+        """CREATE TABLE event (id INTEGER NOT NULL, time REAL NOT NULL, team INTEGER, what TEXT NOT NULL,
+            detail TEXT NOT NULL, removed_team TEXT, PRIMARY KEY (id))""",
+        """CREATE TABLE probe (quiz TEXT NOT NULL, bot TEXT NOT NULL, choices BLOB NOT NULL,
+            seconds REAL NOT NULL, PRIMARY KEY (quiz, bot)) WITHOUT ROWID""",
     ),
 ]
 

@@ -18,8 +18,10 @@ from arena.records.store.tables import (
     ABSENCES,
     BLOCKS,
     ENTRANTS,
+    EVENTS,
     ROUNDS,
     RUN,
+    SUBMISSIONS,
     USAGE,
     Absence,
     Entrant,
@@ -134,7 +136,17 @@ class Store:
             ).id
 
     def disqualify(self, entrant: int, reason: str) -> None:
-        ENTRANTS.update(self.db, entrant, disqualified=reason)
+        with self.transaction():
+            ENTRANTS.update(self.db, entrant, disqualified=reason)
+            self._note_of_version(entrant, "disqualified", reason)
+
+    def note(self, what: str, detail: str, team: int | None = None) -> None:
+        """Adds to a competition's history. A team can read what is noted under its id."""
+        EVENTS.add(self.db, time=time.time(), team=team, what=what, detail=detail)
+
+    def _note_of_version(self, entrant: int, what: str, detail: str) -> None:
+        if sent := next(SUBMISSIONS.select(self.db, "entrant = ?", entrant), None):
+            self.note(what, f"version {self.entrants()[entrant].version}: {detail}", sent.team)
 
     def rounds(self) -> list[Round]:
         return list(ROUNDS.select(self.db))
@@ -180,10 +192,12 @@ class Store:
         """A final stays on record, but no longer counts."""
         for round_ in rounds:
             ROUNDS.update(self.db, round_.id, voided=reason, was_closing_round=False)
+        self.note("final", f"it is void: {reason}")
 
     def abandon(self, round_: Round) -> None:
         """Ends a round with the boards that it has."""
         ROUNDS.update(self.db, round_.id, abandoned=time.time())
+        self.note("abandoned", f"round {round_.id}")
         self.reveal(round_)
 
     def has_ended(self, round_: Round) -> bool:
@@ -191,7 +205,9 @@ class Store:
         return bool(ROUNDS.count(self.db, "id = ? AND is_revealed", round_.id))
 
     def record_absence(self, absence: Absence) -> None:
-        ABSENCES.insert(self.db, [absence], "REPLACE")
+        with self.transaction():
+            ABSENCES.insert(self.db, [absence], "REPLACE")
+            self._note_of_version(absence.entrant, "absent", f"it could not play in round {absence.round}")
 
     def absences(self, first_round: int = 1) -> list[Absence]:
         return list(ABSENCES.select(self.db, "round >= ?", first_round))

@@ -1,10 +1,10 @@
 """What the analysis and the audit ask of a store: sums, counts, and columns in bulk."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from arena.records.store.game_tables import GAMES, SITTINGS, SittingRow
+from arena.records.store.game_tables import GAMES, SITTINGS, FaultRow, SittingRow
 from arena.records.store.store import Store
 from arena.records.usage import BotUsage
 
@@ -55,6 +55,15 @@ def fault_totals(store: Store) -> list[tuple[int, str, int, int]]:
     return store.db.execute(
         "SELECT entrant, kind, count(*), sum(penalty) FROM fault GROUP BY 1, 2"
     ).fetchall()
+
+
+def latest_faults(store: Store, entrants: Collection[int], count: int) -> list[FaultRow]:
+    """The last so many of these entrants' faults, latest first."""
+    whose = f"entrant IN ({', '.join(f'{entrant:d}' for entrant in entrants)})"
+    query = (
+        f"SELECT {', '.join(FaultRow._fields)} FROM fault WHERE {whose} ORDER BY board DESC, arm, leg LIMIT ?"
+    )
+    return list(map(FaultRow._make, store.db.execute(query, [count])))
 
 
 def widest_boards(store: Store, count: int, first_board: int) -> list[int]:

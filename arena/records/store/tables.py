@@ -20,6 +20,7 @@ class RunRow(NamedTuple):
     settings: str  # JSON: what a resumed run needs in order to play as the first did
     arena_version: str
     created: str
+    probe_secret: str | None = None  # deals the positions with which look-alikes are found
 
 
 class Entrant(NamedTuple):
@@ -100,6 +101,8 @@ class Team(NamedTuple):
     is_withdrawn: bool = False
     entry: int | None = None  # the version that plays for it
     entered: float = 0.0  # when that was sent or chosen
+    details: str = "{}"  # JSON: the roster's other columns, which are for the organiser alone
+    enrolled_as: str | None = None  # its first name, if it has been renamed
 
     @property
     def has_token(self) -> bool:
@@ -132,6 +135,26 @@ class Absence(NamedTuple):
     is_replaced: bool = False  # the round had begun, so the substitute took its seats
 
 
+class Event(NamedTuple):
+    """Something that happened in a competition, other than an upload that became a `Submission`."""
+
+    id: int
+    time: float
+    team: int | None
+    what: str
+    detail: str
+    removed_team: str | None = None  # its name, once it has no id
+
+
+class Probe(NamedTuple):
+    """What one bot chose in one set of positions."""
+
+    quiz: str
+    bot: str  # a content hash, or the name of a sample bot
+    choices: bytes
+    seconds: float  # of CPU time, for each
+
+
 RUN = Table("tournament", RunRow)
 ENTRANTS = Table("entrant", Entrant, "id", unique=("name, version",))
 ROUNDS = Table("round", Round, "id")
@@ -140,3 +163,5 @@ USAGE = Table("effort", UsageRow, "entrant, block")
 TEAMS = Table("team", Team, "id", unique=("name", "token_hash"))
 SUBMISSIONS = Table("submission", Submission, "id")
 ABSENCES = Table("absence", Absence, "round, entrant")
+EVENTS = Table("event", Event, "id")
+PROBES = Table("probe", Probe, "quiz, bot")

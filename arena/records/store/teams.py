@@ -4,12 +4,13 @@ import hashlib
 import json
 import secrets
 import time
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import Any
 
 from arena.errors import ArenaError, suggest
 from arena.records.store.store import Store
-from arena.records.store.tables import ENTRANTS, SUBMISSIONS, TEAMS, Entrant, Submission, Team
+from arena.records.store.tables import ENTRANTS, EVENTS, SUBMISSIONS, TEAMS, Entrant, Event, Submission, Team
 
 
 class Status(StrEnum):
@@ -48,22 +49,69 @@ class Teams:
         return next(TEAMS.select(self._db, "token_hash = ?", _hashed(token)), None)
 
     def add(self, name: str) -> Team:
-        return TEAMS.add(self._db, name=name)
+        team = TEAMS.add(self._db, name=name)
+        self._store.note("enrolled", f"as {name}", team.id)
+        return team
+
+    def set_details(self, team: Team, details: Mapping[str, str]) -> None:
+        TEAMS.update(self._db, team.id, details=json.dumps(details))
+
+    def rename(self, team: Team, name: str) -> None:
+        TEAMS.update(self._db, team.id, name=name, enrolled_as=team.enrolled_as or team.name)
+        for version in self.versions_of(team):
+            ENTRANTS.update(self._db, version.id, name=name)
+        self._store.note("renamed", f"from {team.name} to {name}", team.id)
+
+    def remove(self, team: Team) -> None:
+        """Only for a team that is in no round. Its history stays, under its name."""
+        self._store.note("removed", "by the organiser", team.id)
+        for upload in self._upload_events(team):
+            EVENTS.add(self._db, time=upload.time, team=team.id, what=upload.what, detail=upload.detail)
+        for statement in (
+            "DELETE FROM absence WHERE entrant IN (SELECT entrant FROM submission WHERE team = ?)",
+            "DELETE FROM entrant WHERE id IN (SELECT entrant FROM submission WHERE team = ?)",
+            "DELETE FROM submission WHERE team = ?",
+            "UPDATE event SET removed_team = (SELECT name FROM team WHERE id = ?1), team = NULL WHERE team "
+            "= ?1",
+            "DELETE FROM team WHERE id = ?",
+        ):
+            self._db.execute(statement, [team.id])
+
+    def history(self, team: Team | None = None) -> list[Event]:
+        """Everything, or one team's part, in order. An upload stands at the time that it came."""
+        noted = EVENTS.select(self._db, "?1 IS NULL OR team = ?1", team and team.id)
+        uploads = [event for each in ([team] if team else self.all()) for event in self._upload_events(each)]
+        return sorted([*uploads, *noted], key=lambda event: event.time)
+
+    def count_since(self, team: Team, what: str, moment: float) -> int:
+        return EVENTS.count(self._db, "team = ? AND what = ? AND time > ?", team.id, what, moment)
+
+    def _upload_events(self, team: Team) -> Iterator[Event]:
+        versions = {version.id: version.version for version in self.versions_of(team)}
+        for sent in self.submissions(team):
+            verdict = f"version {versions[sent.entrant]}" if sent.entrant else "still to be checked"
+            if sent.status == Status.REFUSED and (steps := sent.steps):
+                verdict = f"{steps[-1]['name']}: {steps[-1]['detail']}"
+            files = f" (files {sent.content_hash[:12]})" if sent.content_hash else ""
+            yield Event(0, sent.received, team.id, sent.status, verdict + files)
 
     def issue_token(self, team: Team) -> str:
         """A new token, which ends the old one. Only its hash is kept."""
         token = f"solo{secrets.token_hex(24)}"  # letters first, so that no spreadsheet takes it for a number
         TEAMS.update(self._db, team.id, token_hash=_hashed(token))
+        self._store.note("token", "replaced" if team.has_token else "issued", team.id)
         return token
 
     def revoke_token(self, team: Team) -> None:
         TEAMS.update(self._db, team.id, token_hash=None)
+        self._store.note("token", "revoked", team.id)
 
     def set_deadline(self, team: Team, deadline: float | None) -> None:
         TEAMS.update(self._db, team.id, deadline=deadline)
 
     def set_withdrawn(self, team: Team, is_withdrawn: bool) -> None:
         TEAMS.update(self._db, team.id, is_withdrawn=is_withdrawn)
+        self._store.note("withdrawn" if is_withdrawn else "restored", "by the organiser", team.id)
 
     def submissions(self, team: Team) -> list[Submission]:
         """A withdrawn team's waiting uploads count as refused. They wait again if it is brought back."""
@@ -93,6 +141,8 @@ class Teams:
     ) -> None:
         """An accepted submission becomes the team's entry: a new version, or the one that has its files."""
         with self._store.transaction():
+            if not SUBMISSIONS.count(self._db, "id = ? AND received = ?", submission.id, submission.received):
+                return  # its team has been removed
             entrant = None
             if is_accepted and submission.content_hash is not None:
                 (team,) = TEAMS.select(self._db, "id = ?", submission.team)
@@ -113,6 +163,8 @@ class Teams:
 
     def choose(self, team: Team, entrant: int, when: float) -> None:
         TEAMS.update(self._db, team.id, entry=entrant, entered=when)
+        if entrant != team.entry:
+            self._store.note("entry", f"version {self._store.entrants()[entrant].version}", team.id)
 
     def versions_of(self, team: Team) -> list[Entrant]:
         return list(

@@ -67,11 +67,13 @@ async def serve_competition(
     async with trio.open_nursery() as nursery:
         try:
             nursery.start_soon(public.keep_fresh, observer.notice)
-            for duty in (runner.check_submissions, runner.play_rounds) if runs_entries else ():
+            for duty in (
+                (runner.check_submissions, runner.play_rounds, runner.probe_entries) if runs_entries else ()
+            ):
                 nursery.start_soon(trio.to_thread.run_sync, duty)
             routes = [
                 *public.routes,
-                *TeamRoutes(folder, runs_entries, runner).routes,
+                *TeamRoutes(folder, runs_entries, runner, public.report).routes,
                 *CardRoom(offer, nursery).routes,
             ]
             await serve_routes(routes, listener)

@@ -19,7 +19,7 @@ from starlette.routing import Route
 
 from arena import __version__
 from arena.analysis.stats import StatsBook
-from arena.bots.packaging.offers import offers
+from arena.bots.packaging.offers import offer_words, offers
 from arena.competition.deadlines import time_code, time_words
 from arena.records.formats.jsonl import as_json
 from arena.records.record import GameRecord
@@ -57,6 +57,7 @@ def competition_facts(store: Store, takes_uploads: bool) -> dict[str, Any]:
         "regulations": regulations.in_force(),
         "deadline": time_code(deadline),
         "deadline_words": deadline and time_words(deadline),
+        "deadline_has_passed": deadline is not None and time.time() > deadline,
         "has_closed": has_closed(store),
         "takes_uploads": takes_uploads,
         "teams": [team.name for team in Teams(store).all() if not team.is_withdrawn],
@@ -116,6 +117,9 @@ class PublicRoutes:
     def _now(self) -> _Snapshot:
         assert self._snapshot is not None
         return self._snapshot
+
+    def report(self) -> Report:
+        return self._now.report
 
     async def keep_fresh(self, notice: Callable[[str], None]) -> None:
         while True:
@@ -184,7 +188,12 @@ class PublicRoutes:
 
     async def _plain_page(self, request: Request) -> Response:
         return HTMLResponse(
-            render(request.url.path.rpartition("/")[2], self._now.facts["name"], self._now.facts)
+            render(
+                request.url.path.rpartition("/")[2],
+                self._now.facts["name"],
+                self._now.facts,
+                offers=offer_words(offers()),
+            )
         )
 
     async def _bot_page(self, request: Request) -> Response:

@@ -4,21 +4,23 @@ import gzip
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
 import trio
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from arena.bots.limits import MIB
 from arena.bots.running.workspace import remove_tree
-from arena.competition.deadlines import time_code
+from arena.competition.deadlines import time_code, time_words
+from arena.competition.history import as_entries
 from arena.competition.runner import CompetitionRunner
-from arena.competition.uploads import Closed, TooOften, admit, choose_version, receive, require_open
+from arena.competition.status import team_status
+from arena.competition.uploads import Closed, TooOften, Unusable, admit, choose_version, note_refusal, receive
 from arena.errors import ArenaError
 from arena.records.formats.jsonl import write_jsonl
 from arena.records.store import Store
@@ -28,6 +30,8 @@ from arena.records.store.teams import Status, Teams
 from arena.tournament.folder import log_folder
 from arena.tournament.settings import Settings
 from arena.web.http import body_within, json_body
+from arena.web.server.team_results import TeamResults
+from arena.web.site.pages import Report
 from arena.web.site.replay_data import as_seen_by
 
 _T = TypeVar("_T")
@@ -38,7 +42,10 @@ _NO_SANDBOX = "this server has no working sandbox, so it takes no uploads. Tell 
 class TeamRoutes:
     """The routes that need a team's token."""
 
-    def __init__(self, folder: Path, takes_uploads: bool, runner: CompetitionRunner) -> None:
+    def __init__(
+        self, folder: Path, takes_uploads: bool, runner: CompetitionRunner, report: Callable[[], Report]
+    ) -> None:
+        self._results = TeamResults(report)
         self._folder = folder
         self._takes_uploads = takes_uploads
         self._runner = runner
@@ -49,6 +56,7 @@ class TeamRoutes:
         self._incoming.mkdir(mode=0o700)
         self.routes = [
             Route("/api/team", self._team),
+            Route("/api/team/history", self._history),
             Route("/api/team/entry", self._choose, methods=["POST"]),
             Route("/api/team/logs.zip", self._logs),
             Route("/api/team/games.jsonl.gz", self._games),
@@ -82,6 +90,18 @@ class TeamRoutes:
         return team.id, Settings.of(store).competition.upload_mib
 
     async def _upload(self, request: Request) -> Response:
+        try:
+            return await self._take_upload(request)
+        except (HTTPException, ClientDisconnect, ArenaError, OSError) as error:
+            if not isinstance(error, Unusable) and getattr(error, "status_code", None) != 401:
+                reason = _as_reason(error)
+                with suppress(ArenaError, OSError):  # the first error is the one to give
+                    await self._as_team(
+                        request, lambda store, team: note_refusal(store, team, reason), write=True
+                    )
+            raise
+
+    async def _take_upload(self, request: Request) -> Response:
         team_id, limit = await self._as_team(request, self._admit)
         if team_id in self._uploading:
             raise HTTPException(429, "another upload from your team is in progress.")
@@ -118,6 +138,11 @@ class TeamRoutes:
     async def _team(self, request: Request) -> Response:
         return JSONResponse(await self._as_team(request, self._team_facts))
 
+    async def _history(self, request: Request) -> Response:
+        return JSONResponse(
+            await self._as_team(request, lambda store, team: as_entries(store, Teams(store).history(team)))
+        )
+
     async def _choose(self, request: Request) -> Response:
         await self._as_team(request, lambda store, team: None)  # a stranger's body is not read
         version = (await json_body(request)).get("version")
@@ -125,24 +150,29 @@ class TeamRoutes:
         return await self._team(request)
 
     def _team_facts(self, store: Store, team: Team) -> dict[str, Any]:
-        teams, refusal, may_choose = Teams(store), None, False
+        teams, refusal, status = Teams(store), None, team_status(store, team)
         versions = {version.id: version for version in teams.versions_of(team)}
-        entry, sent = versions.get(team.entry or 0), teams.submissions(team)
+        entry, sent = status.entry, teams.submissions(team)
         received = {submission.entrant: submission.received for submission in reversed(sent)}
         try:
-            require_open(store, team)
-            may_choose = True
             self._admit(store, team)
         except ArenaError as error:
             refusal = str(error)
         absences = [absence for absence in store.absences() if absence.entrant in versions]
         return {
             "name": team.name,
-            "deadline": time_code(Settings.of(store).competition.deadline_for(team)),
+            "deadline": time_code(status.deadline),
+            "deadline_words": status.deadline and time_words(status.deadline),
+            "status": status.state,
+            "status_words": status.sentence,
+            "upload_mib": Settings.of(store).competition.upload_mib,
+            "is_uploading": team.id in self._uploading,
+            "results": self._results.of(store, team, versions),
+            "history": as_entries(store, teams.history(team)[-_RECENT:]),
             "refusal": refusal,
             "version": entry and entry.version,
             "disqualified": entry and entry.disqualified,
-            "may_choose": may_choose,
+            "may_choose": not status.closure,
             "versions": [
                 {
                     "version": version.version,
@@ -186,6 +216,14 @@ class TeamRoutes:
             "version": submission.entrant and store.entrants()[submission.entrant].version,
             "report": submission.steps,
         }
+
+
+def _as_reason(error: Exception) -> str:
+    if isinstance(error, HTTPException):
+        return error.detail
+    if isinstance(error, ClientDisconnect):
+        return "the connection broke before the upload was whole."
+    return "the server failed to store it, through no fault of the team's."
 
 
 def _write_logs(store: Store, versions: list[int], out: IO[bytes]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arena import __version__
-from arena.analysis.highlights import best_and_worst, biggest_swings, rating_history
+from arena.analysis.highlights import BoardResult, best_and_worst, biggest_swings, rating_history
 from arena.analysis.ratings.standings import by_secret, standings_of
 from arena.analysis.stats import StatsBook
 from arena.inputs.text import printable
@@ -112,8 +112,11 @@ class Report:
         measured = [row.name for row in self.standings.standings if row.low is not None]
         return self._render("table.html", root="../", comparison=None, grid=measured[:_IN_THE_GRID])
 
+    def best_and_worst(self, entrant: int) -> tuple[list[BoardResult], list[BoardResult]]:
+        return best_and_worst(self._sittings, entrant, _BOARDS_OF_A_BOT)
+
     def bot_page(self, name: str, stats: StatsBook) -> str:
-        best, worst = best_and_worst(self._sittings, self.ids[name], _BOARDS_OF_A_BOT)
+        best, worst = self.best_and_worst(self.ids[name])
         bot = stats.bot(self.ids[name]) if self.ids[name] in stats.names else None  # they may be older
         return self._render(
             "bot.html",

@@ -25,14 +25,21 @@
     if (response.status === 304) return;
     if (!response.ok) throw new Error(`HTTP status ${response.status}`);
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-    for (const part of [".banner", "main"]) swap(document.querySelector(part), fresh.querySelector(part));
+    let isHeld = false;
+    for (const name of [".banner", "main"]) {
+      const [old, part] = [document, fresh].map((page) => page.querySelector(name));
+      // Someone who has selected text is about to copy it: a secret, perhaps.
+      const isSelected = !getSelection().isCollapsed && getSelection().containsNode(old, true);
+      if (!isSelected) swap(old, part);
+      else if (old.textContent !== part.textContent) isHeld = true;
+    }
+    document.getElementById("paused").hidden = !isHeld;
     document.title = fresh.title;
-    tag = response.headers.get("ETag");
+    tag = isHeld ? null : response.headers.get("ETag");
   }
 
   async function poll() {
-    // Someone who has selected text is about to copy it: a secret, perhaps.
-    if (!document.hidden && getSelection().isCollapsed) {
+    if (!document.hidden) {
       const isAnswering = await refresh().then(() => true, () => false);
       document.getElementById("offline").hidden = isAnswering;
     }

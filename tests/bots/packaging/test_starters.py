@@ -21,9 +21,11 @@ from arena.bots.packaging.package import content_hash
 from arena.bots.packaging.starters import STRATEGY_FILES
 from arena.bots.running.host import OpenHost, run_arguments
 from arena.bots.running.sandbox import Sandbox
-from tests.commands import ROOT, games_of, start_arena
+from tests.commands import ROOT, arena, games_of, start_arena
+from tests.competition.test_look_alikes import leads_in
 from tests.installing import installed_wheel, once, run, shared_folder
 from tests.villains import needs_sandbox
+from tests.web.serving import enrol, serving
 
 pytestmark = [pytest.mark.slow, needs_sandbox]
 
@@ -118,6 +120,15 @@ def test_a_starter_run_by_hand_attaches_or_says_what_it_lacks(shared, language):
     assert table.returncode == 0
     assert "attached" in shown
     assert "fault" not in shown.lower()
+
+
+def test_the_go_starter_is_seen_to_play_like_the_python_one(shared, tmp_path):
+    tokens = enrol(tmp_path, "go", "python")
+    arena("competition", "set", tmp_path, "--setting", "boards_each=1")
+    with serving("serve", tmp_path, "--workers", 1, command=[installed_wheel(shared)]) as server:
+        for language, token in tokens.items():
+            arena("submit", starter(shared, language), "--to", server.url, "--token", token, timeout=900)
+        assert {like for team, like, _ in leads_in(tmp_path) if team == "go"} == {"python", "starter"}
 
 
 def test_a_bot_on_the_released_go_libraries_still_builds_without_the_network(shared, tmp_path):

@@ -101,9 +101,11 @@ def test_a_refusal_gives_its_reason(page, competition):
     expect(page.locator("#outcome")).to_contain_text("it exited with status 1")
     expect(page.locator("details[open] .failed pre")).to_contain_text("<img src=x> lost my cards")
     expect(page.locator("summary b")).to_have_text(["Refused", "Refused"])
+    expect(page.locator("#history")).to_contain_text("over the limit of 0.1 MiB")
     expect(page.locator("#standing")).to_contain_text("no entry yet")
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     excuse(page, 400)
+    excuse(page, 413)
 
 
 def test_a_wrong_token_is_refused_and_signing_out_forgets_a_good_one(page, competition):
@@ -129,3 +131,20 @@ def test_a_team_chooses_an_earlier_version(page, competition):
     expect(page.locator("#standing")).to_contain_text("Version 1 is your entry")
     assert server.ask("api/team", tokens["Treys"]).json["version"] == 1
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_the_page_follows_a_disqualification_and_the_leaderboard_says_when_it_is_held(page, competition):
+    folder, server, tokens = competition
+    server.ask("api/submissions", tokens["Deuces"], STARTER.read_bytes())
+    sign_in(page, server, tokens["Deuces"])
+    expect(page.locator("#standing")).to_have_text("Version 1 is your entry.", timeout=PATIENCE)
+    with Store.open(folder, write=True) as store:
+        store.disqualify(store.entrant_named("Deuces"), "it revoked")
+    expect(page.locator("#standing")).to_have_text("Version 1 is disqualified: it revoked.", timeout=PATIENCE)
+    page.goto(server.url)
+    page.locator("#leaderboard").select_text()
+    arena("competition", "rename", folder, "Deuces", "Twos")
+    expect(page.locator("#paused")).to_be_visible(timeout=PATIENCE)
+    page.evaluate("getSelection().removeAllRanges()")
+    expect(page.locator("#leaderboard")).to_contain_text("Twos", timeout=PATIENCE)
+    expect(page.locator("#paused")).to_be_hidden()

@@ -1,0 +1,26 @@
+"""`arena competition ...`: the organiser's commands. They work while the competition is being served."""
+
+import typer
+
+from arena.cli.commands.competition import records, teams, terms
+
+competition = typer.Typer(
+    name="competition",
+    help="Teams, tokens, rules, deadlines and grades for `arena serve`.",
+    no_args_is_help=True,
+)
+competition.command("set")(terms.amend)
+for command in (
+    *(
+        teams.enrol,
+        teams.teams,
+        teams.token,
+        teams.revoke,
+        teams.extend,
+        teams.withdraw,
+        teams.rename,
+        teams.remove,
+    ),
+    *(terms.abandon, terms.final, records.table, records.history, records.look_alikes, records.sources),
+):
+    competition.command()(command)

@@ -1,0 +1,43 @@
+"""What the organiser's commands share."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.console import warn
+
+if TYPE_CHECKING:
+    from arena.records.store import Store
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
+REOPENED = "Entries are open again, so the final is void. Another is played after the last deadline."
+WHEN = "Such as '2031-03-28 17:00 Europe/London'. Without a zone, it is local time. Or none."
+
+
+@contextmanager
+def open_or_make(folder: Path) -> Iterator["Store"]:
+    """Says so if the competition is new, since the folder's name may have been mistyped."""
+    from arena.competition.setup import near_miss, open_competition
+    from arena.records.store.database import store_path
+
+    is_new = not store_path(folder).exists()
+    with open_competition(folder, create=True) as store:
+        if is_new:
+            near = near_miss(folder)
+            slip = f" Did you mean {near}? That one was not changed." if near else ""
+            warn(f"There was no competition in {folder}, so a new one has been made.{slip}")
+        yield store
+
+
+def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from arena.records.formats.tabular import write_csv
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    write_csv(columns, rows, sys.stdout)
+    sys.stdout.flush()

@@ -1,0 +1,196 @@
+"""Commands about teams and their tokens."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.commands.competition.common import REOPENED, WHEN, Folder, open_or_make, print_csv
+from arena.cli.console import print_result, print_status, print_table, warn
+from arena.errors import ArenaError
+from arena.records.wording import counted
+
+if TYPE_CHECKING:
+    from arena.competition.roster import Roster
+    from arena.records.store import Store
+    from arena.records.store.tables import Team
+
+TeamName = Annotated[str, typer.Argument(metavar="TEAM")]
+Column = Annotated[str | None, typer.Option(metavar="HEADING", help="The roster's column of team names.")]
+Tokens = Annotated[
+    Path | None, typer.Option(metavar="FILE.csv", help="Add new tokens to this file, and keep those in it.")
+]
+_TOKEN_COLUMNS = ["team", "token"]
+
+
+@contextmanager
+def _team(folder: Path, name: str) -> Iterator["tuple[Store, Team]"]:
+    from arena.competition.final import void_if_reopened
+    from arena.competition.setup import open_competition
+    from arena.records.store.teams import Teams
+
+    with open_competition(folder) as store, store.transaction():
+        yield store, Teams(store).named(name)
+        has_voided = void_if_reopened(store)
+    if has_voided:
+        warn(REOPENED)
+
+
+def enrol(
+    folder: Folder,
+    roster: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A roster, in CSV or .xlsx.")
+    ] = None,
+    team: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A team that is in no file.")] = None,
+    column: Column = None,
+    tokens: Tokens = None,
+) -> None:
+    """Add teams, and give their tokens as CSV. A token is given only this once."""
+    from arena.competition import enrolment
+    from arena.competition.roster import Roster, RosterTeam
+
+    read = _read_or_ask(roster, column) if roster else Roster()
+    if not (listed := read.teams + [RosterTeam(name.strip()) for name in team or []]):
+        raise ArenaError("give a roster in CSV or .xlsx, or --team NAME.")
+    for remark in read.remarks:
+        print_status(remark)
+    # Given out before they are stored, so that no team gets a token that nobody has seen.
+    with open_or_make(folder) as store, store.transaction():
+        if (issued := enrolment.enrol(store, listed)) and tokens:
+            _add_tokens(tokens, issued)
+        elif issued:
+            print_csv(_TOKEN_COLUMNS, issued)
+    known = f"; {len(listed) - len(issued)} had a place already" if len(listed) > len(issued) else ""
+    print_status(
+        f"Enrolled {counted(len(issued), 'team')}{known}."
+        + (f" Their tokens are in {tokens}." if tokens and issued else "")
+    )
+    if len(listed) > len(issued) and not (tokens and tokens.exists()):
+        warn(
+            "The earlier tokens cannot be shown again, and `> FILE` empties the file that held them. Use "
+            "--tokens FILE, which is safe to repeat. To replace a lost token: arena competition token DIR "
+            "TEAM"
+        )
+
+
+def _read_or_ask(path: Path, column: str | None) -> "Roster":
+    from arena.competition.roster import UnclearColumn, read_roster
+
+    try:
+        return read_roster(path, column)
+    except UnclearColumn as unclear:
+        if column or not (unclear.headings and os.isatty(0) and sys.stderr.isatty()):
+            raise
+        print_status(unclear.question)
+        return read_roster(path, typer.prompt("Type the heading of the one to use", err=True))
+
+
+def _add_tokens(path: Path, issued: list[tuple[str, str]]) -> None:
+    from arena.records.formats.tabular import write_csv_rows
+
+    path.touch(0o600)
+    with path.open("r+", encoding="utf-8-sig", errors="replace", newline="") as file:
+        held = file.read()
+        if held.strip() and not re.match(r"\W*team\W+token", held, re.IGNORECASE):
+            raise ArenaError(f"{path} is not a file of tokens, so no team was enrolled. Name another file.")
+    with path.open("a", encoding="utf-8-sig", newline="") as file:
+        file.write("\r\n" if held and not held.endswith("\n") else "")
+        write_csv_rows(issued if held.strip() else [_TOKEN_COLUMNS, *issued], file)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def teams(folder: Folder) -> None:
+    """List the teams."""
+    from arena.competition.deadlines import time_words
+    from arena.competition.setup import open_competition
+    from arena.competition.status import team_statuses
+    from arena.records.store.teams import Teams
+
+    with open_competition(folder, write=False) as store:
+        book, rows = Teams(store), []
+        for status in team_statuses(store, book.all()):
+            team, entry, sent = status.team, status.entry, book.submissions(status.team)
+            remarks = [status.state] if status.state in ("withdrawn", "disqualified") else []
+            remarks += [] if team.has_token else ["no token"]
+            if status.is_extended and status.deadline:
+                remarks.append(
+                    f"{'extended to' if status.closure else 'may submit until'} {time_words(status.deadline)}"
+                )
+            last = f"{time_words(sent[-1].received)}, {sent[-1].status}" if sent else "-"
+            rows.append([team.name, str(entry.version) if entry else "-", last, ", ".join(remarks)])
+    print_table(["Team", ">Version", "Last upload", ""], rows)
+
+
+def token(folder: Folder, name: TeamName) -> None:
+    """Print a new token for a team. Its old one stops working."""
+    from arena.records.store.teams import Teams
+
+    with _team(folder, name) as (store, team):
+        print_result(Teams(store).issue_token(team))
+
+
+def revoke(folder: Folder, name: TeamName) -> None:
+    """Stop a team's token working. Its bot plays on."""
+    from arena.records.store.teams import Teams
+
+    with _team(folder, name) as (store, team):
+        if team.has_token:
+            Teams(store).revoke_token(team)
+    print_status(
+        f"{team.name} has no token now."
+        if team.has_token
+        else f"{team.name} had no token, so nothing changed."
+    )
+
+
+def extend(
+    folder: Folder, name: TeamName, until: Annotated[str, typer.Argument(metavar="TIME", help=WHEN)]
+) -> None:
+    """Give one team a later deadline."""
+    from arena.competition import enrolment
+    from arena.competition.deadlines import parse_deadline
+
+    with _team(folder, name) as (store, team):
+        outcome, is_as_wanted = enrolment.extend(store, team, parse_deadline(until))
+    (print_status if is_as_wanted else warn)(outcome)
+
+
+def withdraw(
+    folder: Folder,
+    name: TeamName,
+    undo: Annotated[bool, typer.Option("--undo", help="Bring it back.")] = False,
+) -> None:
+    """Stop a team's checks and play, and take it off the leaderboard. Its games stay, to rate others."""
+    from arena.records.store.teams import Teams
+
+    with _team(folder, name) as (store, team):
+        if is_change := bool(team.is_withdrawn) == undo:
+            Teams(store).set_withdrawn(team, not undo)
+    if is_change:
+        print_status(f"{team.name} is {'back in' if undo else 'withdrawn'}.")
+    else:
+        warn(f"{team.name} was {'not withdrawn' if undo else 'withdrawn already'}, so nothing changed.")
+
+
+def rename(folder: Folder, name: TeamName, new_name: Annotated[str, typer.Argument(metavar="NEW")]) -> None:
+    """Give a team another name. It keeps its token, its versions and its results."""
+    from arena.competition import enrolment
+
+    with _team(folder, name) as (store, team):
+        enrolment.rename(store, team, new_name.strip())
+    print_status(f"{team.name} is now called {new_name.strip()}.")
+
+
+def remove(folder: Folder, name: TeamName) -> None:
+    """Remove a team that has never played. Only its history stays."""
+    from arena.competition import enrolment
+
+    with _team(folder, name) as (store, team):
+        enrolment.remove(store, team)
+    print_status(f"{team.name} is removed. Take it out of your roster too, or that would enrol it again.")

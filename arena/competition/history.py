@@ -1,0 +1,29 @@
+"""A competition's history, in the form that commands and the API give it."""
+
+from arena.competition.deadlines import time_code
+from arena.records.store import Store
+from arena.records.store.tables import Event
+from arena.records.store.teams import Teams
+
+
+def history_of(store: Store, name: str | None) -> list[Event]:
+    """Everything, or what concerns the team of this name, even if it has been removed."""
+    teams = Teams(store)
+    if name is None:
+        return teams.history()
+    removed = [event for event in teams.history() if (event.removed_team or "").casefold() == name.casefold()]
+    is_enrolled = any(team.name.casefold() == name.casefold() for team in teams.all())
+    return removed + (teams.history(teams.named(name)) if is_enrolled or not removed else [])
+
+
+def as_entries(store: Store, events: list[Event]) -> list[dict[str, str | None]]:
+    names = {team.id: team.name for team in Teams(store).all()}
+    return [
+        {
+            "time": time_code(event.time),
+            "team": names.get(event.team or 0, event.removed_team),
+            "what": event.what,
+            "detail": event.detail,
+        }
+        for event in events
+    ]

@@ -1,0 +1,100 @@
+"""Compares what bots chose, and says which play alike. `docs/teaching.md` gives the method."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.bots.packaging.locate import SAMPLE_BOTS
+from arena.competition.look_alikes.quizzes import NO_CHOICE, final_name, probe_name
+from arena.records.store import Entrant, Store
+from arena.records.store.probes import probes_of
+from arena.records.store.tables import Probe
+from arena.records.store.teams import Teams
+from arena.tournament.phases import standing_final
+
+STARTER = "starter"
+KNOWN_BOTS = (*SAMPLE_BOTS, STARTER)
+# Simple bots with the same ideas agree in up to 88 choices of 100. No stranger comes so near the champion.
+ALIKE, LIKE_THE_CHAMPION = 0.93, 0.82
+_FEWEST_CHOICES = 40
+
+
+class Lead(NamedTuple):
+    entrant: Entrant
+    other: Entrant | str  # another team's version, or one of `KNOWN_BOTS`
+    source: str  # files, probe or final
+    agreed: int = 0
+    choices: int = 0
+
+    @property
+    def other_name(self) -> str:
+        return self.other if isinstance(self.other, str) else self.other.name
+
+    @property
+    def sentence(self) -> str:
+        own, other = f"{self.entrant.name} v{self.entrant.version}", self.other
+        if isinstance(other, str):
+            whom = "an untouched starter" if other == STARTER else f"the sample bot {other}"
+        else:
+            whom = f"{other.name} v{other.version}"
+        if self.source == "files":
+            return f"{own} has files identical to those of {whom}."
+        where = "of the probe" if self.source == "probe" else "that it made in the final"
+        return f"{own} plays like {whom}: they agree in {self.agreed} of {self.choices} choices {where}."
+
+
+def team_versions(store: Store) -> list[Entrant]:
+    entrants = store.entrants()
+    return [entrants[version] for versions in Teams(store).versions().values() for version in versions]
+
+
+def finalists(store: Store) -> dict[str, Entrant]:
+    """The entries of a final that is over, by the name of the quiz that is made of their choices."""
+    final = standing_final(store)
+    if final is None or not final.last.is_revealed:
+        return {}
+    field = final.stages[0].entrants
+    return {final_name(final.last.id, entry.id): entry for entry in team_versions(store) if entry.id in field}
+
+
+def find_leads(store: Store, subjects: Collection[int] | None = None) -> list[Lead]:
+    """For these versions or for all: the strongest lead towards each other team, and towards a known bot."""
+    versions, probes = team_versions(store), probes_of(store, probe_name(store.rules))
+    chosen = [version for version in versions if subjects is None or version.id in subjects]
+    leads = [
+        Lead(version, other, "files")
+        for version in chosen
+        for other in versions
+        if other.content_hash == version.content_hash and other.name != version.name
+    ]
+    leads += _alike(chosen, versions, probes, "probe")
+    for quiz, entry in finalists(store).items():
+        if entry in chosen:
+            leads += _alike([entry], versions, probes_of(store, quiz), "final")
+    strongest: dict[tuple[int, str | None], Lead] = {}
+    for lead in sorted(leads, key=lambda lead: -lead.agreed / lead.choices if lead.choices else -2):
+        strongest.setdefault(
+            (lead.entrant.id, None if isinstance(lead.other, str) else lead.other.name), lead
+        )
+    return sorted(strongest.values(), key=lambda lead: (lead.entrant.name, lead.entrant.version))
+
+
+def _alike(
+    subjects: list[Entrant], versions: list[Entrant], probes: dict[str, Probe], source: str
+) -> Iterator[Lead]:
+    asked: list[tuple[Entrant | str, str]] = [(version, version.content_hash) for version in versions]
+    asked = [
+        (other, key) for other, key in [*asked, *zip(KNOWN_BOTS, KNOWN_BOTS, strict=True)] if key in probes
+    ]
+    table = np.array([np.frombuffer(probes[key].choices, np.uint8) for _, key in asked])
+    marks = np.array([LIKE_THE_CHAMPION if other == "champion" else ALIKE for other, _ in asked])
+    for subject in subjects:
+        if subject.content_hash in probes:
+            own = np.frombuffer(probes[subject.content_hash].choices, np.uint8)
+            both_chose = (table != NO_CHOICE) & (own != NO_CHOICE)
+            agreed, choices = (both_chose & (table == own)).sum(axis=1), both_chose.sum(axis=1)
+            for place in np.flatnonzero((choices >= _FEWEST_CHOICES) & (agreed >= marks * choices)):
+                other = asked[place][0]
+                if isinstance(other, str) or other.name != subject.name:
+                    yield Lead(subject, other, source, int(agreed[place]), int(choices[place]))

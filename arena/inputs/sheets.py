@@ -1,0 +1,110 @@
+"""Rows of cells from a spreadsheet: an Excel workbook, or text with any of the usual separators."""
+
+import csv
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import ArenaError
+from arena.inputs.text import read_small_file
+
+# Stands for a formula whose result the workbook does not hold.
+UNCALCULATED = "#FORMULA!"
+_MOST_ROWS, _MOST_COLUMNS, _MOST_UNPACKED = 10_000, 200, 50_000_000
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_SAVE_AGAIN = "Save it as .xlsx or as CSV, with no password."
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    whole: str = ""  # the line of text, before it was split
+
+    @property
+    def width(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+class Sheet(NamedTuple):
+    name: str | None  # only in a workbook
+    rows: list[Row]
+
+
+def read_sheets(path: Path) -> list[Sheet]:
+    """A workbook's visible sheets. Text gives one for each separator, for the caller to choose from."""
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(4)
+        if start == _OLD_EXCEL:
+            raise ArenaError(f"{path} is an old Excel file, or is encrypted. {_SAVE_AGAIN}")
+        if start == b"PK\3\4":
+            return _workbook(path)
+    lines = ["" if line.startswith("```") else line for line in read_small_file(path)]
+    return [Sheet(None, list(_text_rows(path, lines, delimiter))) for delimiter in ",;\t|"]
+
+
+def _tidy(value: object) -> str:
+    text = (
+        "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    )
+    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+
+
+def _text_rows(path: Path, lines: list[str], delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(
+        (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=delimiter != "\t"
+    )
+    try:
+        for cells in reader:
+            yield Row(reader.line_num, list(map(_tidy, cells)), _tidy(lines[reader.line_num - 1]))
+    except csv.Error as error:
+        raise ArenaError(f"{path}, line {reader.line_num}: not CSV ({error}). Save it as CSV.") from None
+
+
+def _workbook(path: Path) -> list[Sheet]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > _MOST_UNPACKED:
+                raise ArenaError(
+                    f"{path} unpacks to more than {_MOST_UNPACKED // 10**6} MB. Save just the one sheet."
+                )
+        values, formulas = _cells(path, as_values=True), _cells(path, as_values=False)
+    except ArenaError:
+        raise
+    except Exception as error:  # the library has no error of its own for a damaged file
+        raise ArenaError(f"{path} cannot be read as an Excel workbook ({error}). {_SAVE_AGAIN}") from None
+    for name, rows in values.items():
+        if len(rows) > _MOST_ROWS and any(rows[-1]):
+            raise ArenaError(f"{path} has more than the limit of {_MOST_ROWS:,} rows in '{name}'.")
+        for number, (row, typed) in enumerate(zip(rows, formulas[name], strict=True), start=1):
+            rows[number - 1] = tuple(
+                UNCALCULATED if v is None and f else v for v, f in zip(row, typed, strict=True)
+            )
+    return [
+        Sheet(name, [Row(number, list(map(_tidy, row))) for number, row in enumerate(rows, start=1)])
+        for name, rows in values.items()
+    ]
+
+
+def _cells(path: Path, as_values: bool) -> dict[str, list[tuple[object, ...]]]:
+    from openpyxl import load_workbook
+
+    with (
+        warnings.catch_warnings(action="ignore"),  # of styles and extensions, which do not matter here
+        path.open("rb") as file,
+        closing(load_workbook(file, read_only=True, data_only=as_values)) as book,
+    ):
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        for sheet in sheets:
+            sheet.reset_dimensions()  # some programs state them wrongly
+        return {
+            sheet.title: [
+                row[:_MOST_COLUMNS] for row in islice(sheet.iter_rows(values_only=True), _MOST_ROWS + 1)
+            ]
+            for sheet in sheets
+        }

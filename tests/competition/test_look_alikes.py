@@ -1,0 +1,89 @@
+import json
+from itertools import combinations
+
+import pytest
+
+from arena.competition.look_alikes.leads import ALIKE
+from arena.competition.look_alikes.quizzes import probe_views
+from arena.rules import HouseRules
+from arena.rules.stand_in import stand_in_move
+from arena.starters.python.bot import MyBot
+from sample_bots.novice import Novice
+from sample_bots.random import Random
+from sample_bots.steady import Steady
+from tests.commands import ROOT, arena, wait_until
+from tests.competition.uploads import LOWEST, checked, zipped
+from tests.villains import in_and_out_of_the_sandbox
+from tests.web.serving import enrol, serving
+
+WRAPPER = b"from arena.sdk import run\nfrom sample_bots.%s import %s as Mine\nrun(Mine())\n"
+
+
+def leads_in(folder):
+    def found():
+        done = arena("competition", "look-alikes", folder, "--json")
+        return "not finished" not in done.stderr and done.stdout
+
+    return {(lead["team"], lead["plays_like"], lead["source"]) for lead in json.loads(wait_until(found, 600))}
+
+
+def test_bots_that_were_written_apart_stay_well_under_the_mark():
+    views = probe_views("a secret", HouseRules())
+    assert len({view.seed for view in views}) == 400
+    assert all(len(view.legal) > 2 for view in views)
+    deciders = [bot().decide for bot in (Steady, Novice, Random, MyBot)]
+    choices = [list(map(decide, views)) for decide in (*deciders, stand_in_move)]
+    for one, other in combinations(choices, 2):
+        assert sum(a is b for a, b in zip(one, other, strict=True)) / len(views) < ALIKE - 0.05
+
+
+@pytest.mark.slow
+def test_a_renamed_copy_a_wrapped_champion_and_identical_files_are_found(tmp_path):
+    def disguised(text):
+        return text.replace(b"sample_bots", b"ours").replace(b"Steady", b"Ace")
+
+    copy = {f"ours/{path.name}": disguised(path.read_bytes()) for path in (ROOT / "sample_bots").glob("*.py")}
+    copy["bot.py"] = copy.pop("ours/steady.py").replace(b"PROPOSE_TRICKS = 3.5", b"PROPOSE_TRICKS = 3.75")
+    copy["bot.toml"] = b'run = ["python", "bot.py"]'
+    champion = (ROOT / "sample_bots/champion").glob("*.*")
+    wrapped = {f"sample_bots/{path.name}": path.read_bytes() for path in (ROOT / "sample_bots").glob("*.py")}
+    wrapped |= {f"sample_bots/champion/{path.name}": path.read_bytes() for path in champion}
+    wrapped["bot.py"] = WRAPPER % (b"champion.bot", b"Champion")
+    wrapped["bot.toml"] = copy["bot.toml"] + b'\nbuild = ["python", "-m", "sample_bots.champion.build"]'
+    uploads = {"Copy": zipped(copy), "Wrapper": zipped(wrapped), "Twin 1": LOWEST, "Twin 2": LOWEST}
+    uploads["Own"] = LOWEST.replace(b"[0]", b"[-1]")
+    tokens = enrol(tmp_path, *uploads)
+    arena("competition", "set", tmp_path, "--setting", "boards_each=1", "--limit", "startup_seconds=300")
+    with serving("serve", tmp_path, "--workers", 1, "--trust-entrants") as server:
+        for team, upload in uploads.items():
+            server.ask("api/submissions", tokens[team], upload)
+        assert {checked(server, token)[0]["status"] for token in tokens.values()} == {"accepted"}
+        assert leads_in(tmp_path) == {
+            ("Copy", "steady", "probe"),
+            ("Wrapper", "champion", "probe"),
+            ("Twin 1", "Twin 2", "files"),
+            ("Twin 2", "Twin 1", "files"),
+        }
+        for path in ("api/team", "api/team/history", "api/standings", "api/competition", ""):
+            assert b"like" not in server.ask(path, tokens["Copy"]).body
+
+
+@pytest.mark.slow
+@in_and_out_of_the_sandbox
+def test_sample_bots_can_be_hidden_and_a_check_at_home_follows(tmp_path, sandbox):
+    (bot := tmp_path / "bot.py").write_bytes(WRAPPER % (b"steady", b"Steady"))
+    token = enrol(tmp_path / "cup", "Alpha")["Alpha"]
+    with serving(
+        "serve", tmp_path / "cup", "--workers", 1, "--trust-entrants", "--sandbox", sandbox
+    ) as server:
+        arena("check", bot, "--server", server.url, "--sandbox", sandbox)
+        arena("competition", "set", tmp_path / "cup", "--setting", "hide_sample_bots=true")
+        assert (
+            "is hidden" in arena("check", bot, "--server", server.url, "--sandbox", sandbox, status=1).stdout
+        )
+        assert "is hidden" in arena("submit", bot, "--to", server.url, "--token", token, status=1).stdout
+        looks = f"import os\nassert not os.path.exists({str(ROOT / 'sample_bots/steady.py')!r})"
+        bot.write_bytes((looks.encode() if sandbox == "on" else b"") + LOWEST)
+        arena("submit", bot, "--to", server.url, "--token", token)
+        wait_until(lambda: server.ask("api/competition").json["rounds_finished"], 200)
+        assert [row["faults"] for row in server.ask("api/standings").json["standings"]] == [0] * 4
