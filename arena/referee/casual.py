@@ -36,7 +36,7 @@ class CasualTable(Pace):
         self._names = tuple(names[player] for player in self.seated)
         self._rules = rules
         self._secret = secret
-        self._games_left = games
+        self.games_left = games
         self._redeals = 0
 
     async def play(
@@ -45,13 +45,13 @@ class CasualTable(Pace):
         def finish(index: int, record: GameRecord) -> None:
             passed_out = record.game.contract is Contract.PASSED_OUT
             self._redeals = self._redeals + 1 if passed_out else 0
-            self._games_left -= not passed_out
+            self.games_left -= not passed_out
             show(record._replace(board=index + 1, players=self._names))
 
-        await Leg(players, self._games_left * MAX_REDEALS, self._deal, finish, self, restarts).play()
+        await Leg(players, self.games_left * MAX_REDEALS, self._deal, finish, self, restarts).play()
 
     def window(self, seconds: float, moves_finished: int, begun: int, offered: int) -> int:
-        return int(self._games_left > 0 and self._redeals < MAX_REDEALS)
+        return int(self.games_left > 0 and self._redeals < MAX_REDEALS)
 
     def _deal(self, index: int) -> RefereedGame:
         deal = deal_board(self._secret, index + 1, self._rules.dealing)

@@ -24,6 +24,16 @@ class Comparison:
     faults: tuple[int, int]
     differed_most: list[tuple[int, float]]  # a board, and NEW's pence a game less OLD's
 
+    @property
+    def sentence(self) -> str:
+        meaning = {
+            "better": f"{self.new} is stronger than {self.old}",
+            "worse": f"{self.new} is weaker than {self.old}",
+            "equal": f"{self.new} and {self.old} are within {self.margin:g} pence a game of each other",
+            "undecided": f"more boards are needed to tell {self.new} from {self.old}",
+        }
+        return f"{self.estimate.verdict.title()}: {meaning[self.estimate.verdict]}."
+
     def as_json(self) -> dict[str, Any]:
         return asdict(self.estimate) | {
             "new": self.new,

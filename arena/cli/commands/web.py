@@ -120,4 +120,5 @@ def sit(
         trio.run(ready_player, package, conditions)
     listener, address = listen(_LOOPBACK, port)
     print_status(f"Your seat is at {address}", style="bold")
-    trio.run(serve_card_table, listener, packages, conditions)
+    own = {package.name: text for package, text in zip(packages, bots or [], strict=True)}
+    trio.run(serve_card_table, listener, own, conditions)

@@ -10,13 +10,7 @@ from arena.records.wording import counted, interval, pence
 
 def show_comparison(found: Comparison, folder: Path) -> None:
     estimate = found.estimate
-    meaning = {
-        "better": f"{found.new} is stronger than {found.old}",
-        "worse": f"{found.new} is weaker than {found.old}",
-        "equal": f"{found.new} and {found.old} are within {found.margin:g} pence a game of each other",
-        "undecided": f"more boards are needed to tell {found.new} from {found.old}",
-    }
-    print_result(f"{estimate.verdict.title()}: {meaning[estimate.verdict]}.", "bold")
+    print_result(found.sentence, "bold")
     evidence = counted(estimate.boards, "board")
     within = (
         "too few for an interval" if estimate.low is None else f"95%: {interval(estimate.low, estimate.high)}"

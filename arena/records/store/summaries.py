@@ -1,6 +1,7 @@
 """What the analysis and the audit ask of a store: sums, counts, and columns in bulk."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -57,13 +58,17 @@ def fault_totals(store: Store) -> list[tuple[int, str, int, int]]:
     ).fetchall()
 
 
-def latest_faults(store: Store, entrants: Collection[int], count: int) -> list[FaultRow]:
-    """The last so many of these entrants' faults, latest first."""
-    whose = f"entrant IN ({', '.join(f'{entrant:d}' for entrant in entrants)})"
-    query = (
-        f"SELECT {', '.join(FaultRow._fields)} FROM fault WHERE {whose} ORDER BY board DESC, arm, leg LIMIT ?"
+def latest_faults_of_each(store: Store, count: int) -> dict[int, list[FaultRow]]:
+    columns, found = ", ".join(FaultRow._fields), defaultdict[int, list[FaultRow]](list)
+    ranked = (
+        "SELECT *, row_number() OVER (PARTITION BY entrant ORDER BY board DESC, arm, leg) AS place FROM fault"
     )
-    return list(map(FaultRow._make, store.db.execute(query, [count])))
+    for fault in map(
+        FaultRow._make,
+        store.db.execute(f"SELECT {columns} FROM ({ranked}) WHERE place <= ? ORDER BY place", [count]),
+    ):
+        found[fault.entrant].append(fault)
+    return found
 
 
 def widest_boards(store: Store, count: int, first_board: int) -> list[int]:

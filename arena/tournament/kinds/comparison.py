@@ -60,6 +60,9 @@ class ComparisonRun(Run):
 
         return comparison_of(self.store, Settings.of(self.store).margin)
 
+    def unfinished(self) -> str | None:
+        return None if self.is_over() else "Unfinished: this comparison has not been played to its end."
+
     def caveats(self) -> list[str]:
         return ["Exploratory: this is a comparison, whose own interval allows for stopping early."]
 

@@ -72,6 +72,9 @@ class CompetitionRun(Run):
         """The field changes from round to round, and the house bots do not."""
         return anchors_of(self.store)
 
+    def unfinished(self) -> str | None:
+        return None if is_final(self.store) else "Unfinished: this competition is still going on."
+
     def caveats(self) -> list[str]:
         return (
             [] if self.is_over() else ["Provisional: only the final, after the deadline, decides the places."]

@@ -111,6 +111,21 @@ class Run:
         """What a reader of the standings should know about this run."""
         return []
 
+    def unfinished(self) -> str | None:
+        """Says so, if the run was stopped or is still going on."""
+        return None
+
+    def unplayed_ranges(self) -> list[tuple[int, int]]:
+        """The first and last of each stretch of boards that are planned and not stored."""
+        played, stretches = self.store.boards_by_round(), list[tuple[int, int]]()
+        for round_ in self.store.rounds():
+            for board in (
+                self.store.unplayed(round_.boards) if played.get(round_.id, 0) < len(round_.boards) else ()
+            ):
+                joins = bool(stretches) and stretches[-1][1] == board - 1
+                stretches.append((stretches.pop()[0] if joins else board, board))
+        return stretches
+
     def gaps(self) -> list[str]:
         """Games that were found, and that no figure counts."""
         return []

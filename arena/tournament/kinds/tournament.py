@@ -13,12 +13,14 @@ class TournamentRun(Run):
                 f"the tournament is not finished. Finish it first, with: arena resume {self.store.folder}"
             )
 
-    def caveats(self) -> list[str]:
-        caveats, played, planned = [], self.store.boards_played(), self.store.boards_planned()
+    def unfinished(self) -> str | None:
+        played, planned = self.store.boards_played(), self.store.boards_planned()
         if not self.is_over() and self.series():
-            caveats.append(f"Unfinished: {played:,} boards are in, and more stages may follow.")
-        elif played < planned:
-            caveats.append(f"Unfinished: {played:,} of {planned:,} boards are in.")
+            return f"Unfinished: {played:,} boards are in, and more stages may follow."
+        return f"Unfinished: {played:,} of {planned:,} boards are in." if played < planned else None
+
+    def caveats(self) -> list[str]:
+        caveats = [unfinished] if (unfinished := self.unfinished()) else []
         if len({round_.commitment for round_ in self.store.rounds()}) > 1:
             caveats.append(
                 "Exploratory: boards were added after results had been seen, which the intervals ignore."

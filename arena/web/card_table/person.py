@@ -1,6 +1,7 @@
 """A person in a seat. Like a bot, he learns of a game only from his views of it."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import trio
@@ -11,21 +12,31 @@ from arena.records.record import GameRecord
 from arena.records.wording import contract_words
 from arena.referee.player import Turn
 from arena.rules import SEATS, Card, Phase, Seat, View
+from arena.web.card_table.opponent import Opponent
 from arena.web.site.replay_data import as_seen_by, board_data
 
 Scene = dict[str, Any]
 
 
+class StaleTurn(ArenaError):
+    """A move was meant for a turn that has gone by."""
+
+
 class Person:
     """A player whose moves come from a browser.
 
-    Scenes wait until they are taken. Each has the cards played since the last, and no trick twice.
+    Scenes are numbered, and kept until his next move shows that he has seen them. Each has the cards played
+    since the last, and no trick twice.
     """
 
     max_batch = 1
 
-    def __init__(self) -> None:
+    def __init__(self, opponents: Sequence[Opponent], is_their_author: bool) -> None:
+        self._opponents = opponents
+        self._is_their_author = is_their_author
         self._scenes: list[Scene] = []
+        self._numbers = count(1)
+        self._answered = self._handed_over = 0  # the numbers of scenes
         self._view: View | None = None
         self._plays_told = 0
         self._totals = [0, 0, 0, 0]
@@ -37,8 +48,11 @@ class Person:
 
     async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
         ((_, view),) = decisions
+        self._add_reports()
         self._view = view
-        self._scenes.append(self._turn(view) | {"plays": self._news(view.plays)})
+        self._scenes.append(
+            self._turn(view) | {"plays": self._news(view.plays), "number": next(self._numbers)}
+        )
         self._is_asked.set()
         return [await self._answers.receive()]
 
@@ -46,32 +60,61 @@ class Person:
         pass
 
     async def stop(self) -> None:
+        self._add_reports()
         self._view = None
         self._is_asked.set()
 
     def see_ending(self, record: GameRecord) -> None:
         """Once a game is over, he may look back at all of it."""
         self._totals = [total + record.total(seat) for seat, total in zip(SEATS, self._totals, strict=True)]
-        board = board_data([as_seen_by(record, ())])
+        board = board_data([as_seen_by(record, record.players if self._is_their_author else ())])
         news = self._news(record.game.plays)
-        self._scenes.append({"kind": "end", "plays": news, "board": board, "totals": self._totals})
+        self._scenes.append(
+            {
+                "kind": "end",
+                "plays": news,
+                "board": board,
+                "totals": self._totals,
+                "number": next(self._numbers),
+            }
+        )
         self._plays_told = 0
 
-    def move(self, text: object) -> None:
-        """A slip is refused, and is no fault."""
+    def move(self, text: object, turn: object = None) -> None:
+        """A slip is refused, and is no fault. `turn` is the number of the scene that the move answers."""
+        if turn is not None and (self._view is None or turn != self._scenes[-1]["number"]):
+            raise StaleTurn("that turn is over, so the move was not made.")
         if self._view is None:
             raise ArenaError("it is not your turn.")
         legal = {str(move): move for move in self._view.legal}
         if not isinstance(text, str) or text not in legal:
             raise ArenaError(f"that is not a legal move. The legal ones are: {', '.join(legal)}.")
-        self._view, self._is_asked = None, trio.Event()
+        self._answered = self._scenes[-1]["number"]
+        self._view, self._is_asked, self._scenes = None, trio.Event(), []
         self._post.send_nowait(Answer(legal[text]))
 
-    async def take_scenes(self) -> list[Scene]:
-        """Waits for his turn. There is no turn among the scenes if the table has broken up."""
+    async def wait(self) -> None:
+        """Until it is his turn, or the table has broken up."""
         await self._is_asked.wait()
-        scenes, self._scenes = self._scenes, []
-        return scenes or ([] if self._view is None else [self._turn(self._view) | {"plays": []}])
+
+    def scenes_after(self, seen: int | None) -> list[Scene]:
+        """The last is his turn, unless the table has broken up. With no number, none is given twice."""
+        if seen is None:
+            seen, self._handed_over = (
+                self._handed_over,
+                max([self._handed_over, *(s["number"] for s in self._scenes)]),
+            )
+        news = [scene for scene in self._scenes if scene["number"] > seen]
+        if news and seen >= self._answered:
+            return news
+        # He is catching up, and may not look at a trick that has been turned.
+        return [scene | {"plays": []} for scene in news or self._scenes[-1:] if news or self._view]
+
+    def _add_reports(self) -> None:
+        """Later than the ending itself, since a bot's output may come a moment after its answer."""
+        for scene in self._scenes:
+            if scene["kind"] == "end" and "reports" not in scene:
+                scene["reports"] = [opponent.report(self._is_their_author) for opponent in self._opponents]
 
     def _news(self, plays: Sequence[tuple[Seat, Card]]) -> list[tuple[int, str]]:
         news, self._plays_told = plays[self._plays_told :], len(plays)

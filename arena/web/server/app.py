@@ -1,7 +1,7 @@
 """Puts the routes together: a whole competition, or just a card table."""
 
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -82,16 +82,18 @@ async def serve_competition(
 
 
 async def serve_card_table(
-    listener: socket.socket, packages: Sequence[Package], conditions: PlayConditions
+    listener: socket.socket, own: Mapping[str, str], conditions: PlayConditions
 ) -> None:
-    def given(package: Package) -> Callable[[], Package]:
-        return lambda: package
+    """`own` has what the author typed for each of his bots. It is read again for every table."""
 
     async def page(request: Request) -> Response:
-        return HTMLResponse(render("play.html", "Solo Whist", None))
+        name = "rules.html" if request.url.path == "/rules.html" else "play.html"
+        return HTMLResponse(render(name, "Solo Whist", None, is_alone=True, rules=conditions.rules))
 
-    bots = {package.name: given(package) for package in packages}
+    bots: dict[str, Callable[[], Package]] = {name: partial(locate, text) for name, text in own.items()}
     bots |= {name: find for name, find in _house_bots().items() if name not in bots}
     async with trio.open_nursery() as nursery:
-        room = CardRoom(lambda: Offer(bots, conditions, _TABLES_AT_HOME), nursery)
-        await serve_routes([Route("/", page), *room.routes], listener)
+        room = CardRoom(lambda: Offer(bots, conditions, _TABLES_AT_HOME, is_at_home=True), nursery)
+        await serve_routes(
+            [*(Route(path, page) for path in ("/", "/play.html", "/rules.html")), *room.routes], listener
+        )

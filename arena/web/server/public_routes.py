@@ -103,6 +103,7 @@ class PublicRoutes:
             *(Route(path, self._front_page) for path in ("/", "/index.html")),
             Route("/bots/{id:int}.html", self._bot_page),
             Route("/replay.html", self._replay_page),
+            Route("/rules.html", self._rules_page),
             *(Route(f"/{page}.html", self._plain_page) for page in ("team", "play")),
             Route("/boards/{number:int}.js", self._boards_script),
             Route("/api/competition", self._competition),
@@ -185,6 +186,9 @@ class PublicRoutes:
 
     async def _replay_page(self, request: Request) -> Response:
         return HTMLResponse(self._now.report.replay_page())
+
+    async def _rules_page(self, request: Request) -> Response:
+        return HTMLResponse(self._now.report.rules_page())
 
     async def _plain_page(self, request: Request) -> Response:
         return HTMLResponse(

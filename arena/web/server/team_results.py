@@ -9,7 +9,6 @@ from arena.analysis.ratings.sittings import load_sittings
 from arena.analysis.ratings.standings import by_secret
 from arena.records.record import LEGS
 from arena.records.store import Entrant, Store
-from arena.records.store.summaries import latest_faults
 from arena.records.store.tables import Team
 from arena.tournament.stages import anchors_of
 from arena.web.site.pages import Report
@@ -58,7 +57,7 @@ class TeamResults:
             "faults": [
                 {key: getattr(fault, key) for key in ("board", "leg", "move", "kind", "detail", "penalty")}
                 | {"version": versions[fault.entrant].version}
-                for fault in latest_faults(store, versions, _FAULTS)
+                for fault in report.latest_faults(versions)[:_FAULTS]
             ],
         }
 

@@ -1,11 +1,12 @@
 """Renders the pages, for the static site and the server alike."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from string import ascii_lowercase
 from typing import Any
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arena import __version__
@@ -13,10 +14,13 @@ from arena.analysis.highlights import BoardResult, best_and_worst, biggest_swing
 from arena.analysis.ratings.standings import by_secret, standings_of
 from arena.analysis.stats import StatsBook
 from arena.inputs.text import printable
+from arena.records.store.game_tables import FaultRow
+from arena.records.store.summaries import last_board_played, latest_faults_of_each
 from arena.records.wording import contract_words, counted, holding_words, listed, pence, result_words, words
 from arena.rules import SUITS, Contract, HouseRules
 from arena.rules.settlement import amount
 from arena.tournament.kinds import Run
+from arena.web.site.answer import answer_in_words
 from arena.web.site.charts import Scale
 
 # More would make the grid and the chart unreadable, and the front page heavy.
@@ -25,6 +29,7 @@ _IN_THE_CHART = 8
 _SWINGS = 6
 _ROUNDS = 5
 _BOARDS_OF_A_BOT = 5
+_FAULTS_OF_A_BOT = 20
 
 
 def _pence(value: float | None, places: int = 2) -> str:
@@ -59,14 +64,21 @@ def _templates() -> Environment:
         "shell": shlex.quote,
         "listed": listed,
     }
-    templates.globals |= {"Scale": Scale, "SUITS": SUITS, "version": __version__}
+    templates.globals |= {"Scale": Scale, "SUITS": SUITS, "version": __version__, "stakes_of": _stakes}
+    templates.globals |= {"is_alone": False, "unfinished": None}
     return templates
 
 
 def render(template: str, title: str, live: Mapping[str, Any] | None, root: str = "", **facts: object) -> str:
     """`live` is what a server says of its competition. `root` leads from the page to the site's top."""
     page = _templates().get_template(template)
-    return page.render(page=template, title=title, live=live, root=root, **facts)
+    return page.render(
+        page="index.html" if template == "comparison.html" else template,
+        title=title,
+        live=live,
+        root=root,
+        **facts,
+    )
 
 
 class Report:
@@ -82,6 +94,15 @@ class Report:
         self._rules = store.rules
         self._has_anchors = bool(evidence.anchors)
         self._comparison = run.comparison()
+        self._unfinished = run.unfinished()
+        self._unplayed = run.unplayed_ranges()
+        self._last_board = last_board_played(store)
+        self._faults = latest_faults_of_each(store, _FAULTS_OF_A_BOT)
+        shares_a_table = ~self._sittings.is_first_copy() & ~np.isin(
+            self._sittings.entrants, [*evidence.substitutes, *evidence.anchors]
+        )
+        self._has_copies = bool(shares_a_table.any())
+        self._answer = answer_in_words(self.standings, evidence.is_over)
         leaders = [row.name for row in self.standings.standings if row.score is not None][:_IN_THE_CHART]
         history = rating_history(evidence, [self.ids[name] for name in leaders])
         self._history = {name: points for name in leaders if len(points := history[self.ids[name]]) > 1}
@@ -95,13 +116,12 @@ class Report:
         """`downloads` has the size of each log."""
         measured = [row.name for row in self.standings.standings if row.low is not None]
         return self._render(
-            "index.html",
-            comparison=self._comparison,
+            "comparison.html" if self._comparison else "index.html",
+            answer=self._answer,
             grid=measured[:_IN_THE_GRID],
             history=self._history,
             swings=self._swings,
             rules=self._rules,
-            stakes=_stakes(self._rules),
             dealt=by_secret(self.standings.rounds),
             rounds=by_secret(self.standings.rounds)[-_ROUNDS:],
             downloads=downloads,
@@ -110,10 +130,14 @@ class Report:
     def table_page(self) -> str:
         """For a table that is not the present one."""
         measured = [row.name for row in self.standings.standings if row.low is not None]
-        return self._render("table.html", root="../", comparison=None, grid=measured[:_IN_THE_GRID])
+        return self._render("table.html", root="../", grid=measured[:_IN_THE_GRID])
 
     def best_and_worst(self, entrant: int) -> tuple[list[BoardResult], list[BoardResult]]:
         return best_and_worst(self._sittings, entrant, _BOARDS_OF_A_BOT)
+
+    def latest_faults(self, entrants: Iterable[int]) -> list[FaultRow]:
+        faults = [fault for entrant in entrants for fault in self._faults.get(entrant, [])]
+        return sorted(faults, key=lambda fault: -fault.board)
 
     def bot_page(self, name: str, stats: StatsBook) -> str:
         best, worst = self.best_and_worst(self.ids[name])
@@ -127,12 +151,18 @@ class Report:
             field=stats.field,
             best=best,
             worst=worst,
+            faulted=self.latest_faults([self.ids[name]]),
         )
+
+    def rules_page(self) -> str:
+        return self._render("rules.html", rules=self._rules)
 
     def replay_page(self) -> str:
         boards = self._sittings.board
         first = self._swings[0].board if self._swings else int(boards[0]) if len(boards) else 1
-        return self._render("replay.html", first=first, last=int(boards.max(initial=0)))
+        if self._comparison and self._comparison.differed_most:
+            first = self._comparison.differed_most[0][0]
+        return self._render("replay.html", first=first, last=self._last_board, unplayed=self._unplayed)
 
     def _render(self, template: str, root: str = "", **facts: object) -> str:
         table = self.standings
@@ -142,5 +172,6 @@ class Report:
         marks |= dict(
             zip((row.name for row in table.standings if not row.team), ascii_lowercase, strict=False)
         )
-        facts |= {"other_tables": self.other_tables, "marks": marks}
+        facts |= {"other_tables": self.other_tables, "marks": marks, "has_copies": self._has_copies}
+        facts |= {"comparison": self._comparison, "unfinished": self._unfinished}
         return render(template, table.name, self._live, root, **facts)

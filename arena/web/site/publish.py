@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from arena.analysis.stats import StatsBook
+from arena.cache import lease, unless_leased
 from arena.errors import ArenaError
 from arena.records.formats.jsonl import write_jsonl
 from arena.records.formats.pbn import write_pbn
@@ -24,7 +25,17 @@ from arena.web.site.replay_data import as_seen_by, boards_script, file_of
 
 _MARKER = "static/site.css"
 # Publishing again replaces these, and leaves whatever else the folder has: a .git, say.
-_OURS = ("static", "boards", "bots", "logs", "replay.html", "standings.json", "index.html", "tables")
+_OURS = (
+    "static",
+    "boards",
+    "bots",
+    "logs",
+    "replay.html",
+    "rules.html",
+    "standings.json",
+    "index.html",
+    "tables",
+)
 
 
 def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int], None]) -> None:
@@ -40,6 +51,7 @@ def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int]
         downloads = {path.name: path.stat().st_size for path in sorted((draft / "logs").iterdir())}
         pages = {f"bots/{id_}.html": report.bot_page(name, stats) for name, id_ in report.ids.items()}
         pages |= {"index.html": report.front_page(downloads), "replay.html": report.replay_page()}
+        pages["rules.html"] = report.rules_page()
         # Beside the log too, so that the front page's command works in a copy of that folder.
         pages["standings.json"] = pages["logs/standings.json"] = json.dumps(report.standings.as_json())
         for name, run in run_of(store).other_tables().items():
@@ -72,10 +84,18 @@ def _drafting(site: Path) -> Iterator[Path]:
     if site.exists() and not site.is_dir():
         raise ArenaError(f"{site} is a file. A site needs a folder.")
     in_the_way = [name for name in _OURS if (site / name).exists()]
-    if in_the_way and not ((site / _MARKER).exists() and (site / "standings.json").exists()):
+    drafts = [path for path in site.glob(".draft-*") if path.name[7:].isdecimal() and path.is_dir()]
+    # A kill may have come just as the old pages were being moved into the draft.
+    is_ours = (site / _MARKER).exists() and (site / "standings.json").exists()
+    if in_the_way and not (is_ours or any((old / "index.html").exists() for old in drafts)):
         raise ArenaError(f"{site} has its own '{in_the_way[0]}', which would be lost. Choose another folder.")
+    for old in drafts:
+        with unless_leased(old) as is_abandoned:
+            if is_abandoned:
+                shutil.rmtree(old, ignore_errors=True)
     draft = site / f".draft-{os.getpid()}"
     draft.mkdir(parents=True)
+    lease(draft)
     try:
         yield draft
         for name in _OURS:

@@ -6,11 +6,18 @@ from itertools import groupby
 from typing import Any
 
 from arena.records.formats.log_names import CALL_NAMES, CARD_NAMES
-from arena.records.record import GameRecord
+from arena.records.record import Fault, GameRecord
 from arena.records.wording import contract_words, result_words, review_remarks
 from arena.rules import SEATS, Game
 
 BOARDS_IN_A_FILE = 100
+_FAULTS = {
+    "illegal": "it tried an illegal move, which was not played",
+    "malformed": "it gave no move",
+    "timeout": "it ran out of time",
+    "crash": "it crashed",
+    "memory": "it used too much memory",
+}
 
 
 def file_of(board: int) -> int:
@@ -38,7 +45,7 @@ def _game_data(record: GameRecord) -> dict[str, Any]:
     """Seats are numbers from north. A remark has the number of its move, its seat, its kind and its text."""
     game = record.game
     remarks = [(note.move, note.seat, "note", note.text) for note in record.notes]
-    remarks += [(f.move or 0, f.seat, "fault", f"{f.kind}: {f.detail}".strip(": ")) for f in record.faults]
+    remarks += [(f.move or 0, f.seat, "fault", _fault_words(f)) for f in record.faults]
     remarks += [
         (move, seat, "review", f"With all cards seen: {text}") for move, seat, text in review_remarks(record)
     ]
@@ -56,9 +63,28 @@ def _game_data(record: GameRecord) -> dict[str, Any]:
         "winners": [trick.winner for trick in game.tricks],
         "scores": game.scores,
         "penalties": record.penalties,
+        "standIns": [record.stand_in_from(seat) for seat in SEATS] if record.faults else [],
+        "penaltyReasons": [_penalty_words(record, fault) for fault in record.faults],
         "disclosures": _disclosures(record) if game.contract.is_misere else [],
         "remarks": remarks,
     }
+
+
+def _fault_words(fault: Fault) -> str:
+    """It is shown beside the stand-in's first move, which must not seem to be the one at fault."""
+    detail = f" ({fault.detail})" if fault.detail else ""
+    return f"{_what_it_did(fault)}{detail}. A stand-in made this move, and the seat's later ones."
+
+
+def _penalty_words(record: GameRecord, fault: Fault) -> str:
+    return (
+        f"{_what_it_did(fault)}. Its penalty of {-record.penalties[fault.seat]}d puts its total one unit "
+        "below the worst that its part in this game could have scored."
+    )
+
+
+def _what_it_did(fault: Fault) -> str:
+    return f"{fault.seat.name.title()}'s bot faulted: {_FAULTS.get(fault.kind, fault.kind)}"
 
 
 def _disclosures(record: GameRecord) -> list[tuple[int, int, int]]:

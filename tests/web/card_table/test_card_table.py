@@ -75,6 +75,7 @@ def test_a_person_plays_a_whole_game_on_a_phone_and_looks_back(page, room):
     played = []
     for trick in range(13):
         page.wait_for_selector(".fan button:enabled")
+        expect(page.locator(".middle")).to_be_in_viewport(ratio=0.99)
         hand = hand_on(page)
         assert len(hand) == 13 - trick
         assert page.evaluate("document.documentElement.scrollWidth") == 375
@@ -105,6 +106,7 @@ def test_a_person_plays_a_whole_game_on_a_phone_and_looks_back(page, room):
     page.get_by_role("button", name="Next game").click()
     expect(page.locator("[data-move=pass]")).to_be_visible()
     expect(page.locator(".of-scores tr", has_text="You")).to_contain_text(total)
+    page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Leave the table").click()
     expect(page.get_by_role("heading", name="Take a seat")).to_be_visible()
 
@@ -169,6 +171,7 @@ def test_a_table_that_has_been_left_is_gone(room):
     with seated(room) as (path, _, _):
         assert room.ask(path).status == 200
     assert (room.ask(path).status, leave(room, path)) == (404, 404)
+    assert "because you left it" in room.ask(path).json["error"]
 
 
 def test_the_server_stops_when_told_although_somebody_is_seated():

@@ -1,9 +1,12 @@
 """The replay viewer, in a browser, from a file."""
 
+import io
 import json
 import shutil
 
+import numpy as np
 import pytest
+from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from arena.records.record import GameRecord, Note
@@ -135,7 +138,7 @@ def test_a_comparison_has_eight_games_side_by_side(page, site, tmp_path):
     board = board_data([record._replace(leg=leg) for record in records for leg in range(4)])
     visit(page, site_with(board, site, tmp_path), "board=1")
     expect(page.locator(".leg")).to_have_count(8)
-    page.get_by_label("Replay arm 1, leg 2").click()
+    page.get_by_label("Replay old bot, leg 2").click()
     expect(page.locator(".transport")).to_be_visible()
     page.keyboard.press("ArrowDown")
     assert page.url.endswith("#board=1&leg=2&move=4&arm=1")
@@ -158,3 +161,71 @@ def test_an_address_that_leads_nowhere_says_so(page, site):
     ]:
         visit(page, site, address)
         expect(page.get_by_role("alert")).to_have_text(message)
+
+
+def test_a_fault_is_the_bots_and_the_stand_ins_moves_are_marked(page, rough, tmp_path):
+    arena("publish", rough, "--out", tmp_path)
+    game = next(game for game in games_of(rough) if game["faults"])
+    page.goto((tmp_path / "bots/1.html").as_uri())
+    page.locator("#faulted").get_by_role("link", name=f"Board {game['board']}, leg {game['leg']}").click()
+    (fault,) = game["faults"]
+    expect(page.locator(".commentary")).to_contain_text("'s stand-in plays the")
+    expect(page.locator(".commentary")).to_contain_text(
+        "bot faulted: it tried an illegal move, which was not played"
+    )
+    played = game["plays"][fault["move"] - len(game["calls"]) - ("abundance" in game["contract"]) :]
+    assert page.locator("[data-stand-in]").count() == len(set(played) & set(game["hands"][fault["seat"]]))
+    assert (
+        page.locator("[data-stand-in][data-kind]").evaluate("e => getComputedStyle(e, '::after').content")
+        == "none"
+    )
+    page.keyboard.press("End")
+    expect(page.locator(".penalty")).to_contain_text(f"Its penalty of {-game['penalties'][fault['seat']]}d")
+
+
+def test_the_keys_work_after_any_control_and_the_skip_link_keeps_the_moment(page, site, game):
+    visit(page, site, moment_of(game, 6))
+    page.get_by_label("Hands shown").focus()
+    page.get_by_label("Hands shown").select_option(label="As East saw it")
+    page.keyboard.press("ArrowRight")
+    assert page.url.endswith(f"{moment_of(game, 7)}&seat=E")
+    for control in (page.get_by_label("Moves made"), page.get_by_label("Next move")):
+        control.focus()
+        page.keyboard.press("Home")
+        page.keyboard.press("ArrowDown")
+        assert page.url.endswith(f"{moment_of(game, len(game['calls']))}&seat=E")
+    for is_playing in ("true", "false"):
+        page.keyboard.press("Space")
+        expect(page.get_by_label("Autoplay")).to_have_attribute("aria-pressed", is_playing)
+    address = page.url
+    page.get_by_role("link", name="Skip to the content").press("Enter")
+    assert (page.url, page.evaluate("document.activeElement.id")) == (address, "main")
+
+
+def test_one_seats_view_is_the_same_however_the_game_goes_on(page, site, tmp_path):
+    record, _ = played_out([Call.MISERE])
+    board = board_data([record, record._replace(leg=1)])
+    longer = board["games"][1]
+    longer["winners"], longer["remarks"] = longer["winners"] + [0], [(9, 0, "review", "Later.")]
+    unplayed = [next(card for card in hand.split() if card not in longer["plays"]) for hand in board["hands"]]
+    longer["plays"] += " " + " ".join(unplayed)
+    copy = site_with(board, site, tmp_path)
+    for move in (1, 6):
+        seen = set()
+        for leg in (0, 1):
+            visit(page, copy, f"board=1&leg={leg}&move={move}&seat=N")
+            expect(page.locator("#leg-tabs [aria-current]")).to_have_text(f"Leg {leg}")
+            seen.add(page.inner_html("#stage"))
+        assert len(seen) == 1
+
+
+def test_red_cards_still_to_come_can_be_read_in_the_dark(page, site, game):
+    page.emulate_media(color_scheme="dark")
+    visit(page, site, moment_of(game, 0))
+    pixels = imread(io.BytesIO(page.locator(".ahead .of-H").first.screenshot()))[3:-3, 3:-3, :3]
+    light = np.where(pixels < 0.04045, pixels / 12.92, ((pixels + 0.055) / 1.055) ** 2.4) @ [
+        0.2126,
+        0.7152,
+        0.0722,
+    ]
+    assert (np.median(light) + 0.05) / (light.min() + 0.05) >= 4.5

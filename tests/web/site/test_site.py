@@ -3,11 +3,13 @@ import json
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
+from playwright.sync_api import expect
 
 from arena.records.store import Store
 from arena.web.site.publish import publish
@@ -195,10 +197,13 @@ def test_a_comparison_leads_with_its_verdict(page, tmp_path):
     options = "--max-boards", 30, "--seed", "s", "--workers", 1, "--json", "--out", tmp_path / "out"
     found = json.loads(arena("compare", "bold", "random", *options).stdout)
     visit(page, site_of(tmp_path / "out", tmp_path / "site") / "index.html")
-    verdict = page.inner_text("#verdict")
-    assert verdict.startswith(f"{found['new']} against {found['old']}: {found['verdict']}.")
-    assert f"The difference is {pence(found['difference'])}" in verdict
-    assert "Exploratory" in page.inner_text("#caveats")
+    assert page.inner_text("#answer").startswith(found["verdict"].title())
+    assert texts(page, "#verdict dt + dd")[::2] == [pence(found["difference"]), str(found["boards"])]
+    assert texts(page, "#differed + p + dl a") == [f"Board {row['board']}" for row in found["differed_most"]]
+    assert page.locator("#leaderboard").count() == 0
+    page.locator("#differed + p + dl a").first.click()
+    page.wait_for_selector(".leg")
+    assert "arm" not in page.inner_text("main").lower()
 
 
 def test_publishing_again_replaces_the_site_and_leaves_other_files(site, finished, tmp_path):
@@ -214,3 +219,42 @@ def test_publishing_over_someones_own_files_is_refused(finished, tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert "index.html" in arena("publish", finished, "--out", tmp_path, status=2).stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_the_front_page_opens_with_who_leads_and_whether_that_is_certain(page, site, finished, tmp_path):
+    leader = next(iter(standings_of(finished).values()))
+    visit(page, site / "index.html")
+    assert page.inner_text("#answer").startswith(f"{leader['name']} comes first.")
+    assert ("not certain" in page.inner_text("#answer")) == (leader["worst_rank"] > 1)
+    assert page.locator("#unfinished, #copies").count() == 0
+    arena("run", "steady", "random", "--boards", 60, "--seed", "s", "--workers", 1, "--out", tmp_path / "out")
+    visit(page, site_of(tmp_path / "out", tmp_path / "site") / "index.html")
+    assert page.inner_text("#answer") == "steady comes first. That is certain, with 95% confidence."
+    assert "copies of these 2 bots filled it" in page.inner_text("#copies")
+
+
+def test_an_unfinished_run_says_so_on_every_page_and_steps_over_its_gaps(page, finished, tmp_path):
+    folder = make_field(tmp_path / "out", finished, list("abcd"), 1, 20, unplayed=5)
+    with Store.open(folder, write=True) as store:
+        for table in ("sitting", "game", "deal"):
+            store.db.execute(f"DELETE FROM {table} WHERE board BETWEEN 4 AND 9")
+        store.db.execute("UPDATE block SET boards = 9")
+    site = site_of(folder, tmp_path / "site")
+    for path in site.rglob("*.html"):
+        visit(page, path)
+        assert page.inner_text("#unfinished") == "Unfinished: 9 of 20 boards are in."
+        assert page.locator("#unfinished").bounding_box()["y"] == 0
+    page.goto((site / "replay.html").as_uri() + "#board=3")
+    for label, board in (("Next board", 10), ("Previous board", 3)):
+        page.wait_for_selector(".leg")
+        page.get_by_label(label).click()
+        expect(page.locator("h1")).to_have_text(f"Board {board}")
+
+
+def test_the_draft_of_a_killed_publish_is_cleared_by_the_next(finished, tmp_path):
+    dies = "import os, sys; from arena.web.site import publish as p; p.StatsBook = lambda store: os._exit(9)"
+    command = [sys.executable, "-c", f"{dies}; from arena.cli import main; main()"]
+    arena("publish", finished, "--out", tmp_path, command=command, status=9)
+    assert len(list(tmp_path.glob(".draft-*"))) == 1
+    arena("publish", finished, "--out", tmp_path)
+    assert list(tmp_path.glob(".draft-*")) == []

@@ -141,7 +141,9 @@ const Cards = (() => {
     packSwitch() {
       const box = make("input", { type: "checkbox", checked: document.documentElement.matches(".four-colours") });
       box.addEventListener("change", () => choice.set(usePack(box.checked)));
-      return make("label.pack-switch", {}, box, "Four-colour pack");
+      // After a click, the space bar goes back to the viewer.
+      const onclick = (event) => event.detail && setTimeout(() => box.blur());
+      return make("label.pack-switch", { onclick }, box, "Four-colour pack");
     },
   };
 })();

@@ -23,6 +23,13 @@ class Moments {
     return Math.min(move + 1, this.last);
   }
 
+  // The other players are not told of a fault, so one seat's view has only its own until the end.
+  isStandIn(move, moment = this.last, watcher = null) {
+    const seat = this.moves[move][0];
+    const isKnown = watcher === null || watcher === seat || moment === this.last;
+    return isKnown && move >= (this.game.standIns?.[seat] ?? Infinity);
+  }
+
   // `watcher` is the seat whose view this is, or null to see every hand.
   position(moment, watcher = null) {
     const { board, game } = this;
@@ -48,6 +55,7 @@ class Moments {
       hands,
       calls: played.length ? [] : game.calls.slice(0, moment),
       trick: played.slice((played.length - 1) & ~3),
+      standIns: played.map((_, play) => this.isStandIn(this.firstLead + play, moment, watcher)).slice((played.length - 1) & ~3),
       tricksWon: isInPlay ? hands.map((_, seat) => winners.filter((winner) => winner === seat).length) : null,
       turn: this.moves[moment]?.[0],
       winner: played.length % 4 ? null : winners.at(-1),
@@ -55,10 +63,10 @@ class Moments {
   }
 
   // What has just happened.
-  caption(moment) {
+  caption(moment, watcher = null) {
     if (!moment) return `${Words.seats[this.board.dealer]} deals, and turns up the ${Words.card(this.board.turnUp)}.`;
     const [seat, move] = this.moves[moment - 1];
-    const who = Words.seats[seat];
+    const who = Words.seats[seat] + (this.isStandIn(moment - 1, moment, watcher) ? "'s stand-in" : "");
     const played = moment - this.firstLead;
     if (moment <= this.game.calls.length) {
       const verbs = { pass: "passes", propose: "proposes", accept: "accepts" };

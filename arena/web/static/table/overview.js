@@ -3,7 +3,7 @@
 
 const Overview = (() => {
   const isComparison = (board) => board.games.some((game) => game.arm);
-  const title = (board, game) => `${isComparison(board) ? `Arm ${game.arm}, leg` : "Leg"} ${game.leg}`;
+  const title = (board, game) => `${isComparison(board) ? `${game.arm ? "Old" : "New"} bot, leg` : "Leg"} ${game.leg}`;
 
   function summary(board, game, link) {
     const moments = new Moments(board, game);
@@ -17,7 +17,7 @@ const Overview = (() => {
     return make(
       "article.pad.leg",
       {},
-      make("header", {}, make("small", {}, title(board, game)), make("h2", {}, Words.capital(game.contract))),
+      make("header", {}, make("small", {}, title(board, game), isComparison(board) && `: ${game.players[game.leg]}`), make("h2", {}, Words.capital(game.contract))),
       make("p", {}, [Words.capital(game.result), ...remarks].filter(Boolean).join(" · ")),
       Sheets.settlement(game),
       Sheets.calls(board.dealer, game.calls),
@@ -31,7 +31,7 @@ const Overview = (() => {
     for (const { players, scores, penalties } of board.games.filter((game) => game.arm === arm)) {
       players.forEach((name, seat) => sums.set(name, (sums.get(name) ?? 0) + scores[seat] + penalties[seat]));
     }
-    return [make("h2", {}, isComparison(board) ? `Over arm ${arm}` : "Over the board"), Sheets.totals(sums)];
+    return [make("h2", {}, isComparison(board) ? `With the ${arm ? "old" : "new"} bot` : "Over the board"), Sheets.totals(sums)];
   }
 
   return {

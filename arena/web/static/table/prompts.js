@@ -19,18 +19,38 @@ const Prompts = (() => {
     };
   }
 
-  function calls(scene, stakes, answer) {
+  // What follows if all four pass.
+  const allPassed = ({ all_pass, unit }) =>
+    ({
+      redeal: "the hand is thrown in, with no score",
+      most_tricks: `each plays alone, and whoever takes most tricks pays ${unit}d to each who took fewer`,
+      last_trick: `each plays alone, and whoever takes the last trick pays ${unit}d to each of the others`,
+    })[all_pass];
+
+  const isUnaccepted = (calls) => calls.filter(([, call]) => call !== "pass").map(([, call]) => call).join() === "propose";
+  const isProposer = ({ calls }, seat) => isUnaccepted(calls) && calls.some(([who, call]) => who === seat && call === "propose");
+
+  function calls(scene, { stakes, byTheTrick, rules, seat }, answer) {
     const explained = terms(scene);
+    if (isProposer(scene, seat)) explained.pass = `Give up the proposal. Then ${allPassed(rules)}.`;
     return scene.legal.map((call) => {
-      const [meaning, stake] = [explained[call], stakes[call]];
+      const [over, under] = byTheTrick[call] ?? [];
+      const extras = [over && `Each extra trick wins ${over}d more.`, under && `Each trick short costs ${under}d more.`].filter(Boolean);
       return make(
         "button.offer",
         { "data-move": call, onclick: () => answer(call) },
         make("b", {}, Words.capital(Words.call(call))),
-        stake && make("span.stake", {}, `±${stake}d`),
-        make("small", {}, meaning),
+        stakes[call] && make("span.stake", {}, `±${stakes[call]}d${extras.length ? " or more" : ""}`),
+        make("small", {}, explained[call]),
+        extras.length > 0 && make("small.price", {}, extras.join(" ")),
       );
     });
+  }
+
+  function callQuestion(scene, seat) {
+    if (isProposer(scene, seat)) return "Nobody accepted your proposal. You may call something alone, or pass.";
+    const hasPassed = scene.calls.some(([who, call]) => who === seat && call === "pass");
+    return hasPassed ? "Nobody else accepted the proposal. As eldest, you have a second chance to." : "Your call.";
   }
 
   function suits(scene, answer) {
@@ -45,10 +65,19 @@ const Prompts = (() => {
   }
 
   return {
-    offers: (scene, stakes, answer) => (scene.phase === "call" ? calls(scene, stakes, answer) : suits(scene, answer)),
+    offers(scene, about, answer) {
+      if (scene.phase !== "call") return suits(scene, answer);
+      const key = `“d” means pence. “±” is what you win if you succeed, and pay if you fail. If all pass, ${allPassed(about.rules)}.`;
+      return [calls(scene, about, answer), make("p.footnote", {}, key)];
+    },
 
-    question({ phase, trick, legal, trumps }) {
-      if (phase !== "play") return phase === "call" ? "Your call." : "Name trumps.";
+    // Why a game had no caller.
+    noCaller: (calls, rules) =>
+      `${isUnaccepted(calls) ? "Nobody accepted the proposal, which counts as all passing" : "All four passed"}, so ${allPassed(rules)}.`,
+
+    question(scene, seat) {
+      const { phase, trick, legal, trumps } = scene;
+      if (phase !== "play") return phase === "call" ? callQuestion(scene, seat) : "Name trumps.";
       if (!trick.length) return "Your lead. Play any card.";
       const led = trick[0][1][0];
       if (legal[0][0] === led) return `Your turn. Follow suit with ${Words.suits[led]}.`;
@@ -56,8 +85,8 @@ const Prompts = (() => {
       return `You have no ${Words.suits[led]}. ${canTrump ? "Trump, or throw any card away." : "Throw any card away."}`;
     },
 
-    aim({ declarers, target }, seat) {
-      if (!declarers.length) return "All have passed. Each plays alone, and tricks are to be avoided.";
+    aim({ declarers, target, calls }, { seat, rules }) {
+      if (!declarers.length) return `${Prompts.noCaller(calls, rules)} There are no trumps.`;
       const isDeclarer = declarers.includes(seat);
       const others = declarers.filter((other) => other !== seat).map((other) => Words.seats[other]);
       if (!target) return isDeclarer ? "You must take no trick." : `Make ${others[0]} take a trick.`;

@@ -9,6 +9,7 @@ const Replay = (() => {
   const last = Number(page.dataset.last);
   // A server may have finished more boards since it made this page.
   const isLive = "live" in page.dataset;
+  const unplayed = JSON.parse(page.dataset.unplayed);
   const boards = new Map();
   let stepper = null;
 
@@ -34,7 +35,10 @@ const Replay = (() => {
   function drawHeading(number) {
     heading.textContent = number ? `Board ${number.toLocaleString("en-GB")}` : "Replays";
     form.elements.board.value = number || "";
-    const neighbours = { prev: number > 1 && number - 1, next: number > 0 && (isLive || number < last) && number + 1 };
+    const gapAt = (board) => unplayed.find(([from, to]) => from <= board && board <= to && to < last);
+    const before = Math.min(number - 1, isLive ? Infinity : last);
+    const [prev, next] = [(gapAt(before)?.[0] ?? before + 1) - 1, (gapAt(number + 1)?.[1] ?? number) + 1];
+    const neighbours = { prev: prev > 0 && prev, next: number > 0 && (isLive || next <= last) && next };
     for (const [rel, board] of Object.entries(neighbours)) {
       const anchor = form.querySelector(`[rel=${rel}]`);
       if (board) anchor.href = `#board=${board}`;
@@ -52,7 +56,7 @@ const Replay = (() => {
     const [leg, arm] = [address.get("leg"), address.get("arm") ?? "0"];
     const game = board.games.find((game) => String(game.leg) === leg && String(game.arm) === arm);
     drawTabs(board, game);
-    if (!game) return refuse(`Board ${board.board} has no leg ${leg}${address.has("arm") ? ` in arm ${arm}` : ""}.`);
+    if (!game) return refuse(`Board ${board.board} has no leg ${leg}${address.has("arm") ? " for that bot" : ""}.`);
     const seat = [..."NESW"].indexOf(address.get("seat")?.toUpperCase());
     stepper = new Stepper(board, game, {
       moment: parseInt(address.get("move"), 10) || 0,
@@ -89,8 +93,14 @@ const Replay = (() => {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     location.hash = `board=${form.elements.board.value}`;
+    form.elements.board.blur();
   });
-  addEventListener("hashchange", () => location.hash !== "#main" && follow()); // the link that skips the header
+  // The address holds the moment, so the link that skips the header must leave it alone.
+  document.querySelector(".skip").addEventListener("click", (event) => {
+    event.preventDefault();
+    document.querySelector("main").focus();
+  });
+  addEventListener("hashchange", follow);
   addEventListener("keydown", (event) => stepper?.press(event));
   follow();
 

@@ -7,14 +7,17 @@ class Session {
   static GATHER_MS = 350;
   static INSTANT = matchMedia("(prefers-reduced-motion: reduce)");
 
-  // `about` has the seat, the players and each call's stake. `answer` takes a move.
+  // `about` has the seat, the players and each call's stake. `answer` takes a move and its turn.
   constructor(about, { answer, leave }) {
-    Object.assign(this, { about, answer, position: null, lookBack: null });
+    Object.assign(this, { about, answer, position: null, lookBack: null, turn: null });
     this.table = make("div");
     this.caption = make("p.commentary", { role: "status" });
     this.offers = make("div.offers");
     this.sheets = make("div.sheets");
-    const choices = make("div.choices", {}, Cards.packSwitch(), make("button.knob.plain", { onclick: leave }, "Leave the table"));
+    const rules = make("a", { href: "rules.html", target: "_blank" }, "The rules");
+    const mayLeave = () => !this.position || confirm("Leave the table? This game will not be finished.");
+    const leaving = make("button.knob.plain", { onclick: () => mayLeave() && leave() }, "Leave the table");
+    const choices = make("div.choices", {}, Cards.packSwitch(), rules, leaving);
     const pad = make("div.pad", {}, this.offers, this.sheets, choices);
     this.layout = make("div.game-layout", {}, make("div", {}, this.table, this.caption), pad);
     this.element = make("div", {}, this.layout);
@@ -49,7 +52,19 @@ class Session {
     fill(this.caption);
     if (this.position.phase === "play") this.lay(this.about.seat, move);
     else this.draw({ turn: null });
-    this.answer(move);
+    this.table.scrollIntoView({ block: "nearest" });
+    this.answer(move, this.turn);
+    this.turn = null;
+  }
+
+  // `busy` lists the bots that he is waiting for.
+  showActivity(busy) {
+    const words = busy.map(({ seat, doing }) => `${this.about.players[seat]} (${Words.seats[seat]}) is ${doing}…`);
+    if (this.caption.textContent !== words.join(" ")) fill(this.caption, words.join(" "));
+    for (const place of this.table.querySelectorAll(".place")) {
+      const isBusy = busy.some(({ seat }) => "NESW"[seat] === place.dataset.seat);
+      place.querySelector(".plate").ariaCurrent = isBusy ? "true" : null;
+    }
   }
 
   lay(seat, card) {
@@ -90,7 +105,7 @@ class Session {
   }
 
   async showTurn(scene) {
-    const { seat, players, stakes } = this.about;
+    const { seat, players } = this.about;
     const position = this.positionOf(scene);
     this.justTaken = null;
     if (!this.position && scene.phase === "call") this.draw({ ...position, calls: [] });
@@ -100,7 +115,7 @@ class Session {
     }
     fill(
       this.sheets,
-      scene.contract && [make("h2", {}, Words.capital(scene.contract)), make("p", {}, Prompts.aim(scene, seat))],
+      scene.contract && [make("h2", {}, Words.capital(scene.contract)), make("p", {}, Prompts.aim(scene, this.about))],
       scene.calls.length > 0 && Sheets.calls(scene.dealer, scene.calls),
       Sheets.score(players, { Total: scene.totals }, scene),
     );
@@ -108,13 +123,17 @@ class Session {
     const isInPlay = scene.phase === "play";
     const wasHurried = Session.INSTANT.matches && this.justTaken;
     this.draw(position, { legal: isInPlay && scene.legal });
-    fill(this.caption, make("b", {}, Prompts.question(scene)), wasHurried && make("span.just-taken", {}, this.justTaken));
-    fill(this.offers, !isInPlay && Prompts.offers(scene, stakes, (move) => this.reply(move)));
+    fill(this.caption, make("b", {}, Prompts.question(scene, seat)), wasHurried && make("span.just-taken", {}, this.justTaken));
+    fill(this.offers, !isInPlay && Prompts.offers(scene, this.about, (move) => this.reply(move)));
+    this.turn = scene.number;
     this.choices()[0].focus({ preventScroll: true });
+    // On a phone the calls lie below the table, and the page may have been scrolled down to them.
+    this.caption.scrollIntoView({ block: "nearest" });
+    this.table.scrollIntoView({ block: "nearest" });
   }
 
   // Resolves when he asks for the next game.
-  async showEnding({ board, plays, totals }) {
+  async showEnding({ board, plays, totals, reports }) {
     const [game] = board.games;
     if (this.position && !plays.length) await this.hear(game.calls);
     if (this.position) await this.watch(plays, game.winners.at(-1));
@@ -123,15 +142,18 @@ class Session {
     this.draw({ ...dealt, tricksWon: moments.position(moments.last).tricksWon }, { onPlay: null });
     this.position = null;
     fill(this.caption, "The four hands, as they were dealt.");
-    fill(this.sheets, Sheets.settlement(game, { Total: totals }), Sheets.calls(board.dealer, game.calls));
+    const forAuthors = reports.map((report) => Sheets.report(game, report));
+    fill(this.sheets, Sheets.settlement(game, { Total: totals }), forAuthors, Sheets.calls(board.dealer, game.calls));
     await new Promise((goOn) => {
       const next = () => make("button.knob", { onclick: goOn }, "Next game");
       const back = make("button.knob.plain", { onclick: () => this.lookBackAt(board, next()) }, "Look back");
       const pence = game.scores[this.about.seat];
       const verdict = pence ? `You ${pence > 0 ? "win" : "pay"} ${Math.abs(pence)}d.` : "You neither win nor pay.";
-      const words = make("div", { role: "status" }, make("h2", {}, verdict), make("p", {}, `${Words.outcome(game)}.`));
+      const outcome = game.declarers.length ? `${Words.outcome(game)}.` : Prompts.noCaller(game.calls, this.about.rules);
+      const words = make("div", { role: "status" }, make("h2", {}, verdict), make("p", {}, outcome));
       fill(this.offers, make("div.verdict", {}, words, next(), back));
       this.offers.querySelector("button").focus({ preventScroll: true });
+      this.offers.scrollIntoView({ block: "nearest" });
     });
     this.lookBack?.pause();
     this.lookBack = null;

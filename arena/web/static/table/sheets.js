@@ -14,6 +14,9 @@ const Sheets = (() => {
       make("tbody", {}, rows.map((cells) => make("tr", {}, cells))),
     );
 
+  // A narrow column may have to break this word, and the style sheet gives it a hyphen there.
+  const breakable = (words) => words.split(/(?<=abun)(?=dance)/).flatMap((part, place) => [place > 0 && make("span.shy"), part]);
+
   // A column for each seat. A seat that is passed over leaves a gap.
   function callRows(dealer, calls, cell) {
     const rows = [];
@@ -21,7 +24,7 @@ const Sheets = (() => {
     calls.forEach(([seat, call], move) => {
       const column = fromEldest(dealer).indexOf(seat);
       if (column <= previous) rows.push([0, 1, 2, 3].map(() => make("td")));
-      rows.at(-1)[column].append(cell(Words.call(call), move));
+      fill(rows.at(-1)[column], cell(breakable(Words.call(call)), move));
       previous = column;
     });
     return rows;
@@ -32,10 +35,11 @@ const Sheets = (() => {
     calls: (dealer, calls, cell = (words) => words) =>
       sheet("of-calls", "The calls", fromEldest(dealer).map(seatHeading), callRows(dealer, calls, cell)),
 
-    // Winners are marked as far as the moment `known`.
+    // It tells nothing that comes after the moment `known`.
     tricks(moments, cell, known) {
       const seats = fromEldest(moments.board.dealer);
-      const rows = moments.game.winners.map((winner, trick) => {
+      const begun = Math.ceil((known - moments.firstLead) / 4);
+      const rows = moments.game.winners.slice(0, begun).map((winner, trick) => {
         const first = moments.firstLead + 4 * trick;
         const leader = moments.moves[first][0];
         const cells = seats.map((seat) => {
@@ -62,7 +66,24 @@ const Sheets = (() => {
 
     settlement(game, more = {}) {
       const penalties = game.penalties.some(Boolean) ? { Penalty: game.penalties } : {};
-      return Sheets.score(game.players, { Pence: game.scores, ...penalties, ...more }, game);
+      const reasons = (game.penaltyReasons ?? []).map((reason) => make("p.footnote.penalty", {}, reason));
+      return make("div", {}, Sheets.score(game.players, { Pence: game.scores, ...penalties, ...more }, game), reasons);
+    },
+
+    // What a bot's author needs to know after a game. The server sends its output and its notes only to him.
+    report(game, { seat, isOut, printed }) {
+      const own = game.remarks.filter((remark) => remark[1] === seat);
+      const hasFaulted = own.some((remark) => remark[2] === "fault");
+      const remark = (kind, ...words) => make("p.remark", { "data-kind": kind }, words);
+      if (!own.length && !isOut && !printed) return null;
+      return make(
+        "details.report",
+        { open: hasFaulted || isOut },
+        make("summary", {}, `${game.players[seat]} (${Words.seats[seat]}): ${hasFaulted ? "its fault" : "what it wrote"}`),
+        isOut && remark("fault", "It has no restarts left, so the stand-in has its seat. At a new table it starts again."),
+        own.map(([move, , kind, text]) => remark(kind, make("small", {}, make("b", {}, kind), ` at move ${move + 1}`), text)),
+        printed ? make("pre", {}, printed) : null,
+      );
     },
 
     // `totals` maps a name to its pence.

@@ -3,6 +3,8 @@
 
 class Stepper {
   static PACE_MS = 900;
+  // In one seat's view the slider is this long, since its true length would tell when the game ends.
+  static ANY_GAME = 72;
   static KEYS = {
     Home: "start",
     ArrowUp: "trickBack",
@@ -62,7 +64,8 @@ class Stepper {
 
   press(event) {
     const action = Stepper.KEYS[event.key];
-    const isTaken = event.target.matches(event.key === " " ? "input, select, button" : "input:not([type=checkbox]), select");
+    // Whichever control was used last, these keys are ours. Only typing and ticking need them more.
+    const isTaken = event.target.matches(event.key === " " ? "[type=number], [type=checkbox]" : "[type=number]");
     if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     this.act(action);
@@ -103,18 +106,19 @@ class Stepper {
     const { moments, watcher } = this;
     const moment = Math.max(0, Math.min(wanted, moments.last));
     const isArriving = moment === this.moment + 1;
+    this.slider.max = watcher === null ? moments.last : Math.max(moments.last, Stepper.ANY_GAME);
     this.slider.value = this.moment = moment;
     fill(this.table, TableView.draw(moments.position(moment, watcher), { near: watcher ?? this.near, isArriving }));
     const remarks = this.remarks().filter(([move]) => moments.after(move) === moment);
     const outcome = moment === moments.last && make("b", {}, ` ${Words.outcome(moments.game)}.`);
-    fill(this.caption, moments.caption(moment), outcome, remarks.map((remark) => this.remark("span", remark)));
+    fill(this.caption, moments.caption(moment, watcher), outcome, remarks.map((remark) => this.remark("span", remark)));
     this.drawSheets();
     this.onStep(moment, watcher);
   }
 
-  // What another seat wrote could give its hand away.
+  // What another seat wrote could give its hand away, and a later remark the future.
   remarks() {
-    const isVisible = ([, seat]) => this.watcher === null || seat === this.watcher;
+    const isVisible = ([move, seat]) => this.watcher === null || (seat === this.watcher && this.moments.after(move) <= this.moment);
     return this.moments.game.remarks.filter(isVisible).sort((one, other) => one[0] - other[0]);
   }
 
@@ -134,18 +138,22 @@ class Stepper {
       const isAhead = move >= moment;
       if (isAhead && this.watcher !== null) return make("span.to-come", {}, "·");
       const kind = remarks.findLast((remark) => remark[0] === move)?.[2];
-      return make(`button.${isAhead ? "ahead" : ""}`, { tabindex: -1, "data-kind": kind, ...jumpsTo(move + 1, `move ${move}`) }, content);
+      const byStandIn = moments.isStandIn(move, moment, this.watcher) && { "data-stand-in": "", title: "The stand-in's move" };
+      return make(`button.${isAhead ? "ahead" : ""}`, { tabindex: -1, "data-kind": kind, ...byStandIn, ...jumpsTo(move + 1, `move ${move}`) }, content);
     };
     const listed = remarks.map((remark, index) => this.remark("button", remark, jumpsTo(moments.after(remark[0]), `remark ${index}`)));
+    const known = this.watcher === null ? moments.last : moment;
+    const hasStandIn = moments.moves.slice(0, known).some((_, move) => moments.isStandIn(move, moment, this.watcher));
     const focused = document.activeElement?.dataset.key;
     const scrolled = this.sheets.querySelector(".remarks")?.scrollTop;
     fill(
       this.sheets,
       make("h2", {}, moment >= moments.firstLead ? Words.capital(game.contract) : "The calls"),
       moment === moments.last && Sheets.settlement(game),
-      Sheets.calls(board.dealer, game.calls, cell),
+      Sheets.calls(board.dealer, game.calls.slice(0, known), cell),
       listed.length > 0 && make("div.remarks", { role: "group", "aria-label": "Remarks" }, listed),
-      game.winners.length > 0 && Sheets.tricks(moments, cell, this.watcher === null ? moments.last : moment),
+      known > moments.firstLead && Sheets.tricks(moments, cell, known),
+      hasStandIn && make("p.footnote", {}, "A dashed frame marks each move that a stand-in made, after the bot had faulted."),
     );
     if (scrolled) this.sheets.querySelector(".remarks")?.scrollTo(0, scrolled);
     if (focused) this.sheets.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });

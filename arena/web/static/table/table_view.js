@@ -40,10 +40,10 @@ const TableView = (() => {
     const won = position.tricksWon?.[seat];
     const role = position.declarers.includes(seat) && (position.declarers.length > 1 ? "partner" : "caller");
     return make(
-      "div.plate",
+      `div.plate.${position.players[seat].length > 6 ? "long" : ""}`,
       { "aria-current": position.turn === seat && "true" },
       make("abbr", { title: Words.seats[seat] }, "NESW"[seat]),
-      make("span.player", { title: position.players[seat] }, position.players[seat]),
+      make("span.player", {}, position.players[seat]),
       role ? make("span.role", {}, role) : position.dealer === seat && make("span.deals", {}, "dealer"),
       won != null && make("span.won", { role: "img", "aria-label": `${Words.counted(won, "trick")} won` }, won),
     );
@@ -53,6 +53,7 @@ const TableView = (() => {
     const cards = position.trick.map(([seat, card], place) => {
       const element = Cards.draw(card, { "aria-label": `${Words.seats[seat]}: ${Words.card(card)}` });
       element.classList.add(sideOf(seat));
+      element.classList.toggle("by-stand-in", Boolean(position.standIns?.[place]));
       element.classList.toggle("takes", seat === position.winner);
       element.classList.toggle("arriving", isArriving && place === position.trick.length - 1);
       return element;

@@ -1,0 +1,69 @@
+"""A bot at a person's table, watched so that the page can say what it is doing and what went wrong."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import trio
+
+from arena.protocol.answers import Answer
+from arena.referee.bot_player import BotPlayer
+from arena.referee.player import PlayerFailure, Turn
+
+_MOST_PRINTED = 8_000
+
+
+class Opponent:
+    """A player that passes everything on to a bot."""
+
+    def __init__(self, player: BotPlayer, seat: int, restarts: int) -> None:
+        self.max_batch = player.max_batch
+        self.seat = seat
+        self.doing: str | None = "starting"
+        self._player = player
+        self._lives = 1 + restarts
+        self._unreported = ""  # from processes that have ended
+        self._reported = ""  # from the present one
+        self._is_running = False
+
+    async def start(self, nursery: trio.Nursery) -> None:
+        self._is_running = True
+        with self._busy("starting"):
+            await self._player.start(nursery)
+
+    async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
+        with self._busy("thinking"):
+            return await self._player.ask(decisions, endings)
+
+    async def dismiss(self, endings: Sequence[Turn]) -> None:
+        await self._player.dismiss(endings)
+
+    async def stop(self) -> None:
+        await self._player.stop()
+        self._unreported += self._news()
+        self._reported, self._is_running = "", False
+
+    def report(self, with_output: bool) -> dict[str, Any]:
+        """What has happened since the last report."""
+        printed, self._unreported = self._unreported + self._news(), ""
+        return {
+            "seat": self.seat,
+            "isOut": self._lives <= 0,
+            "printed": printed[-_MOST_PRINTED:] if with_output else "",
+        }
+
+    def _news(self) -> str:
+        text = self._player.log.text() if self._is_running else ""
+        news, self._reported = text.removeprefix(self._reported), text
+        return news
+
+    @contextmanager
+    def _busy(self, doing: str) -> Iterator[None]:
+        self.doing = doing
+        try:
+            yield
+        except PlayerFailure:
+            self._lives -= 1
+            raise
+        finally:
+            self.doing = None

@@ -1,0 +1,63 @@
+"""Twelve long names and the longest calls, at every width."""
+
+import pytest
+
+from arena.rules import Call
+from arena.web.site.replay_data import board_data
+from tests.web.fields import make_field
+from tests.web.site.test_replay_viewer import played_out, site_with
+from tests.web.site.test_site import site_of
+
+pytestmark = pytest.mark.slow
+
+TEAMS = "Alpha Beta Gamma Delta Epsilon Zeta Eta Theta Iota Kappa Lambda".split()  # noqa: SIM905
+NAMES = [*(f"University of Northumbria Team {team}" for team in TEAMS), "steady"]
+CALLS = [Call.ABUNDANCE, Call.ROYAL_ABUNDANCE, Call.DECLARED_ABUNDANCE, Call.ROYAL_DECLARED_ABUNDANCE]
+# Gives the text of each element that is cut off, has a word broken, or lies over another of its kind.
+SPOILED = """(selector) => {
+  const all = [...document.querySelectorAll(selector)];
+  const inked = (node) => { const range = new Range(); range.selectNodeContents(node); return range.getBoundingClientRect(); };
+  const overlap = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+  const breaksAWord = (element) => {
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode()); )
+      for (const word of text.data.matchAll(/\\S+/g)) {
+        const range = new Range();
+        range.setStart(text, word.index); range.setEnd(text, word.index + word[0].length);
+        if (new Set([...range.getClientRects()].map((box) => Math.round(box.top))).size > 1) return true;
+      }
+  };
+  const spills = (element) => {
+    const [ink, box] = [inked(element), element.getBoundingClientRect()];
+    return ink.right > box.right + 1 || ink.bottom > box.bottom + 4;
+  };
+  if (!all.length) return ["nothing matches " + selector];
+  return all.filter((one) => spills(one) || breaksAWord(one) || all.some((other) => other !== one && overlap(inked(one), inked(other))))
+    .map((element) => element.textContent);
+}"""
+
+
+@pytest.fixture(scope="module")
+def site(finished, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("long names")
+    site = site_of(make_field(folder / "out", finished, NAMES, 1, 200), folder / "first")
+    record = played_out(CALLS)[0]._replace(players=tuple(NAMES[:4]))
+    return site_with(board_data([record._replace(leg=leg) for leg in range(4)]), site, folder)
+
+
+@pytest.mark.parametrize("width", [320, 390, 840, 900, 1000, 1280, 1920])
+def test_every_name_and_call_can_be_read(page, site, width):
+    page.set_viewport_size({"width": width, "height": 900})
+    for address, selectors in {
+        "index.html": ["tbody .name", ".grid tbody th span", ".chart li span", ".swings dt"],
+        "replay.html#board=1": [".of-scores tbody th", ".of-calls td:not(:empty)"],
+        "replay.html#board=1&leg=0&move=4": [".plate .player", ".spoken", ".of-calls button"],
+        "bots/1.html": ["h1"],
+        "rules.html": ["dd"],
+    }.items():
+        page.goto(f"{site.as_uri()}/{address}")
+        page.wait_for_selector(selectors[0])
+        assert page.evaluate("document.documentElement.scrollWidth") == width, address
+        assert {selector: page.evaluate(SPOILED, selector) for selector in selectors} == {
+            s: [] for s in selectors
+        }
