@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, cast
 
@@ -111,6 +111,22 @@ async def body_within(request: Request, limit: float, excess: str) -> AsyncGener
         if (size := size + len(chunk)) > limit:
             raise HTTPException(413, excess)
         yield chunk
+
+
+async def unless_client_leaves(request: Request, wait: Callable[[], Awaitable[None]]) -> None:
+    """For a request whose body is read or unwanted. Under trio, `is_disconnected` is never true."""
+
+    async def listen_for_leaving() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        nursery.cancel_scope.cancel()
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(listen_for_leaving)
+        await wait()
+        nursery.cancel_scope.cancel()
+        return
+    raise ClientDisconnect
 
 
 async def json_body(request: Request) -> dict[str, Any]:

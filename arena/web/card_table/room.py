@@ -24,7 +24,7 @@ from arena.rules.settlement import declarer_score
 from arena.tournament.lifecycle import new_secret
 from arena.web.card_table.opponent import Opponent
 from arena.web.card_table.person import Person, StaleTurn
-from arena.web.http import json_body
+from arena.web.http import json_body, unless_client_leaves
 
 _CONTRACTS = {call: Contract(max(call, Call.ACCEPT)) for call in Call if call is not Call.PASS}
 _GAMES = 1_000
@@ -162,9 +162,7 @@ class CardRoom:
         return await self._scenes(request, seat, seen)
 
     async def _scenes(self, request: Request, seat: _Seat, seen: int | None, status: int = 200) -> Response:
-        await seat.person.wait()
-        if await request.is_disconnected():
-            return Response(status_code=204)
+        await unless_client_leaves(request, seat.person.wait)
         return JSONResponse(
             seat.about | {"scenes": seat.person.scenes_after(seen), "closed": seat.why_closed}, status
         )

@@ -145,7 +145,7 @@ def test_a_double_click_does_one_thing(page, room):
     solo = page.locator("[data-move=solo]")
     expect(solo).to_contain_text("Each trick short costs 6d more.")
     solo.dblclick(delay=150)
-    page.locator(".fan button:enabled").last.dblclick(delay=150)
+    page.locator(".fan button:enabled").last.dblclick(delay=150, position={"x": 6, "y": 20})
     page.wait_for_selector(".fan button:enabled")
     assert (len(moves), dialogs, len(hand_on(page))) == (3, [], 12)
     page.get_by_role("button", name="Leave the table").click()
@@ -179,7 +179,7 @@ def test_a_newcomer_is_told_of_proposals_and_can_read_the_rules(page, room):
     for _ in range(4):  # he is in each place once
         while page.wait_for_selector(CHOICES) and page.locator(".offer").count():
             heard += page.inner_text(".commentary")
-            is_second = "propose" not in page.inner_text(".cloth") and page.locator(".spoken").count() == 1
+            is_second = page.locator(".spoken").all_inner_texts() == ["pass"]
             page.locator("[data-move=propose]" if is_second else "[data-move=pass]").press("Enter")
         play_until(page, 0)
         expect(page.locator(".verdict")).to_contain_text("Nobody accepted the proposal")

@@ -124,7 +124,7 @@
     if (!turn || !seat) return;
     const table = await look(seat).catch(() => null);
     const isUntouched = here === session && turn === here.turn;
-    if (table && isUntouched && table.scenes.at(-1)?.number !== turn) sitDown(table, seat.seen);
+    if (table && isUntouched && (table.closed || table.scenes.at(-1)?.number !== turn)) sitDown(table, seat.seen);
   }
 
   // What was clicked is often replaced at once, so the second click of a pair would land on something else.
