@@ -1,6 +1,7 @@
 """Plays its cards as `steady` does, but calls as if every hand were a good trick better than it is."""
 
-from arena.sdk import run
+from arena.sdk import params, run
+from sample_bots import steady
 from sample_bots.steady import Steady
 
 
@@ -8,5 +9,8 @@ class Bold(Steady):
     optimism = 1.25
 
 
+DEFAULTS = steady.DEFAULTS | {"optimism": Bold.optimism}
+
+
 if __name__ == "__main__":
-    run(Bold())
+    run(Bold().with_params(params()))

@@ -1,6 +1,8 @@
 """Values its hand for every contract, and plays by the old maxims of whist."""
 
-from arena.sdk import Bot, Call, Card, Contract, Suit, View, run
+from collections.abc import Mapping
+
+from arena.sdk import Bot, Call, Card, Contract, Suit, View, params, run
 from sample_bots import general_misere_play, misere_play, whist_play
 from sample_bots.position import Position
 from sample_bots.valuation import SUITS, best_trumps, expected_tricks, misere_risk, takes_every_trick
@@ -18,8 +20,31 @@ MISERE_RISK = 4.0
 OPEN_MISERE_RISK = 0.0
 
 
+def _thresholds() -> dict[str, float]:
+    """Read at each call, since a bot that builds on this one may have changed the constants."""
+    return {
+        "accept_tricks": ACCEPT_TRICKS,
+        "propose_tricks": PROPOSE_TRICKS,
+        "last_chance_solo_tricks": LAST_CHANCE_SOLO_TRICKS,
+        "solo_tricks": SOLO_TRICKS,
+        "abundance_tricks": ABUNDANCE_TRICKS,
+        "misere_risk": MISERE_RISK,
+        "open_misere_risk": OPEN_MISERE_RISK,
+    }
+
+
+# What `--param` and `arena tune` can set.
+DEFAULTS = _thresholds() | {"optimism": 0.0}
+
+
 class Steady(Bot):
     optimism = 0.0  # tricks added to the worth of every hand; each also excuses two points of misère risk
+    _changed: Mapping[str, float] = {}
+
+    def with_params(self, values: Mapping[str, float]) -> "Steady":
+        """Sets any of the parameters in `DEFAULTS`, and returns this bot."""
+        self._changed, self.optimism = values, values.get("optimism", self.optimism)
+        return self
 
     def call(self, view: View) -> Call:
         """The highest call that the hand is worth."""
@@ -28,18 +53,18 @@ class Steady(Bot):
         longest = best_trumps(hand)
         tricks = expected_tricks(hand, turn_up) + self.optimism
         risk = misere_risk(hand)
-        legal = view.legal_calls
+        legal, needs = view.legal_calls, {**_thresholds(), **self._changed}
         # While a partner may be had, a doubtful solo is better played as a safe prop and cop.
         may_find_partner = Call.PROPOSE in legal or Call.ACCEPT in legal
         worth = {
             Call.PASS: True,
-            Call.PROPOSE: tricks >= PROPOSE_TRICKS,
-            Call.ACCEPT: tricks >= ACCEPT_TRICKS,
-            Call.SOLO: tricks >= (SOLO_TRICKS if may_find_partner else LAST_CHANCE_SOLO_TRICKS),
-            Call.MISERE: risk - 2 * self.optimism <= MISERE_RISK,
-            Call.ABUNDANCE: expected_tricks(hand, longest) + self.optimism >= ABUNDANCE_TRICKS,
-            Call.ROYAL_ABUNDANCE: tricks >= ABUNDANCE_TRICKS,
-            Call.OPEN_MISERE: risk <= OPEN_MISERE_RISK,
+            Call.PROPOSE: tricks >= needs["propose_tricks"],
+            Call.ACCEPT: tricks >= needs["accept_tricks"],
+            Call.SOLO: tricks >= needs["solo_tricks" if may_find_partner else "last_chance_solo_tricks"],
+            Call.MISERE: risk - 2 * self.optimism <= needs["misere_risk"],
+            Call.ABUNDANCE: expected_tricks(hand, longest) + self.optimism >= needs["abundance_tricks"],
+            Call.ROYAL_ABUNDANCE: tricks >= needs["abundance_tricks"],
+            Call.OPEN_MISERE: risk <= needs["open_misere_risk"],
             Call.DECLARED_ABUNDANCE: takes_every_trick(hand, longest),
             Call.ROYAL_DECLARED_ABUNDANCE: takes_every_trick(hand, turn_up),
         }
@@ -61,4 +86,4 @@ class Steady(Bot):
 
 
 if __name__ == "__main__":
-    run(Steady())
+    run(Steady().with_params(params()))

@@ -1,10 +1,11 @@
 """Where each bot's pence come from and go."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 from typing import Any, Self
 
+from arena.analysis.choices import Choice, ChoiceTally
 from arena.analysis.game_arrays import GameArrays, game_arrays
 from arena.analysis.integrity.later_legs import LaterLegs
 from arena.analysis.integrity.leads import LeadFinder
@@ -69,6 +70,7 @@ class BotStats:
     seats: dict[str, Results]
     places: dict[str, Results]
     passes: dict[str, Passes]  # by the rival's call
+    choices: list[Choice]
     thinking: Thinking
     faults: dict[str, int]
     penalties: int
@@ -119,13 +121,14 @@ def _plain(value: Any) -> Any:
 class StatsBook:
     """The sums over a store's games. It writes out a bot's figures only when asked, as there may be many."""
 
-    def __init__(self, store: Store, also_tell: Callable[[GameArrays], None] = lambda games: None) -> None:
+    def __init__(self, store: Store, also_tell: Sequence[Callable[[GameArrays], None]] = ()) -> None:
         self.names = store.names()
         self.boards = store.boards_played()
         self._tallies = Tallies(max(self.names, default=0) + 1)
         for games in game_arrays(store):
             self._tallies.add(games)
-            also_tell(games)
+            for tell in also_tell:
+                tell(games)
         self._usage = {entrant: total_usage(store, entrant) for entrant in self.names}
         self._faults = defaultdict(list)
         for entrant, kind, count, pence in fault_totals(store):
@@ -155,6 +158,7 @@ class StatsBook:
             _results(SEATS, seats),
             _results(PLACES, places),
             {str(call): Passes(*passes[call].round(3).tolist()) for call in Call if passes[call, 0]},
+            [],
             Thinking(**{name: getattr(used, name) for name in Thinking.__annotations__}),
             dict(kinds),
             sum(pence for _, _, pence in faults),
@@ -163,9 +167,11 @@ class StatsBook:
 
 def stats_of(store: Store) -> Stats:
     finder = LeadFinder(store, ALL_BOARDS)
-    book = StatsBook(store, finder.add)
+    choices = ChoiceTally(max(store.names(), default=0) + 1)
+    book = StatsBook(store, [finder.add, choices.add])
+    bots = [replace(book.bot(entrant), choices=choices.of(entrant, book.names)) for entrant in book.names]
     synergy, later_legs = finder.findings()
-    return Stats(book.boards, list(map(book.bot, book.names)), book.field, synergy, later_legs)
+    return Stats(book.boards, bots, book.field, synergy, later_legs)
 
 
 def _results(labels: Iterable[object], sums: Floats) -> dict[str, Results]:

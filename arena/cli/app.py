@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from arena import __version__
 from arena.cli.commands import (
+    ask,
     authors,
     casual,
     compare,
@@ -20,6 +21,7 @@ from arena.cli.commands import (
     review,
     solve,
     tournaments,
+    tune,
     verify,
     web,
 )
@@ -31,7 +33,9 @@ _GROUPS: dict[str, list[Any]] = {
         authors.new,
         authors.check,
         compare.compare,
+        tune.tune,
         replay.replay,
+        ask.ask,
         authors.submit,
         authors.bridge,
     ],

@@ -1,12 +1,17 @@
 """Arguments and options that several commands share."""
 
+import re
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from arena.errors import ArenaError
+
+if TYPE_CHECKING:
+    from arena.bots.packaging.package import Package
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The tournament's folder.")]
 Bot = Annotated[str, typer.Argument(metavar="BOT", help="A sample bot, a folder, an archive or a .py file.")]
@@ -63,6 +68,15 @@ LimitSettings = Annotated[
         "--limit", metavar="KEY=VALUE", help="A limit on bots, such as memory_mib=512 or bank_seconds=10."
     ),
 ]
+Params = Annotated[
+    list[str] | None,
+    typer.Option("--param", metavar="NAME.KEY=VALUE", help="Set a parameter of the bot called NAME."),
+]
+Field = Annotated[
+    list[str] | None,
+    typer.Option(metavar="BOT...", help="The companions. steady, bold and novice by default."),
+]
+MoreField = Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)]
 
 
 def free_folder(stem: str) -> Path:
@@ -78,6 +92,25 @@ def settings(pairs: list[str] | None, option: str) -> dict[str, Any]:
             raise ArenaError(f"{option} takes KEY=VALUE, not '{pair}'.")
         table[key.strip()] = _number_or_text(value.strip())
     return table
+
+
+def param_changes(texts: list[str] | None) -> dict[str, dict[str, Any]]:
+    """`--param` options, by name and then by key."""
+    from arena.bots.packaging.parameters import KEY
+
+    changes: dict[str, dict[str, Any]] = {}
+    for text in texts or []:
+        if not (parts := re.fullmatch(rf"(.+?)\.({KEY})\s*=(.*)", text, re.DOTALL)):
+            raise ArenaError(f"--param takes NAME.KEY=VALUE, such as my-bot.solo_tricks=5, not '{text}'.")
+        changes.setdefault(parts[1], {})[parts[2]] = parts[3]
+    return changes
+
+
+def located(bots: Iterable[str], params: list[str] | None) -> "list[Package]":
+    from arena.bots.packaging.locate import locate
+    from arena.bots.packaging.parameters import with_params
+
+    return with_params(list(map(locate, bots)), param_changes(params))
 
 
 def _number_or_text(value: str) -> float | str:

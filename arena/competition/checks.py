@@ -1,5 +1,6 @@
 """The queue of submissions that are waiting to be checked."""
 
+import json
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -68,12 +69,14 @@ class Checks:
     def take_back(self) -> None:
         for job, outcome in self._pool.collect(0):
             submission = self._in_hand.pop(job)
-            del self._packages[submission.id]
+            params = json.dumps(self._packages.pop(submission.id).params)
             self._attempts[submission.id] += 1
             self._last_turn[submission.team] = time.time()
             if isinstance(outcome, Examined):
                 report = list(map(asdict, outcome.steps))
-                self._teams.decide(submission, report, has_passed(outcome.steps), outcome.decision_seconds)
+                self._teams.decide(
+                    submission, report, has_passed(outcome.steps), outcome.decision_seconds, params
+                )
             elif self._attempts[submission.id] >= _ATTEMPTS:
                 self._give_up(submission, str(outcome[0]))
 

@@ -1,17 +1,46 @@
 """The protocol's messages as lines of JSON, for bots without gRPC."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from arena.protocol import arena_pb2 as pb
+from arena.rules import CARDS, SEATS, SUITS, View
+
+_CARDS = [f"CARD_{card}" for card in CARDS]
+_SEATS = [f"SEAT_{seat.name}" for seat in SEATS]
 
 
-def write_line(response: pb.PlayResponse) -> bytes:
-    """Unlike protobuf's own JSON, this has the .proto's field names, every field, and seeds as numbers."""
-    return json.dumps(_as_object(response), separators=(",", ":")).encode() + b"\n"
+def write_line(response: pb.PlayResponse, views: Sequence[View] = ()) -> bytes:
+    """Unlike protobuf's own JSON, this has the .proto's field names, every field, and seeds as numbers.
+
+    With a view for each decision, it adds the whole game so far to each.
+    """
+    fields = _as_object(response)
+    for decision, view in zip(fields["batch"]["decisions"] if views else (), views, strict=True):
+        decision |= _whole_game(view)
+    return json.dumps(fields, separators=(",", ":")).encode() + b"\n"
+
+
+def _whole_game(view: View) -> dict[str, Any]:
+    return {
+        "turn_up": _CARDS[view.turn_up],
+        "calls": [{"seat": _SEATS[seat], "call": f"CALL_{call.name}"} for seat, call in view.calls],
+        "plays": [{"seat": _SEATS[seat], "card": _CARDS[card]} for seat, card in view.plays],
+        "tricks": [
+            {"leader": _SEATS[leader], "cards": [_CARDS[card] for card in cards], "winner": _SEATS[winner]}
+            for leader, cards, winner in view.tricks
+        ],
+        "voids": {
+            _SEATS[seat]: [f"SUIT_{suit.name}" for suit in SUITS if view.is_void(seat, suit)]
+            for seat in SEATS
+        },
+        "outstanding": [_CARDS[card] for card in view.outstanding],
+        "allies": [_SEATS[seat] for seat in view.allies],
+    }
 
 
 def read_line(line: bytes) -> pb.PlayRequest:

@@ -1,7 +1,7 @@
 """Reviews added up: where each bot's pence went, and its costliest choices."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from arena.records.record import GameRecord
@@ -48,6 +48,10 @@ class PlayTotal(NamedTuple):
     games: int
     mistakes: int
     price: int
+    # The field is the other players of the games that were added up.
+    field_games: int
+    field_mistakes: int
+    field_price: int
 
 
 class CallTotal(NamedTuple):
@@ -55,6 +59,10 @@ class CallTotal(NamedTuple):
     contract: Contract
     missed: int
     price: int
+    hands: int
+    field_hands: int
+    field_missed: int
+    field_price: int
 
 
 class ReviewTotals:
@@ -63,6 +71,7 @@ class ReviewTotals:
     def __init__(self, bot: str | None, limit: int | None) -> None:
         self._bot, self._limit = bot, limit
         self.games = 0
+        self._hands: Counter[str] = Counter()
         self._seats: Counter[_Part] = Counter()
         self._cards: Counter[_Part] = Counter()
         self._card_prices: Counter[_Part] = Counter()
@@ -75,20 +84,20 @@ class ReviewTotals:
         game, review = record.game, record.review
         assert review is not None
         self.games += 1
-        names = {seat: _name(record, seat) for seat in SEATS if self._bot in (None, _name(record, seat))}
+        names = {seat: _name(record, seat) for seat in SEATS}
+        self._hands.update(names.values())
         parts = {seat: (name, game.role(seat), game.contract) for seat, name in names.items()}
         if game.declarers:
             self._seats.update(parts.values())
         for mistake in review.mistakes:
-            if mistake.seat in names and not record.is_stand_in(mistake.seat, mistake.move):
+            if not record.is_stand_in(mistake.seat, mistake.move):
                 self._cards[parts[mistake.seat]] += 1
                 self._card_prices[parts[mistake.seat]] += mistake.price
                 self._remember(self._mistakes, Finding(record, mistake))
         for missed in review.missed:
-            if missed.seat in names:
-                self._calls[names[missed.seat], missed.contract] += 1
-                self._call_prices[names[missed.seat], missed.contract] += missed.price
-                self._remember(self._missed, Finding(record, missed))
+            self._calls[names[missed.seat], missed.contract] += 1
+            self._call_prices[names[missed.seat], missed.contract] += missed.price
+            self._remember(self._missed, Finding(record, missed))
 
     def mistakes(self) -> list[Finding]:
         return self._worst(self._mistakes)
@@ -98,12 +107,18 @@ class ReviewTotals:
 
     def play_totals(self) -> list[PlayTotal]:
         rows = (
-            PlayTotal(*p, games, self._cards[p], self._card_prices[p]) for p, games in self._seats.items()
+            PlayTotal(*part, *own, *others)
+            for part, own, others in self._beside_the_field(self._seats, self._cards, self._card_prices)
         )
         return sorted(rows, key=lambda row: (-row.price, row))
 
     def call_totals(self) -> list[CallTotal]:
-        rows = (CallTotal(*key, count, self._call_prices[key]) for key, count in self._calls.items())
+        rows = (
+            CallTotal._make(
+                (bot, contract, *own, self._hands[bot], self._hands.total() - self._hands[bot], *others)
+            )
+            for (bot, contract), own, others in self._beside_the_field(self._calls, self._call_prices)
+        )
         return sorted(rows, key=lambda row: (-row.price, row))
 
     def as_json(self) -> dict[str, Any]:
@@ -118,8 +133,20 @@ class ReviewTotals:
             "missed_contracts": [finding.as_json() for finding in self.missed_contracts()],
         }
 
+    def _beside_the_field(self, *sums: Counter[Any]) -> Iterator[tuple[Any, Any, Any]]:
+        """Each key of the bot's, its own sums, and those of the other players. A key begins with a name."""
+        everyone = [Counter[Any]() for _ in sums]
+        for total, counts in zip(everyone, sums, strict=True):
+            for key, count in counts.items():
+                total[key[1:]] += count
+        for key in sums[0]:
+            if self._bot in (None, key[0]):
+                own = [counts[key] for counts in sums]
+                yield key, own, [total[key[1:]] - mine for total, mine in zip(everyone, own, strict=True)]
+
     def _remember(self, findings: list[Finding], finding: Finding) -> None:
-        findings.append(finding)
+        if self._bot in (None, finding.bot):
+            findings.append(finding)
         if self._limit and len(findings) > 2 * self._limit:
             findings[:] = self._worst(findings)
 

@@ -127,11 +127,11 @@ def _illegality(position: Position, card: Card) -> str | None:
     return None if card in position.legal_cards else f"{position.turn} revokes with {card}"
 
 
-def check_keys(fields: Mapping[str, Any]) -> None:
+def check_keys(fields: Mapping[str, Any], keys: Sequence[str] = _KEYS) -> None:
     """Other programs add keys of their own, so only one that is very like a missing key is refused."""
-    missing = [key for key in _KEYS if key not in fields]
+    missing = [key for key in keys if key not in fields]
     for key in fields:
-        is_known = key in _KEYS or key in _LIKE_KEYS_IN_A_RECORD
+        is_known = key in (*keys, *_KEYS, *_LIKE_KEYS_IN_A_RECORD)
         if not is_known and (meant := get_close_matches(key.lower(), missing, n=1, cutoff=0.78)):
             raise ValueError(f"there is no key {key!r}. Did you mean '{meant[0]}'?")
 

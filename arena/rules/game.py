@@ -108,6 +108,30 @@ class Game:
             wanted = _ASKS_FOR[self.phase].__name__.lower()
             raise IllegalMove(f"{self.turn} must choose a {wanted}, not {move!r}")
 
+    def copy(self) -> "Game":
+        """A separate game in the same position."""
+        twin = Game(self.deal, self.rules, self._seeds)
+        if self.phase is CALLING:
+            for entry in self._call_log:
+                twin._call(entry & 63)
+            return twin
+        twin.phase, twin._auction, twin._turn, twin._legal = (
+            self.phase,
+            self._auction,
+            self._turn,
+            self._legal,
+        )
+        twin._call_log, twin._play_log, twin._unplayed = self._call_log, self._play_log, self._unplayed
+        twin._contract, twin._declarers, twin._trumps = self._contract, self._declarers, self._trumps
+        twin._is_misere, twin._names_trumps = self._is_misere, self._names_trumps
+        twin._fatal_winners, twin._trick_counts, twin._scores = (
+            self._fatal_winners,
+            self._trick_counts,
+            self._scores,
+        )
+        twin._suit_led, twin._best_card, twin._best_seat = self._suit_led, self._best_card, self._best_seat
+        return twin
+
     def finished(self) -> FinishedGame:
         if self.phase is not OVER or self._contract is None:
             raise ValueError("the game is not over")

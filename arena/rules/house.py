@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from arena.errors import suggest
@@ -53,3 +54,15 @@ def parse_rule(key: str, value: object) -> int | StrEnum:
     raise ValueError(
         f"the rule {key} must be a whole number of pence from {least} to {MAX_STAKE:,}, not {value!r}."
     )
+
+
+def checked_rules(rules: HouseRules) -> HouseRules:
+    """`HouseRules` holds whatever it is given, and a game would take `all_pass="redeal"` for another rule."""
+    if not isinstance(rules, HouseRules):
+        raise TypeError(f"the rules must be a HouseRules, such as HouseRules(unit=3), not {rules!r}")
+    return _checked(*rules)
+
+
+@lru_cache(typed=True)
+def _checked(*values: object) -> HouseRules:
+    return parse_rules(dict(zip(HouseRules._fields, values, strict=True)))

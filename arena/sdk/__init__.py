@@ -3,6 +3,7 @@
 from arena.rules import AllPass, Call, Card, Contract, HouseRules, Move, Phase, Role, Seat, Suit, Trick, View
 from arena.rules.cards import ACE, JACK, KING, QUEEN, TEN
 from arena.sdk.bot import Bot, check_bot
+from arena.sdk.parameters import params
 
 __all__ = [
     "ACE",
@@ -23,6 +24,7 @@ __all__ = [
     "Suit",
     "Trick",
     "View",
+    "params",
     "run",
 ]
 

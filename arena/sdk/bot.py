@@ -57,3 +57,15 @@ def check_bot(bot: object) -> None:
         raise TypeError(f"a bot is an object, not a class: write {bot.__name__}(), not {bot.__name__}")
     if not hasattr(bot, "decide_batch"):
         raise TypeError(f"{bot!r} is not a bot: its class must extend arena.sdk.Bot")
+
+
+def ask_bot(bot: Bot, views: Sequence[View]) -> Sequence[Move | None]:
+    """The usual `decide_batch` turns an exception into a fault, and in practice one wants the exception."""
+    if type(bot).decide_batch is Bot.decide_batch or not views:
+        return [bot.decide(view) for view in views]
+    moves = bot.decide_batch(views)
+    if len(moves) != len(views):
+        raise ValueError(
+            f"decide_batch returned {len(moves)} moves for {len(views)} view{'s' * (len(views) > 1)}"
+        )
+    return moves

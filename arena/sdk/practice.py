@@ -1,8 +1,9 @@
 """Games in one process, by the referee's own rules, for unit tests and training."""
 
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
+from math import inf
 from operator import index
+from random import Random
 from typing import Final, NamedTuple, Self, TypeVar
 
 from arena.rules import (
@@ -21,11 +22,13 @@ from arena.rules import (
     parse_hand,
     seat_seeds,
 )
+from arena.rules.calls import TERMS, Trumps
 from arena.rules.cards import SEATINGS
-from arena.rules.house import parse_rules
-from arena.sdk.bot import Bot, check_bot
+from arena.rules.house import checked_rules
+from arena.sdk.bot import Bot, ask_bot, check_bot
+from arena.sdk.hidden_hands import HiddenHands
 
-__all__ = ["IllegalMove", "Results", "Table", "legs", "play_boards"]
+__all__ = ["Difference", "IllegalMove", "Results", "Table", "imagine", "legs", "play_boards"]
 
 _Player = TypeVar("_Player")
 _SEED: Final = "practice"
@@ -36,11 +39,17 @@ class Table:
     """One game. Make its moves with `step`, or let bots `play` it out from wherever it stands."""
 
     def __init__(self, deal: Deal, rules: HouseRules = _RULES, seeds: tuple[int, ...] = (0, 1, 2, 3)) -> None:
-        self.game = Game(deal, _checked(rules), seeds)
+        self.game = Game(deal, checked_rules(rules), seeds)
 
     def __copy__(self) -> Self:
         """A copy that shared the game would move with it."""
-        return deepcopy(self)
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__ | {"game": self.game.copy()}
+        return twin
+
+    def copy(self) -> Self:
+        """A separate table in the same position, on which moves can be tried."""
+        return self.__copy__()
 
     @classmethod
     def from_seed(cls, seed: str | int = _SEED, board: int = 1, rules: HouseRules = _RULES) -> Self:
@@ -82,7 +91,7 @@ class Table:
     def step(self, *moves: Move) -> None:
         """Makes each move for the seat whose turn it is. If any raises `IllegalMove`, none is made."""
         if len(moves) > 1:
-            trial = deepcopy(self.game)
+            trial = self.game.copy()
             for move in moves:
                 trial.apply(move)
         for move in moves:
@@ -93,7 +102,7 @@ class Table:
         _check_four(bots)
         while not self.is_over:
             bot, view = bots[self.turn], self.view()
-            move = _ask(bot, view)
+            (move,) = ask_bot(bot, [view])
             try:
                 if move is None:
                     raise IllegalMove(f"{self.turn} gives no move")
@@ -105,11 +114,46 @@ class Table:
         return self.game.finished()
 
 
+class Difference(NamedTuple):
+    """Pence a game, and the ends of its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
 class Results(NamedTuple):
     """`means` has each bot's pence a game, in the order given. `games` are in the order of board and leg."""
 
     means: tuple[float, ...]
     games: list[FinishedGame]
+
+    @property
+    def intervals(self) -> tuple[tuple[float, float], ...]:
+        """The 95% interval of each mean."""
+        return tuple(_estimate([board[bot] for board in self._by_board()])[1:] for bot in range(4))
+
+    def difference(self, bot: int, other: int) -> Difference:
+        """One bot's pence a game less another's, paired board by board. Bots count from 0."""
+        return _estimate([board[bot] - board[other] for board in self._by_board()])
+
+    def _by_board(self) -> list[list[float]]:
+        boards = [[0.0] * 4 for _ in self.games[::4]]
+        for number, game in enumerate(self.games):
+            board, leg = divmod(number, 4)
+            for chair, bot in enumerate(SEATINGS[board % len(SEATINGS)]):
+                boards[board][bot] += game.scores[(chair + leg) % 4] / 4
+        return boards
+
+
+def _estimate(values: list[float]) -> Difference:
+    from statistics import fmean, stdev  # slow to load, and a bot in play needs neither
+
+    from scipy.special import stdtrit
+
+    mean, count = fmean(values), len(values)
+    reach = float(stdtrit(count - 1, 0.975)) * stdev(values) / count**0.5 if count > 1 else inf
+    return Difference(mean, mean - reach, mean + reach)
 
 
 def legs(
@@ -119,6 +163,25 @@ def legs(
     deal, seeds = _board(seed, board, rules)
     for leg in range(4):
         yield [chairs[(seat - leg) % 4] for seat in range(4)], Table(deal, rules, seeds)
+
+
+def imagine(view: View, count: int, rng: Random | None = None) -> list[Table]:
+    """Tables in the view's position, each with hidden hands that fit all that the seat knows.
+
+    Every deal that fits is equally likely. By default they are drawn with `view.rng`, so games repeat.
+    """
+    hidden, rng = HiddenHands(view), rng or view.rng
+    moves: list[Move] = [call for _, call in view.calls]
+    if view.contract is not None and view.trumps is not None and TERMS[view.contract].trumps is Trumps.NAMED:
+        moves.append(view.trumps)
+    moves += [card for _, card in view.plays]
+    tables = []
+    for _ in range(index(count)):
+        seeds = tuple(view.seed if seat is view.seat else rng.getrandbits(53) for seat in SEATS)
+        tables.append(table := Table(hidden.draw(rng), view.rules, seeds))
+        for move in moves:
+            table.game.apply(move)
+    return tables
 
 
 def play_boards(
@@ -144,28 +207,11 @@ def play_boards(
 def _board(seed: str | int, board: int, rules: HouseRules) -> tuple[Deal, tuple[int, ...]]:
     # The compiled dealer takes only a real `str` and `int`, which NumPy's integers are not.
     secret, number = str(seed), index(board)
-    return deal_board(secret, number, _checked(rules).dealing), seat_seeds(secret, number)
-
-
-def _checked(rules: HouseRules) -> HouseRules:
-    """`HouseRules` holds whatever it is given, and a game would take `all_pass="redeal"` for another rule."""
-    if not isinstance(rules, HouseRules):
-        raise TypeError(f"the rules must be a HouseRules, such as HouseRules(unit=3), not {rules!r}")
-    return rules if rules is _RULES else parse_rules(rules._asdict())
+    return deal_board(secret, number, checked_rules(rules).dealing), seat_seeds(secret, number)
 
 
 def _card(card: Card | str) -> Card:
     return Card.parse(card) if isinstance(card, str) else Card(card)
-
-
-def _ask(bot: Bot, view: View) -> Move | None:
-    # The usual `decide_batch` turns an exception into a fault, and a test wants the exception.
-    if type(bot).decide_batch is Bot.decide_batch:
-        return bot.decide(view)
-    moves = bot.decide_batch([view])
-    if len(moves) != 1:
-        raise ValueError(f"decide_batch returned {len(moves)} moves for 1 view")
-    return moves[0]
 
 
 def _check_four(bots: Sequence[Bot]) -> None:

@@ -1,6 +1,6 @@
 """The bridge: plays over gRPC for a program that speaks JSON lines on its standard input and output.
 
-Usage: python -m arena.sdk.stdio COMMAND...
+Usage: python -m arena.sdk.stdio [--whole-game] COMMAND...
 """
 
 import os
@@ -13,11 +13,13 @@ from typing import IO
 
 from arena.protocol import MAX_REPLY_BYTES, TOKEN_VARIABLE
 from arena.protocol import arena_pb2 as pb
+from arena.protocol.bot_side import Memory
 from arena.protocol.json_lines import read_line, write_line
+from arena.rules import HouseRules
 from arena.sdk.client import dial
 
 
-def bridge(command: Sequence[str]) -> int:
+def bridge(command: Sequence[str], whole_game: bool = False) -> int:
     """Returns the program's exit status."""
     with dial() as (stream, send):
         try:
@@ -27,10 +29,11 @@ def bridge(command: Sequence[str]) -> int:
         assert bot.stdin is not None
         is_over = threading.Event()
         threading.Thread(target=_pass_on_replies, args=[bot, send, is_over], daemon=True).start()
+        memory = Memory(HouseRules())  # the rules have no part in what it adds
         with suppress(BrokenPipeError), bot.stdin:
             for data in stream:
                 if (response := pb.PlayResponse.FromString(data)).WhichOneof("message"):
-                    bot.stdin.write(write_line(response))
+                    bot.stdin.write(write_line(response, memory.read_batch(data)[0] if whole_game else ()))
                     bot.stdin.flush()
             is_over.set()
         return _status(bot)
@@ -63,4 +66,5 @@ def _status(bot: subprocess.Popen[bytes]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(bridge(sys.argv[1:]))
+    is_whole = sys.argv[1:2] == ["--whole-game"]
+    sys.exit(bridge(sys.argv[1 + is_whole :], is_whole))

@@ -1,5 +1,6 @@
 """A tournament's folder: the store, a copy of each bot, and the bots' logs."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +11,7 @@ from arena.bots.packaging.locate import STORED_BOTS, open_kept
 from arena.bots.packaging.package import Package, keep_package
 from arena.errors import ArenaError
 from arena.records.store import Entrant, Store
-from arena.records.store.database import FILE_NAME, LOCK_NAME, run_lock
+from arena.records.store.database import FILE_NAME, LOCK_NAME, TUNING_NAME, run_lock
 
 _LOGS = "logs"
 
@@ -26,9 +27,10 @@ def claim_new(folder: Path) -> Iterator[None]:
     if any(folder.iterdir()) and not (folder / LOCK_NAME).exists() and not (folder / FILE_NAME).exists():
         raise ArenaError(f"{folder} already has files in it. The output needs a new or empty folder.")
     with run_lock(folder):
-        if (folder / FILE_NAME).exists():
+        if (is_tuning := (folder / TUNING_NAME).exists()) or (folder / FILE_NAME).exists():
             raise ArenaError(
-                f"{folder} already holds a tournament. Choose another folder, or finish that one with: "
+                f"{folder} already holds a {'tuning' if is_tuning else 'tournament'}. "
+                f"Choose another folder, or finish that one with: "
                 f"arena resume {quote(str(folder))}"
             )
         try:
@@ -48,11 +50,11 @@ def stored_packages(store: Store) -> Path:
 def enter(store: Store, package: Package, is_substitute: bool = False) -> int:
     """Adds an entrant, with a copy of its files, so that a resumed run plays the same bot."""
     keep_package(package, stored_packages(store))
-    return store.add_entrant(package.name, package.content_hash, is_substitute)
+    return store.add_entrant(package.name, package.content_hash, is_substitute, json.dumps(package.params))
 
 
 def package_of(store: Store, entrant: Entrant) -> Package:
-    return open_kept(stored_packages(store), entrant.name, entrant.content_hash)
+    return open_kept(stored_packages(store), entrant.name, entrant.content_hash, entrant.params)
 
 
 def log_folder(store: Store, entrant: Entrant) -> Path:

@@ -10,6 +10,7 @@ from pydantic import Field
 from arena.bots.limits import Limits
 from arena.bots.packaging.locate import locate, locate_all
 from arena.bots.packaging.package import Package
+from arena.bots.packaging.parameters import with_params
 from arena.errors import ArenaError
 from arena.inputs.text import printable
 from arena.inputs.toml import Strict, TomlFile
@@ -48,6 +49,9 @@ class RunOptions(Strict):
     build_network: bool | None = Field(default=None, description="true or false")
     rules: dict[str, Any] = Field(default={}, description="a table of house rules")
     limits: dict[str, Any] = Field(default={}, description="a table of limits")
+    params: dict[str, dict[str, Any]] = Field(
+        default={}, description="a table for each bot, like [params.mine]"
+    )
 
     @classmethod
     def advice_on(cls, unknown_key: str) -> str:
@@ -72,6 +76,10 @@ class RunOptions(Strict):
     def overridden_by(self, other: "RunOptions") -> "RunOptions":
         given = other.model_dump(exclude_defaults=True)
         tables = {"rules": self.rules | other.rules, "limits": self.limits | other.limits}
+        tables["params"] = {
+            name: self.params.get(name, {}) | other.params.get(name, {})
+            for name in self.params | other.params
+        }
         return self.model_copy(update=given | tables)
 
 
@@ -168,6 +176,7 @@ def boards_for(options: RunOptions, base: Path, played: Iterable[tuple[int, Deal
 def make_plan(options: RunOptions, path: Path | None = None) -> Plan:
     """Checks the options, which override those of the file if there is one, and finds the bots."""
     blame: Blame = _blame_option
+    is_param_typed = bool(options.params)
     deals_base, fill_base = (
         path.parent if path and given is None else Path() for given in (options.deals, options.fill)
     )
@@ -188,6 +197,11 @@ def make_plan(options: RunOptions, path: Path | None = None) -> Plan:
         filler = None if options.fill is None else locate(options.fill, fill_base)
     except ArenaError as error:
         raise blame(["fill"], str(error)) from None
+    try:
+        set_up = with_params([*packages, *filter(None, [filler])], options.params)
+    except ArenaError as error:
+        raise (_blame_option if is_param_typed else blame)(["params"], str(error)) from None
+    packages, filler = set_up[: len(packages)], filler and set_up[-1]
     boards = boards_for(options, deals_base)
     if options.settle is not None:
         _check_settle(options.settle, len(packages), boards, blame)

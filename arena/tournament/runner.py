@@ -17,13 +17,11 @@ from arena.tournament.disqualification import Disqualifications
 from arena.tournament.folder import write_log
 from arena.tournament.seating import Seating
 from arena.tournament.sizing import Sizing
+from arena.workers.errands import MAX_LOSSES_IN_A_ROW, POLL_SECONDS
 from arena.workers.jobs import Block, Outcome, Oversized, Played, Pool, Refused
 
 if TYPE_CHECKING:  # it would bring NumPy and SciPy into every run's start
     from arena.analysis.ratings.sequential import Estimate
-
-MAX_LOSSES_IN_A_ROW = 3
-_POLL_SECONDS = 0.25
 
 
 class Observer:
@@ -86,7 +84,7 @@ class RoundRunner:
         """Keeps the workers busy for a moment. Returns whether anything was stored."""
         before = self._stored
         self._hand_out(largest_block)
-        ended = self._pool.collect(_POLL_SECONDS)
+        ended = self._pool.collect(POLL_SECONDS)
         self._store.require_in_place()
         for job, outcome in ended:
             assert isinstance(job, Block)

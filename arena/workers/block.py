@@ -1,15 +1,16 @@
 """Plays a block as legs, one after another and each with new processes, so that none meets a board twice."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import count
 from math import inf
 from pathlib import Path
 
 import trio
 
 from arena.bots.running.output import CappedLog
-from arena.records.record import LEGS, GameRecord
+from arena.records.record import LEGS, GameRecord, seat_of
 from arena.records.store.rows import BlockRows
 from arena.referee.bot_player import TICK_SECONDS, BotPlayer
 from arena.referee.conditions import PlayConditions
@@ -17,7 +18,7 @@ from arena.referee.leg import Leg
 from arena.referee.pace import Pace, TimedPace
 from arena.referee.refereed_game import RefereedGame
 from arena.rules import Deal, Game, deal_board, seat_seeds
-from arena.workers.jobs import Block, Oversized, Played, Progress
+from arena.workers.jobs import Block, Oversized, Played, Progress, Scored
 
 
 class BlockPlay:
@@ -44,6 +45,19 @@ class BlockPlay:
             return played
         return Oversized({entrant: usage.peak_memory for entrant, usage in self._rows.usage.items()})
 
+    async def trial(self, leg: int) -> Scored:
+        """Plays one leg of every board, and keeps only how the first chair did."""
+        seat, pence, faults = seat_of(0, leg), [0] * len(self._block.boards), dict[int, str]()
+
+        def score(index: int, record: GameRecord) -> None:
+            pence[index] = record.total(seat)
+            faults.update((index, fault.detail) for fault in record.faults if fault.seat is seat)
+            self._progress(next(finished) / LEGS)
+
+        finished = count(1)
+        await self._play_leg(0, leg, len(pence), Pace(self._conditions.in_flight), score)
+        return Scored(pence, faults)
+
     async def _watch_memory(self, block: trio.CancelScope) -> None:
         """One table is the least that can be played, however large its bots are."""
         while len(self._players) <= 4 or sum(p.memory for p in self._players) <= (self._block.memory or inf):
@@ -56,12 +70,14 @@ class BlockPlay:
         pace: Pace = TimedPace(self._block.conditions.in_flight)
         for arm in range(self._arm_count):
             for leg in range(LEGS):
-                boards = await self._play_leg(arm, leg, boards, pace)
+                boards = await self._play_leg(arm, leg, boards, pace, partial(self._keep_game, arm, leg))
                 pace = Pace(pace.in_flight)
         self._rows.seconds = trio.current_time() - began
         return Played(self._rows, {entrant: log.text() for entrant, log in self._logs.items()})
 
-    async def _play_leg(self, arm: int, leg: int, offered: int, pace: Pace) -> int:
+    async def _play_leg(
+        self, arm: int, leg: int, offered: int, pace: Pace, finish: Callable[[int, GameRecord], None]
+    ) -> int:
         # Copies of an entrant at one table are separate processes, so a process is an entrant and a copy.
         processes: dict[tuple[int, int], int] = {}
         seated: dict[tuple[int, ...], list[int]] = {}
@@ -76,16 +92,16 @@ class BlockPlay:
                 index, Game(cards, self._conditions.rules, seeds), seated[self._block.arms[index][arm]]
             )
 
-        def finish(index: int, record: GameRecord) -> None:
-            self._rows.add_game(self._block.boards[index], arm, leg, self._block.arms[index][arm], record)
-            self._progress(len(self._rows.games) / (LEGS * self._arm_count))
-
         players = self._players = [self._player(entrant, leg) for entrant, _ in processes]
         play = Leg(players, offered, deal, finish, pace, self._conditions.limits.restarts)
         await play.play()
         for player, incidents in zip(players, play.incidents, strict=True):
             player.usage.incidents += incidents
         return play.begun
+
+    def _keep_game(self, arm: int, leg: int, index: int, record: GameRecord) -> None:
+        self._rows.add_game(self._block.boards[index], arm, leg, self._block.arms[index][arm], record)
+        self._progress(len(self._rows.games) / (LEGS * self._arm_count))
 
     def _deal(self, index: int) -> tuple[Deal, tuple[int, ...]]:
         block = self._block

@@ -36,6 +36,7 @@ class Interview:
     package: Package
     conditions: PlayConditions
     views: Sequence[View]
+    games: Sequence[int] = ()  # the game of each view, if some share one
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,7 @@ class Block:
     secret: str = field(repr=False)
     deals: Sequence[Deal] = ()  # none if the secret deals them
     memory: int | None = None  # the most that its bots may use together
+    only_leg: int | None = None  # a trial plays just this leg, on all the boards, and is `Scored`
 
 
 class Checked(NamedTuple):
@@ -65,11 +67,19 @@ class Examined(NamedTuple):
 class Answered(NamedTuple):
     moves: list[Move | None]
     decision_seconds: float  # of CPU time
+    problem: str = ""  # with the first view that got no move
 
 
 class Played(NamedTuple):
     rows: BlockRows
     logs: dict[int, str]  # by entrant
+
+
+class Scored(NamedTuple):
+    """How the first chair did in a trial."""
+
+    pence: list[int]  # on each board, with any penalty
+    faults: dict[int, str]  # what went wrong, by the board's place in the block
 
 
 class Oversized(NamedTuple):
@@ -86,7 +96,7 @@ class Refused(NamedTuple):
 
 
 Job: TypeAlias = StartupCheck | Examination | Interview | Block
-Outcome: TypeAlias = Checked | Examined | Answered | Played | Oversized | Lost | Refused
+Outcome: TypeAlias = Checked | Examined | Answered | Played | Scored | Oversized | Lost | Refused
 # Is told how many boards' worth of a block has been played.
 Progress: TypeAlias = Callable[[float], None]
 

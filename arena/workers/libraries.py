@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from arena.bots.building.build import BuildFailed, keep_dependencies
-from arena.bots.building.dependencies import is_kept, languages_of
+from arena.bots.building.dependencies import is_up_to_date, languages_of
 from arena.bots.building.locks import holding
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import Package
@@ -19,7 +19,7 @@ from arena.referee.conditions import PlayConditions
 async def fetch_libraries(language: str, conditions: PlayConditions, again: bool = True) -> None:
     # A second fetch would replace the libraries while the first bot's build was copying them.
     async with holding(cache_folder() / "builds" / f"{language}.lock"):
-        if again or not is_kept(language):
+        if again or not is_up_to_date(language):
             with tempfile.TemporaryDirectory() as scratch:
                 write_starter(language, Path(scratch, language))
                 starter = _with_released_libraries(language, Path(scratch, language))

@@ -20,7 +20,7 @@ def startup_problems(
     should_stop: Callable[[], bool] = lambda: False,
 ) -> dict[str, str]:
     """Why each bot that cannot play cannot, by content hash."""
-    waiting = list({package.content_hash: package for package in reversed(list(packages))}.values())
+    waiting = list({(bot.content_hash, str(bot.params)): bot for bot in reversed(list(packages))}.values())
     problems, losses = {}, Counter[str]()
     while (waiting or pool.running) and not should_stop():
         while waiting and len(pool.running) < pool.size:

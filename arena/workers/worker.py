@@ -39,6 +39,7 @@ from arena.workers.jobs import (
     Played,
     Progress,
     Refused,
+    Scored,
     StartupCheck,
 )
 
@@ -74,7 +75,7 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
             end_leases()
 
 
-async def _play_block(block: Block, progress: Progress) -> Played | Oversized | Refused:
+async def _play_block(block: Block, progress: Progress) -> Played | Scored | Oversized | Refused:
     built = {}
     for entrant, package in block.packages.items():
         try:
@@ -82,7 +83,12 @@ async def _play_block(block: Block, progress: Progress) -> Played | Oversized | 
         except (BuildFailed, DamagedCopy) as error:
             return Refused(str(error), package.content_hash)
     footing = Footing(block.packages.values(), built.values())
-    played = await BlockPlay(block, built, block.conditions, progress).play()
+    play = BlockPlay(block, built, block.conditions, progress)
+    if block.only_leg is not None:
+        if (scored := await play.trial(block.only_leg)).faults:
+            footing.require_sound()
+        return scored
+    played = await play.play()
     if isinstance(played, Oversized):
         return played
     if offenders := [
@@ -100,8 +106,11 @@ async def _play_block(block: Block, progress: Progress) -> Played | Oversized | 
 
 async def _interview(job: Interview) -> Answered:
     player = BotPlayer(job.package, await build(job.package, job.conditions.host), job.conditions)
-    answers = await interview(player, job.views, job.conditions.limits.restarts)
-    return Answered([answer.move for answer in answers], player.usage.cpu_seconds / max(len(answers), 1))
+    answers = await interview(player, job.views, job.conditions.limits.restarts, job.games)
+    problem = next((answer.note or answer.problem for answer in answers if answer.move is None), "")
+    return Answered(
+        [answer.move for answer in answers], player.usage.cpu_seconds / max(len(answers), 1), problem
+    )
 
 
 async def _check_startup(job: StartupCheck) -> Checked:

@@ -23,6 +23,9 @@ SECTIONS = (
     "web",
     "versions",
     "solver",
+    "tuning",
+    "env",
+    "scholar",
 )
 
 

@@ -63,6 +63,14 @@ def measure(command: Sequence[object], watch_memory: bool = False) -> Cost:
     return Cost(seconds, peak, sum(own_cpu.values()), peak_of_bots)
 
 
+def printed(*arguments: object) -> str:
+    """What an `arena` command prints."""
+    done = subprocess.run([*ARENA, *map(str, arguments)], capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"arena {arguments[0]} failed:\n{done.stderr}")
+    return done.stdout
+
+
 def _look_at_tree(pid: int, own_cpu: dict[int, float]) -> tuple[int, int]:
     """The resident size of the arena and of its bots. Shared pages count many times, so it errs high."""
     own = bots = 0

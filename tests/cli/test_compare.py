@@ -1,6 +1,7 @@
 """`arena compare` and `arena extend`, with real bots."""
 
 import json
+import re
 import shutil
 import signal
 from statistics import mean
@@ -64,7 +65,34 @@ def test_a_few_boards_with_chosen_companions_are_undecided(tmp_path):
     assert (found["verdict"], found["boards"], found["low"]) == ("undecided", 6, None)
     tables = {(game["arm"], *sorted(game["players"].values())) for game in games_of(tmp_path)}
     assert tables == {(0, "a", "b", "bold", "c"), (1, "a", "b", "c", "steady")}
-    assert "only a tournament can be extended" in arena("extend", tmp_path, status=2).stderr
+
+
+def test_an_undecided_comparison_goes_on_to_its_verdict_and_no_further(tmp_path):
+    assert "arena extend" in compare(tmp_path, "random", "bold", "--max-boards", 8).stdout
+    before = games_of(tmp_path)
+    found = json.loads(arena("extend", tmp_path, "--boards", 900, "--workers", 1, "--json").stdout)[
+        "comparison"
+    ]
+    assert (found["verdict"], found["boards"]) == ("worse", FIRST_LOOK)
+    assert games_of(tmp_path)[:64] == before
+    assert "OK: " in arena("verify", tmp_path).stdout
+    assert "has its verdict" in arena("extend", tmp_path, status=2).stderr
+
+
+def test_the_reasons_add_up_and_show_marks_where_the_arms_part(tmp_path):
+    arguments = "bold", "bold", "--param", "new.optimism=-2", "--max-boards", 60, "--json"
+    found = json.loads(compare(tmp_path, *arguments).stdout)
+    reasons, games = found["reasons"], games_of(tmp_path)
+    assert sum(reason["difference"] for reason in reasons) == pytest.approx(found["difference"])
+    assert [abs(r["difference"]) for r in reasons] == sorted(
+        (abs(r["difference"]) for r in reasons), reverse=True
+    )
+    assert all(r["low"] <= r["difference"] <= r["high"] and " where OLD " in r["what"] for r in reasons)
+    versions = {(game["board"], game["leg"], str(game["calls"]), str(game["plays"])) for game in games}
+    assert found["games_differed"] == sum(reason["games"] for reason in reasons) == len(versions) - 240
+    shown = arena("show", tmp_path, "--board", reasons[0]["board"]).stdout
+    assert re.search(rf"^\* Leg \d: the arms part in the auction.*{reasons[0]['what']}", shown, re.M)
+    assert re.search(r"[NESW] \w+ \*", shown)
 
 
 def test_an_extension_has_a_new_secret_and_is_exploratory(tmp_path, finished):

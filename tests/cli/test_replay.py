@@ -1,12 +1,16 @@
+import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from arena.data import examples
 from arena.records.store import Store
+from sample_bots.novice import Novice
 from tests.commands import arena, start_arena
 from tests.records.books import BOOK_GAMES
 from tests.rough import FORMULA, NOTE, SPELLED, on_a_terminal, read_log, widest
@@ -88,3 +92,36 @@ def test_an_attached_bot_that_dies_can_attach_again():
 )
 def test_what_is_lacking_is_named(rough, options, message):
     assert message in arena("replay", rough, *options, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_whole_run_is_replayed_and_its_differences_are_counted(finished):
+    own = json.loads(arena("replay", finished, "random", "--json").stdout)
+    assert (own["games"], own["differences"], own["unanswered"]) == (240, [], 0)
+
+    found = json.loads(arena("replay", finished, "novice", "--as", "bold", "--json").stdout)
+    choices = [(view, move) for view, move, _ in examples(finished, "bold", forced=False)]
+    differed = sum(Novice().decide(view) is not move for view, move in choices)
+    assert found["calls"]["asked"] + found["cards"]["asked"] == len(choices)
+    assert sum(row["times"] for row in found["differences"]) == differed > 0
+
+    said = arena("replay", finished, "other=steady", "--param", "other.solo_tricks=9").stdout
+    assert "other went over 960 hands" in said
+    assert re.search(r"steady +called solo where other proposed", said)
+    assert "Now:" in arena(*shlex.split(said.rpartition("See one: arena ")[2])).stdout
+
+
+@pytest.mark.slow
+def test_a_second_opinion_has_no_hindsight_and_outlives_a_crash(finished, tmp_path):
+    (bot := tmp_path / "wary.py").write_text(
+        "from arena.sdk import *\nfrom sample_bots.novice import Novice\nseen = set()\n"
+        "class Wary(Novice):\n"
+        "    def decide(self, view):\n"
+        "        dealt = {*view.hand, *(card for seat, card in view.plays if seat is view.seat)}\n"
+        "        seen.add((view.dealer, view.turn_up, view.seat, *sorted(dealt)))\n"
+        "        assert len({known[2] for known in seen}) == 1, 'two seats'\n"
+        "        return super().decide(view)\n"
+        "run(Wary())"
+    )
+    assert json.loads(arena("replay", finished, bot, "--board", 3, "--json").stdout)["unanswered"] == 0
+    assert "no legal answer" in arena("replay", finished, bot, "--as", "bold").stderr

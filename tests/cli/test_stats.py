@@ -2,10 +2,12 @@
 
 import json
 from collections import Counter, defaultdict
+from itertools import permutations
 
 import pytest
 
-from arena.rules import Call
+from arena.data import games
+from arena.rules import Call, Seat
 from tests.commands import arena, games_of
 from tests.villains import villain
 
@@ -111,3 +113,25 @@ def test_the_tables_print_those_numbers(finished):
     detail = " ".join(arena("stats", finished, "bold").stdout.split())
     assert f"caller {caller['games']} {won} {caller['pence']:+,} {mean}" in detail
     assert "Did you mean" in arena("stats", finished, "blod", status=2).stderr
+
+
+@pytest.mark.slow
+def test_each_choice_is_held_against_each_rivals_on_the_same_hand(finished):
+    held, expected = defaultdict(list), defaultdict(list)
+    for record in games(finished):
+        for seat in Seat:
+            highest = max((call for who, call in record.game.calls if who is seat), default=Call.PASS)
+            held[record.board, seat].append((record.players[seat], str(highest), record.game.scores[seat]))
+    for (bot, call, own), (rival, other, theirs) in (
+        p for hand in held.values() for p in permutations(hand, 2)
+    ):
+        if call != other:
+            expected[bot, call, rival, other].append(own - theirs)
+    found = {
+        (bot["name"], row["call"], row["rival"], row["rival_call"]): (row["hands"], row["difference"])
+        for bot in json.loads(arena("stats", finished, "--json").stdout)["bots"]
+        for row in bot["choices"]
+    }
+    assert found == {key: (len(gaps), pytest.approx(sum(gaps) / len(gaps))) for key, gaps in expected.items()}
+    assert "proposed where bold called solo" in arena("stats", finished, "steady").stdout
+    assert "missed_contracts  board" in arena("query", finished).stdout

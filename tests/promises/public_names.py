@@ -11,6 +11,7 @@ from importlib import import_module
 # Offered by the manual, on its page of public names.
 OFFERED = (
     "arena.data",
+    "arena.env",
     "arena.errors",
     "arena.records.record",
     "arena.records.review",
@@ -23,7 +24,7 @@ OFFERED = (
 SAMPLE_BOTS = tuple(
     f"sample_bots.{name}"
     for name in (
-        *("bold", "champion", "novice", "random", "steady"),
+        *("bold", "champion", "novice", "random", "scholar", "steady"),
         *("general_misere_play", "misere_play", "position", "valuation", "whist_play"),
     )
 )

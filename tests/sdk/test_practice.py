@@ -1,4 +1,5 @@
 import copy
+import math
 import pickle
 import re
 import subprocess
@@ -140,3 +141,15 @@ def test_what_is_not_a_bot_is_refused_before_it_dials():
         run(Steady)
     with pytest.raises(TypeError, match="must extend"):
         run(object())
+
+
+def test_results_have_intervals_and_paired_differences_and_still_unpack_as_two():
+    results = play_boards([Steady(), Novice(), Steady(), Novice()], 60)
+    means, games = results
+    assert all(low < mean < high for mean, (low, high) in zip(means, results.intervals, strict=True))
+    gap = results.difference(0, 1)
+    assert gap.mean == pytest.approx(means[0] - means[1])
+    assert gap.low < gap.mean < gap.high
+    assert play_boards([Steady()] * 4, 3).difference(0, 1) == (0, 0, 0)  # the luck of the cards cancels
+    assert play_boards([Steady()] * 4, 1).intervals[0] == (-math.inf, math.inf)
+    assert len(games) == 240

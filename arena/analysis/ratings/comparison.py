@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from arena.analysis.ratings.reasons import Reason, reasons_in
 from arena.analysis.ratings.sequential import FIRST_LOOK, Estimate, judge
-from arena.analysis.ratings.sittings import load_sittings
+from arena.analysis.ratings.sittings import Floats, Sittings, load_sittings
 from arena.records.record import LEGS
 from arena.records.store import Store
+from arena.records.store.games import stored_games
 
 _BOARDS_LISTED = 5
 
@@ -23,6 +25,18 @@ class Comparison:
     estimate: Estimate
     faults: tuple[int, int]
     differed_most: list[tuple[int, float]]  # a board, and NEW's pence a game less OLD's
+    reasons: list[Reason]
+
+    @property
+    def games_differed(self) -> int:
+        return sum(reason.games for reason in self.reasons)
+
+    @property
+    def how_many_differed(self) -> str:
+        games = LEGS * self.estimate.boards
+        if not self.reasons:
+            return f"They played all {games:,} games in the same way."
+        return f"They played {self.games_differed:,} of {games:,} games differently."
 
     @property
     def sentence(self) -> str:
@@ -41,16 +55,27 @@ class Comparison:
             "margin": self.margin,
             "faults": dict(zip(("new", "old"), self.faults, strict=True)),
             "differed_most": [{"board": board, "difference": pence} for board, pence in self.differed_most],
+            "games_differed": self.games_differed,
+            "reasons": list(map(asdict, self.reasons)),
         }
 
 
-def comparison_of(store: Store, margin: float) -> Comparison:
+def estimate_of(store: Store, margin: float) -> Estimate:
+    return _judged(store, margin)[2]
+
+
+def _judged(store: Store, margin: float) -> tuple[Sittings, Floats, Estimate]:
     sittings = load_sittings(store)
     # Only up to the first board that is still out, so that the order in which workers finish cannot matter.
     sittings = sittings[sittings.board == np.arange(len(sittings)) // 2 + 1]
     totals = (sittings.scores[:, 0] + sittings.penalties[:, 0]) / LEGS
     differences = totals[0::2] - totals[1::2]
-    estimate = judge(differences, margin, store.rules.unit, min(FIRST_LOOK, store.boards_planned()))
+    first_look = min(FIRST_LOOK, store.boards_planned())
+    return sittings, differences, judge(differences, margin, store.rules.unit, first_look)
+
+
+def comparison_of(store: Store, margin: float) -> Comparison:
+    sittings, differences, estimate = _judged(store, margin)
     widest = np.argsort(-np.abs(differences[: estimate.boards]), kind="stable")[:_BOARDS_LISTED]
     faults = sittings.faults[: 2 * estimate.boards, 0]
     names = store.names()
@@ -62,4 +87,5 @@ def comparison_of(store: Store, margin: float) -> Comparison:
         estimate,
         (int(faults[0::2].sum()), int(faults[1::2].sum())),
         [(int(index) + 1, float(differences[index])) for index in widest if differences[index]],
+        reasons_in(stored_games(store, range(1, estimate.boards + 1)), estimate.boards),
     )

@@ -1,5 +1,6 @@
 """The table of results."""
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -67,6 +68,7 @@ class Standing:
     best_team_rank: int | None = None
     worst_team_rank: int | None = None
     unranked: str | None = None
+    params: dict[str, Any] = field(default_factory=dict)
 
     @property
     def rank_range(self) -> str:
@@ -195,6 +197,7 @@ def _rows(evidence: Evidence, ratings: Ratings) -> list[Standing]:
         )
         row.team = None if entrant.id in evidence.anchors else entrant.name
         row.unranked = None if entrant.disqualified else evidence.unranked.get(entrant.id)
+        row.params = json.loads(entrant.params)
         rows.append(row)
         if (place := places.get(entrant.id)) is None:
             continue

@@ -7,6 +7,7 @@ copy, so nothing that it does can reach the next.
 import shutil
 from pathlib import Path
 
+from arena.bots.packaging.starters import starter_folder
 from arena.bots.running.workspace import remove_tree
 from arena.cache import cache_folder
 
@@ -26,11 +27,26 @@ def is_kept(language: str) -> bool:
     return _kept(language).is_dir()
 
 
+def is_up_to_date(language: str) -> bool:
+    """Whether what is kept came from this arena's starter. An earlier one may have needed less."""
+    note = _kept(language).with_suffix(".for")
+    return is_kept(language) and note.is_file() and note.read_bytes() == _starters_list(language)
+
+
+def _starters_list(language: str) -> bytes:
+    return (
+        (starter_folder(language) / PROJECT_FILES[language]).read_bytes()
+        if language in PROJECT_FILES
+        else b""
+    )
+
+
 def keep(language: str, home: Path) -> None:
     target = _kept(language)
     target.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     remove_tree(target)
     home.rename(target)
+    target.with_suffix(".for").write_bytes(_starters_list(language))
 
 
 def furnish(home: Path, bot: Path) -> None:

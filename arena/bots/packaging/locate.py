@@ -4,9 +4,10 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from importlib import import_module
 from importlib.metadata import version
 from importlib.resources import files
 from importlib.util import find_spec
@@ -16,14 +17,15 @@ from tempfile import TemporaryDirectory
 
 from arena.bots.packaging.contents import VENV_MARK, exclusion, mended, obvious_python_bot
 from arena.bots.packaging.manifest import name_problem, read_manifest
-from arena.bots.packaging.package import MANIFEST_NAME, Package, keep_files, require_whole
+from arena.bots.packaging.package import MANIFEST_NAME, Package, Param, keep_files, require_whole
+from arena.bots.packaging.parameters import declared_in, toml_lines
 from arena.cache import cache_folder, cached_packages
 from arena.errors import ArenaError, missing_extra, suggest
 from arena.records.store import Store
 from arena.records.store.database import FILE_NAME, LOCK_NAME
 from arena.records.store.teams import Teams
 
-SAMPLE_BOTS = ("random", "novice", "steady", "bold", "champion")
+SAMPLE_BOTS = ("random", "novice", "steady", "bold", "scholar", "champion")
 STORED_BOTS = "bots"  # the package folder inside a folder of results
 MAX_FILES = 50_000
 MAX_BYTES = 4 << 30
@@ -52,16 +54,23 @@ def locate(text: str, base: Path = Path()) -> Package:
     return locate_all([text], base)[0]
 
 
+def sample_bot(name: str) -> Package:
+    folder = keep_files(_sample_files(name), cached_packages())
+    return Package(name, folder.name, folder, read_manifest(folder))
+
+
 def copy_package(bot: Path, package_folder: Path) -> Package:
     """Copies a bot's folder or file straight into a package folder."""
     return _package(str(bot.absolute()), Path(), package_folder)
 
 
-def open_kept(package_folder: Path, name: str, expected_hash: str) -> Package:
+def open_kept(package_folder: Path, name: str, expected_hash: str, params_json: str = "{}") -> Package:
     """A package that `keep_package` put in a package folder."""
     folder = package_folder.resolve() / expected_hash
     require_whole(name, folder, expected_hash)
-    return Package(name, expected_hash, folder, read_manifest(folder, is_kept=True))
+    return Package(
+        name, expected_hash, folder, read_manifest(folder, is_kept=True), changes=json.loads(params_json)
+    )
 
 
 def _split(text: str, base: Path) -> tuple[str | None, str]:
@@ -100,7 +109,7 @@ def _from_results(folder: Path, name: str) -> Package:
         if name not in numbered and name not in names.values() and name.rpartition("@")[0] in entries:
             raise ArenaError(f"{folder} has no version {name}. {suggest(name, numbered)}")
         entrant = entrants[entries.get(name) or numbered.get(name) or store.entrant_named(name)]
-    package = open_kept(folder / STORED_BOTS, names[entrant.id], entrant.content_hash)
+    package = open_kept(folder / STORED_BOTS, names[entrant.id], entrant.content_hash, entrant.params)
     return replace(
         package, name=entrant.name if name_problem(package.name) else package.name, origin=folder.resolve()
     )
@@ -119,17 +128,17 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
         path = path.parent
     contents: dict[str, Path | bytes]
     programs: set[str] = set()
-    if target in SAMPLE_BOTS:
-        contents = _sample_files(target)
-        name = target
-    elif not os.path.exists(path) and (stored := _stored(target, base)):
+    # A user may have had a folder called scholar before there was such a sample bot.
+    if target in SAMPLE_BOTS and not (target == "scholar" and os.path.exists(path)):
+        return sample_bot(target)
+    if not os.path.exists(path) and (stored := _stored(target, base)):
         return _from_results(*stored)
-    elif not target or not os.path.exists(path):
+    if not target or not os.path.exists(path):
         hint = "" if os.sep in target or "." in target else " " + suggest(target, SAMPLE_BOTS)
         if base != Path() and path != Path(target):
             hint += f" There is nothing at {path}."
         raise ArenaError(f"there is no bot '{target}': it is not a sample bot, a folder or a .py file.{hint}")
-    elif path.is_dir() and (path / MANIFEST_NAME).is_file():
+    if path.is_dir() and (path / MANIFEST_NAME).is_file():
         manifest = read_manifest(path)
         contents, programs = mended(dict(_folder_files(path.resolve(), manifest.exclude)), manifest)
         contents[MANIFEST_NAME] = path / MANIFEST_NAME
@@ -147,19 +156,23 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
             )
         contents = dict(_folder_files(path.resolve(), ()))
         listed = {"requirements": "requirements.txt"} if "requirements.txt" in contents else {}
-        contents[MANIFEST_NAME] = _manifest(run=["python", f"./{script}"], **listed)
+        contents[MANIFEST_NAME] = _manifest(
+            declared_in(path / script), run=["python", f"./{script}"], **listed
+        )
         name = path.resolve().name
     elif path.name.lower().endswith(_ARCHIVES):
         return _from_archive(path, package_folder)
     elif path.suffix == ".py":
         # -P keeps a bot called random.py from hiding the standard module.
-        contents = {path.name: path, MANIFEST_NAME: _manifest(run=["python", "-P", f"./{path.name}"])}
+        contents = {
+            path.name: path,
+            MANIFEST_NAME: _manifest(declared_in(path), run=["python", "-P", f"./{path.name}"]),
+        }
         name = path.stem
     else:
         raise ArenaError(f"{path} is not a bot. A bot is a .py file, a folder, a .zip or a .tar.gz.")
     folder = keep_files(contents, package_folder or cached_packages(), programs)
-    origin = None if target in SAMPLE_BOTS else path.resolve()
-    return Package(name, folder.name, folder, read_manifest(folder), origin)
+    return Package(name, folder.name, folder, read_manifest(folder), path.resolve())
 
 
 def _from_archive(path: Path, package_folder: Path | None) -> Package:
@@ -185,14 +198,15 @@ def _sample_files(name: str) -> dict[str, Path | bytes]:
     sources = Path(str(files("sample_bots")))
     contents: dict[str, Path | bytes] = {f"sample_bots/{path.name}": path for path in sources.glob("*.py")}
     build = ["python", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."]
+    own = [path for ending in ("py", "json", "npz") for path in sources.glob(f"{name}/*.{ending}")]
+    contents |= {f"sample_bots/{name}/{path.name}": path for path in own}
     if name == "champion":
         if find_spec("numba") is None:
             raise missing_extra("The bot 'champion'", "solver")
-        own = [*sources.glob("champion/*.py"), *sources.glob("champion/*.json")]
-        contents |= {f"sample_bots/champion/{path.name}": path for path in own}
         contents["compiled-with.txt"] = _compiler_stamp()
         build = ["python", "-m", "sample_bots.champion.build"]
-    contents[MANIFEST_NAME] = _manifest(build=build, run=["python", "-m", f"sample_bots.{name}"])
+    params = import_module(f"sample_bots.{name}").DEFAULTS if name in ("steady", "bold") else {}
+    contents[MANIFEST_NAME] = _manifest(params, build=build, run=["python", "-m", f"sample_bots.{name}"])
     return contents
 
 
@@ -202,8 +216,9 @@ def _compiler_stamp() -> bytes:
     return f"numba {version('numba')}\narena.solver.compiling {sha256(helpers).hexdigest()}\n".encode()
 
 
-def _manifest(**commands: list[str] | str) -> bytes:
+def _manifest(params: Mapping[str, Param], **commands: list[str] | str) -> bytes:
     lines = [f"{key} = {json.dumps(words, ensure_ascii=False)}\n" for key, words in commands.items()]
+    lines += [f"{line}\n" for line in toml_lines(params) if params]
     return "".join(lines).encode(errors="replace")
 
 

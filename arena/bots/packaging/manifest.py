@@ -1,11 +1,12 @@
 """Reads `bot.toml`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from arena.bots.packaging.package import MANIFEST_NAME, Manifest
+from arena.bots.packaging.parameters import param_problem, size_problem
 from arena.inputs.text import MAX_SMALL_FILE, printable
 from arena.inputs.toml import Strict, TomlFile
 
@@ -28,6 +29,17 @@ class _ManifestFile(Strict):
     max_batch: int | None = Field(None, ge=1, description="a whole number, 1 or more")
     exclude: list[str] = Field([], description='a list of file patterns such as ["target", "*.log"]')
     requirements: str | None = Field(None, description='the name of a file, such as "requirements.txt"')
+    whole_game: bool = Field(False, description="true or false")
+    params: dict[str, Any] = Field({}, description="a table of numbers, flags and text")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lift_appended_keys(cls, keys: dict[str, Any]) -> dict[str, Any]:
+        """A line that is added to the end of a starter's file lands under [params], and must still count."""
+        if not isinstance(params := keys.get("params"), dict):
+            return keys
+        lifted = {key: params[key] for key in params if key in cls.model_fields and key not in (*keys, "name")}
+        return keys | lifted | {"params": {key: params[key] for key in params if key not in lifted}}
 
 
 def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
@@ -39,6 +51,9 @@ def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
         raise file.error(["exclude"], excess)
     if found.name is not None and (problem := name_problem(found.name)):
         raise file.error(["name"], problem)
+    if found.whole_game and found.protocol != "stdio":
+        raise file.error(["whole_game"], 'it is for the bridge, so it needs protocol = "stdio".')
+    _check_params(file, found.params)
     return Manifest(
         _arguments(found.run),
         found.name,
@@ -48,7 +63,19 @@ def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
         found.max_batch,
         tuple(found.exclude),
         found.requirements,
+        found.params,
+        found.whole_game,
     )
+
+
+def _check_params(file: TomlFile, params: dict[str, Any]) -> None:
+    for key, value in params.items():
+        if key in _ManifestFile.model_fields and key != "name":
+            raise file.error(["params", key], "that is a key of bot.toml itself. Give it once, above [params].")
+        if problem := param_problem(key, value):
+            raise file.error(["params", key], problem)
+    if problem := size_problem(params):
+        raise file.error(["params"], problem)
 
 
 def name_problem(name: str) -> str | None:

@@ -7,9 +7,10 @@ import stat
 import tempfile
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeAlias
 
 from arena.bots.seals import list_files
 from arena.cache import cached_packages, lease
@@ -18,6 +19,8 @@ from arena.errors import ArenaError
 MANIFEST_NAME = "bot.toml"
 # Inside a bot's folder: the wheels that it brings, and where its build installs Python packages.
 WHEELS, INSTALLED = "wheels", ".packages"
+
+Param: TypeAlias = bool | int | float | str
 
 
 class DamagedCopy(ArenaError):
@@ -36,6 +39,8 @@ class Manifest:
     max_batch: int | None = None
     exclude: tuple[str, ...] = ()
     requirements: str | None = None  # the file that lists its Python packages
+    params: Mapping[str, Param] = field(default_factory=dict, hash=False)  # with their defaults
+    whole_game: bool = False  # whether the bridge adds the game so far to each decision
 
     @property
     def needs_build(self) -> bool:
@@ -51,6 +56,11 @@ class Package:
     folder: Path
     manifest: Manifest
     origin: Path | None = None  # what it was copied from
+    changes: Mapping[str, Param] = field(default_factory=dict, hash=False)  # to its parameters
+
+    @property
+    def params(self) -> dict[str, Param]:
+        return {**self.manifest.params, **self.changes}
 
 
 def content_hash(folder: Path) -> str:

@@ -26,6 +26,7 @@ _OTHER_NAMES = {
     "sh": "shell",
     "bash": "shell",
 }
+_READS_A_FIXTURE = ("node", "go", "cpp")  # the shell starter has its own, with what the bridge adds
 _PROTO = "proto/soloarena/v1/arena.proto"
 
 
@@ -56,6 +57,9 @@ def write_starter(language: str, folder: Path) -> None:
     }
     if language != "python":
         contents[_PROTO] = (files("arena.protocol") / "arena.proto").read_bytes()
+    # A position for `arena ask`, and what that prints for it, which some unit tests read.
+    for name in ("position.json", *["fixture.json"] * (language in _READS_A_FIXTURE)):
+        contents[name] = (starter_folder("common") / name).read_bytes()
     name = folder.resolve().name
     heading = f"name = {json.dumps(language if name_problem(name) else name, ensure_ascii=False)}\n"
     contents[MANIFEST_NAME] = heading.encode() + contents[MANIFEST_NAME]

@@ -1,5 +1,6 @@
 """Where bots are built and run: what every host gives them, and the host that has no sandbox."""
 
+import json
 import os
 import shutil
 import sys
@@ -13,7 +14,7 @@ from arena.bots.running.command import Command
 from arena.bots.running.runtimes import find_runtime, python_libraries
 from arena.bots.running.toolchains import python_library_path, toolchains
 from arena.bots.running.workspace import BIN, NO_SAMPLES, PYTHON_TOOLS, SOCKET, add_python
-from arena.protocol import ADDRESS_VARIABLE, MEMORY_VARIABLE
+from arena.protocol import ADDRESS_VARIABLE, MEMORY_VARIABLE, PARAMS_VARIABLE
 
 # A build that may use the network is told how this machine reaches it.
 _NETWORK_VARIABLES = (
@@ -81,6 +82,7 @@ class Host(ABC):
                 "TMPDIR": str(home),
                 ADDRESS_VARIABLE: f"unix://{socket_folder / SOCKET}",
                 MEMORY_VARIABLE: str(self.limits.memory_mib),
+                PARAMS_VARIABLE: json.dumps(package.params),
                 # Thinking is CPU time, so more threads only use it up faster.
                 "OMP_NUM_THREADS": "1",
             }
@@ -99,7 +101,7 @@ def build_arguments(package: Package) -> list[str]:
 
 def run_arguments(package: Package) -> list[str]:
     bridge = ["python", "-P", "-m", "arena.sdk.stdio"] if package.manifest.protocol == "stdio" else []
-    return [*bridge, *package.manifest.run]
+    return [*bridge, *["--whole-game"] * package.manifest.whole_game, *package.manifest.run]
 
 
 class OpenHost(Host):

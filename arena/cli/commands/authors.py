@@ -11,7 +11,17 @@ from rich.text import Text
 
 from arena.check.report import Step, has_passed
 from arena.cli.console import plain, print_json, print_result, print_status, warn
-from arena.cli.options import Bot, BuildNetwork, Json, LimitSettings, Rules, SandboxChoice, settings
+from arena.cli.options import (
+    Bot,
+    BuildNetwork,
+    Json,
+    LimitSettings,
+    Params,
+    Rules,
+    SandboxChoice,
+    located,
+    settings,
+)
 from arena.errors import ArenaError, CheckFailed
 from arena.systems import require_unix
 
@@ -52,11 +62,11 @@ def check(
         str | None, typer.Option(metavar="URL", help="Use this competition's rules and limits.")
     ] = None,
     as_json: Json = False,
+    param: Params = None,
 ) -> None:
     """Build a bot, and put it through every kind of decision."""
     import trio
 
-    from arena.bots.packaging.locate import locate
     from arena.check.conformance import Conformance
     from arena.tournament.plan import RunOptions
 
@@ -67,7 +77,7 @@ def check(
         build_network=build_network,
     )
     require_unix()
-    package, warnings = locate(bot), list[Step]()
+    (package,), warnings = located([bot], param), list[Step]()
     if server:
         package, conditions, warnings = _as_on(server, package, options)
     else:
@@ -161,8 +171,11 @@ def show_step(step: Step) -> None:
 
 def bridge(
     command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The bot's own command.")],
+    whole_game: Annotated[
+        bool, typer.Option("--whole-game", help="As whole_game = true in bot.toml does.")
+    ] = False,
 ) -> None:
     """Run a JSON-lines bot yourself, to attach it to `arena play --attach`."""
     from arena.sdk import stdio
 
-    raise typer.Exit(stdio.bridge(command))
+    raise typer.Exit(stdio.bridge(command, whole_game))

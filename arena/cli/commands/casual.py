@@ -11,7 +11,18 @@ from rich.text import Text
 
 from arena.cli.console import out, print_result, print_status, warn
 from arena.cli.display.game_text import card_text, game_lines
-from arena.cli.options import Attach, BuildNetwork, LimitSettings, Port, Rules, SandboxChoice, Seed, settings
+from arena.cli.options import (
+    Attach,
+    BuildNetwork,
+    LimitSettings,
+    Params,
+    Port,
+    Rules,
+    SandboxChoice,
+    Seed,
+    located,
+    settings,
+)
 from arena.errors import ArenaError
 from arena.records.record import GameRecord
 from arena.rules import Card, Contract, HouseRules
@@ -38,11 +49,11 @@ def play(
     port: Port = None,
     sandbox: SandboxChoice = None,
     build_network: BuildNetwork = None,
+    param: Params = None,
 ) -> None:
     """Watch one casual table, trick by trick."""
     import trio
 
-    from arena.bots.packaging.locate import locate
     from arena.referee.bot_player import ready_player
     from arena.referee.casual import CasualTable
     from arena.tournament.lifecycle import new_secret
@@ -58,7 +69,7 @@ def play(
     bots, seats = bots or [], 3 if attach else 4
     if len(bots) > seats:
         raise ArenaError(f"a table seats four, not {len(bots) + attach}. For more, use: arena run")
-    packages = [locate(bot) for bot in [*bots, *(bot for bot in COMPANY if bot not in bots)][:seats]]
+    packages = located([*bots, *(bot for bot in COMPANY if bot not in bots)][:seats], param)
     conditions = options.conditions().hiding(package.origin for package in packages).settled(warn)
     names = [*(package.name for package in packages), *["attached"] * attach]
     secret = seed or new_secret()[:24]

@@ -7,15 +7,19 @@ import typer
 from arena.cli.console import print_json
 from arena.cli.options import (
     BuildNetwork,
+    Field,
     Json,
     LimitSettings,
+    MoreField,
     Out,
+    Params,
     Rules,
     SandboxChoice,
     Scheduler,
     Seed,
     Workers,
     free_folder,
+    param_changes,
     settings,
 )
 from arena.errors import ArenaError, CheckFailed
@@ -24,11 +28,8 @@ from arena.errors import ArenaError, CheckFailed
 def compare(
     new: Annotated[str, typer.Argument(metavar="NEW", help="The bot to be judged.")],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to judge it against.")],
-    more_field: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
-    field: Annotated[
-        list[str] | None,
-        typer.Option(metavar="BOT...", help="Their companions. steady, bold and novice by default."),
-    ] = None,
+    more_field: MoreField = None,
+    field: Field = None,
     max_boards: Annotated[
         int, typer.Option(metavar="N", help="Give up, undecided, after this many.")
     ] = 10_000,
@@ -48,8 +49,9 @@ def compare(
     sandbox: SandboxChoice = None,
     build_network: BuildNetwork = None,
     scheduler: Scheduler = None,
+    param: Params = None,
 ) -> None:
-    """Find out whether NEW is stronger than OLD, in as few boards as will do."""
+    """Find out whether NEW is stronger than OLD, and why, in as few boards as will do."""
     from arena.cli.display.comparison_text import show_comparison
     from arena.cli.display.watch import watching
     from arena.records.store import Store
@@ -69,6 +71,7 @@ def compare(
         limits=settings(limit, "--limit"),
         sandbox=sandbox,
         build_network=build_network,
+        params=param_changes(param),
     )
     plan = comparison_plan(options, margin)
     out = out or free_folder("compare")

@@ -74,8 +74,9 @@ def query(
 
     with Store.open(folder) as store:
         if sql is None:
-            for view, names in views_of(store).items():
-                print_result("\n".join(folded(f"{view:10}{', '.join(names)}", 10)))
+            width = 2 + max(map(len, views := views_of(store)))
+            for view, names in views.items():
+                print_result("\n".join(folded(f"{view:{width}}{', '.join(names)}", width)))
             return
         with query(store, sql) as (columns, found):
             rows = ([value.hex() if isinstance(value, bytes) else value for value in row] for row in found)

@@ -1,15 +1,29 @@
 """`arena replay`."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, islice
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from arena.cli.console import print_result, warn
+from arena.cli.console import print_json, print_result, warn
 from arena.cli.display.game_text import folded, game_title, seat_text
-from arena.cli.options import Arm, Attach, Board, GameSource, Leg, Port, SandboxChoice
+from arena.cli.options import (
+    Arm,
+    Attach,
+    Board,
+    GameSource,
+    Json,
+    Leg,
+    Params,
+    Port,
+    SandboxChoice,
+    Workers,
+    located,
+)
 from arena.errors import ArenaError
 from arena.inputs.text import printable
 from arena.records.record import GameRecord
@@ -17,9 +31,12 @@ from arena.records.wording import contract_words, counted, move_words, position_
 from arena.rules import SEATS, Seat
 
 if TYPE_CHECKING:
+    from arena.bots.packaging.package import Package
     from arena.records.source import Source
+    from arena.referee.conditions import PlayConditions
     from arena.referee.player import Player
     from arena.referee.replay import Replayed
+    from arena.tournament.second_opinion import SecondOpinion
 
 
 def replay(
@@ -38,31 +55,53 @@ def replay(
     attach: Attach = False,
     port: Port = None,
     sandbox: SandboxChoice = None,
+    param: Params = None,
+    workers: Workers = None,
+    as_json: Json = False,
 ) -> None:
-    """Feed a recorded seat to a bot, with clocks off, and show where it now chooses differently."""
+    """Ask a bot about recorded games, and show where it chooses differently: in one board, or a whole run."""
     import trio
 
-    from arena.bots.limits import Limits
-    from arena.bots.packaging.locate import locate
     from arena.cli.commands.casual import attached_player
     from arena.records.source import open_source
     from arena.referee.bot_player import ready_player
     from arena.referee.conditions import PlayConditions
     from arena.referee.replay import replay_seat
+    from arena.tournament.plan import check_count
     from arena.tournament.settings import Settings
 
     if (bot is None) != attach:
         raise ArenaError("name the bot to ask, or else use --attach.")
-    package = None if bot is None else locate(bot)
+    package = next(iter(located([] if bot is None else [bot], param)), None)
+    check_count("workers", workers)
     with open_source(source) as opened:
-        games = _games_to_replay(opened, board, leg, arm)
         name = opened.bot_named(player) if player else None
-        limits = Limits() if opened.store is None else Settings.of(opened.store).conditions.limits
-        private = source if opened.store is None else opened.store.folder
+        stored = PlayConditions() if opened.store is None else Settings.of(opened.store).conditions
+        limits, private = stored.limits, source if opened.store is None else opened.store.folder
+        conditions = PlayConditions(
+            limits=limits, sandbox=sandbox or "auto", build_network=stored.build_network
+        ).hiding([private])
+        games = list(islice(opened.games(), 2)) if board is None else opened.board(board, leg, arm)
+        if package:
+            conditions = conditions.settled(warn)
+        if package and (as_json or (board is None and len(games) != 1)):
+            seats = partial(_all_seats, opened, board, leg, arm, seat)
+            own_names = () if seat else (package.name, f"{package.name} (new)")
+            name = name or next((own for own in own_names if any(seats(own))), None)
+            opinion = _second_opinion(package, partial(seats, name), conditions, workers)
+            if as_json:
+                print_json(opinion.as_json())
+            else:
+                from arena.cli.display.opinion_text import show_opinion
+
+                show_opinion(opinion, source, [bot or "", *(f"--param={text}" for text in param or [])])
+            return
+    if as_json or (board is None and len(games) != 1):
+        raise ArenaError(
+            f"with --attach, choose a game with --board and leave out --json. To find one: "
+            f"arena show {quote(str(source))}"
+        )
     chosen = _seats_to_replay(games, seat, name or (package.name if package and not seat else None))
-    conditions = PlayConditions(limits=limits, sandbox=sandbox or "auto").hiding([private])
-    if package:
-        conditions = conditions.settled(warn)
 
     def try_again(cause: str) -> None:
         warn(f"The bot is gone: {cause}. It can attach again, and go on from the same decision.")
@@ -86,15 +125,36 @@ def replay(
     trio.run(ask_again)
 
 
-def _games_to_replay(
-    source: "Source", board: int | None, leg: int | None, arm: int | None
-) -> list[GameRecord]:
-    if board is not None:
-        return source.board(board, leg, arm)
-    games = list(islice(source.games(), 2))
-    if len(games) != 1:
-        raise ArenaError(f"choose a game with --board. To find one: arena show {quote(str(source.path))}")
-    return games
+def _all_seats(
+    source: "Source", board: int | None, leg: int | None, arm: int | None, seat: str | None, name: str | None
+) -> Iterator[tuple[GameRecord, Seat]]:
+    for record in source.games(board):
+        if leg in (None, record.leg) and arm in (None, record.arm):
+            for place in SEATS:
+                if seat in (None, str(place)) and name in (None, *record.players[place : place + 1]):
+                    yield record, place
+
+
+def _second_opinion(
+    package: "Package",
+    read_seats: Callable[[], Iterator[tuple[GameRecord, Seat]]],
+    conditions: "PlayConditions",
+    workers: int | None,
+) -> "SecondOpinion":
+    from arena.cli.display.progress import Meter
+    from arena.tournament.second_opinion import SecondOpinion
+    from arena.workers.pools import Machines, open_pool
+    from arena.workers.startup_check import require_ready
+
+    if not (total := sum(1 for _ in read_seats())):
+        raise ArenaError("no recorded game fits, so there is nothing to replay.")
+    opinion, untimed = SecondOpinion(package), replace(conditions, is_timed=False)
+    with open_pool(Machines(workers), warn) as pool, Meter("hands") as meter:
+        require_ready([package], conditions, pool)
+        meter.restart(0, total)
+        for rules, seats in groupby(read_seats(), key=lambda seated: seated[0].game.rules):
+            opinion.gather(seats, replace(untimed, rules=rules), pool, meter.update)
+    return opinion
 
 
 def _seats_to_replay(

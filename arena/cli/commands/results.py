@@ -28,12 +28,13 @@ def standings(
     with open_run(folder) as run:
         others = run.other_tables()
         table, comparison = others.get(other or "", run).standings(), run.comparison()
+        is_over = run.is_over()
     if other not in (None, table.table):
         raise ArenaError(f"there is no table '{other}'. {suggest(other or '', [table.table, *others])}")
     if as_json:
-        print_json(table.as_json())
+        print_json(table.as_json() | ({"comparison": comparison.as_json()} if comparison else {}))
     elif comparison:
-        show_comparison(comparison, folder)
+        show_comparison(comparison, folder, is_over)
     else:
         show_standings(table, head_to_head)
         if others and other is None:
@@ -46,7 +47,7 @@ def stats(
     bot: Annotated[str | None, typer.Option(metavar="NAME", help="The same as giving BOT.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Show where the pence go: calls, contracts, roles, seats, passes, time, faults and fair play."""
+    """Show where the pence go: calls, contracts, roles, seats, choices, time, faults and fair play."""
     from arena.analysis.stats import stats_of
     from arena.cli.display.stats_tables import show_bot, show_field
     from arena.tournament.kinds import open_run

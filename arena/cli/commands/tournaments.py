@@ -1,5 +1,6 @@
 """Commands that play tournaments."""
 
+from functools import partial
 from pathlib import Path
 from shlex import quote
 from typing import Annotated
@@ -13,14 +14,17 @@ from arena.cli.options import (
     BuildNetwork,
     Deals,
     Folder,
+    Json,
     LimitSettings,
     Out,
+    Params,
     Rules,
     SandboxChoice,
     Scheduler,
     Seed,
     Workers,
     free_folder,
+    param_changes,
     settings,
 )
 
@@ -70,6 +74,7 @@ def run(
             metavar="BOT", help="With two or three entrants, an unranked bot to sit in place of copies."
         ),
     ] = None,
+    param: Params = None,
 ) -> None:
     """Play a duplicate tournament, and print the standings."""
     from arena.cli.display.watch import watching
@@ -92,6 +97,7 @@ def run(
         build_network=build_network,
         rules=settings(rule, "--rule"),
         limits=settings(limit, "--limit"),
+        params=param_changes(param),
     )
     plan = make_plan(options, file)
     out = out or free_folder("run")
@@ -102,19 +108,32 @@ def run(
 
 
 def resume(
-    folder: Folder, workers: Workers = None, sandbox: SandboxChoice = None, scheduler: Scheduler = None
+    folder: Folder,
+    workers: Workers = None,
+    sandbox: SandboxChoice = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
 ) -> None:
-    """Finish a tournament that was interrupted."""
+    """Finish a tournament, a comparison or a tuning that was interrupted."""
     from arena.cli.display.watch import watching
+    from arena.records.store.database import TUNING_NAME
     from arena.tournament.lifecycle import resume_tournament
     from arena.tournament.plan import check_count
     from arena.workers.pools import Machines
 
     check_count("workers", workers)
+    if (folder / TUNING_NAME).is_file():
+        from arena.cli.display.tuning_text import watch_tuning
+        from arena.tournament.tuning.tuning import resume_tuning
+
+        watch_tuning(
+            folder, partial(resume_tuning, folder, Machines(workers, scheduler), sandbox=sandbox), as_json
+        )
+        return
     with watching(folder) as watcher:
         has_played = resume_tournament(folder, Machines(workers, scheduler), watcher, sandbox)
-    if has_played:
-        standings(folder)
+    if has_played or as_json:
+        standings(folder, as_json)
     else:
         print_status(f"The tournament in {folder} is already finished.")
 
@@ -127,8 +146,9 @@ def extend(
     workers: Workers = None,
     sandbox: SandboxChoice = None,
     scheduler: Scheduler = None,
+    as_json: Json = False,
 ) -> None:
-    """Play more boards of a finished tournament, from a new secret."""
+    """Play more boards of a finished tournament or an undecided comparison, from a new secret."""
     from arena.cli.display.watch import watching
     from arena.tournament.lifecycle import extend_tournament
     from arena.tournament.plan import RunOptions
@@ -138,4 +158,4 @@ def extend(
             boards=boards, deals=deals, seed=seed, workers=workers, sandbox=sandbox, scheduler=scheduler
         )
         extend_tournament(folder, options, watcher)
-    standings(folder)
+    standings(folder, as_json)

@@ -1,16 +1,30 @@
 """Commands that make pages."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from shlex import quote
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli.commands.competition.common import open_or_make
 from arena.cli.commands.competition.teams import Column, Tokens, enrol
 from arena.cli.console import print_result, print_status, warn
-from arena.cli.options import Folder, LimitSettings, Rules, SandboxChoice, Scheduler, Workers, settings
+from arena.cli.options import (
+    Folder,
+    LimitSettings,
+    Params,
+    Rules,
+    SandboxChoice,
+    Scheduler,
+    Workers,
+    param_changes,
+    settings,
+)
+
+if TYPE_CHECKING:
+    from arena.bots.packaging.package import Package
 
 WebPort = Annotated[
     int, typer.Option(metavar="N", min=0, max=65_535, help="The port; 0 for any that is free.")
@@ -104,21 +118,33 @@ def sit(
     rule: Rules = None,
     limit: LimitSettings = None,
     sandbox: SandboxChoice = None,
+    param: Params = None,
 ) -> None:
     """Take a seat yourself, in the browser, against three bots."""
     import trio
 
-    from arena.bots.packaging.locate import locate_all
+    from arena.bots.packaging.locate import SAMPLE_BOTS, locate_all
+    from arena.bots.packaging.parameters import with_params
     from arena.referee.bot_player import ready_player
     from arena.tournament.plan import RunOptions
     from arena.web.http import listen
     from arena.web.server.app import serve_card_table
 
     options = RunOptions(rules=settings(rule, "--rule"), limits=settings(limit, "--limit"), sandbox=sandbox)
-    packages, conditions = locate_all(bots or []), options.conditions().settled(warn)
+    bots, changes = bots or [], param_changes(param)
+    named = {package.name for package in locate_all(bots)}
+    bots += [name for name in SAMPLE_BOTS if name in changes and name not in named]
+    packages, conditions = with_params(locate_all(bots), changes), options.conditions().settled(warn)
     for package in packages:
         trio.run(ready_player, package, conditions)
     listener, address = listen(_LOOPBACK, port)
     print_status(f"Your seat is at {address}", style="bold")
-    own = {package.name: text for package, text in zip(packages, bots or [], strict=True)}
+    own = {bot.name: partial(_as_it_is_now, text, bot) for bot, text in zip(packages, bots, strict=True)}
     trio.run(serve_card_table, listener, own, conditions)
+
+
+def _as_it_is_now(text: str, before: "Package") -> "Package":
+    from arena.bots.packaging.locate import locate
+    from arena.bots.packaging.parameters import changed
+
+    return changed(locate(text), before.changes)

@@ -7,6 +7,7 @@ from textwrap import wrap
 from rich.cells import chop_cells
 from rich.text import Text
 
+from arena.analysis.partings import Parting, parting_of
 from arena.cli.display.game_text import (
     brief_contract,
     brief_result,
@@ -19,7 +20,7 @@ from arena.cli.display.game_text import (
 from arena.inputs.text import printable
 from arena.records.record import LEGS, GameRecord
 from arena.records.wording import counted, move_words, pence, review_remarks
-from arena.rules import SEATS, Seat, Trick
+from arena.rules import SEATS, FinishedGame, Seat, Trick
 
 _WIDTH = 18
 _CARD_WIDTH = 4
@@ -28,8 +29,11 @@ _CARD_WIDTH = 4
 def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
     yield from diagram(board[0]._replace(players=()))
     has_arms = any(record.arm for record in board)
+    partings = _partings(board)
     for start in range(0, len(board), LEGS):
-        sections = [_column(record, has_arms) for record in board[start : start + LEGS]]
+        sections = [
+            _column(record, has_arms, partings.get(record.leg)) for record in board[start : start + LEGS]
+        ]
         for columns in filter(any, zip(*sections, strict=True)):
             yield Text()
             for cells in zip_longest(*columns, fillvalue=Text()):
@@ -37,6 +41,11 @@ def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
     yield Text()
     if any(record.game.tricks for record in board):
         yield Text("> marks the lead, and the letter after a trick is its winner.", "dim")
+    for leg, parting in partings.items():
+        if parting is None:
+            yield Text(f"Leg {leg} is the same in both arms.", "dim")
+        else:
+            yield Text(_parting_words([record for record in board if record.leg == leg], parting))
     for record in board:
         title = _title(record, has_arms)
         for fault in record.faults:
@@ -47,17 +56,42 @@ def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
             yield Text(f"{title} has {counted(found, 'remark')} from its review.")
 
 
+def _partings(board: Sequence[GameRecord]) -> dict[int, Parting | None]:
+    """For each leg of which both arms are there."""
+    old = {record.leg: record for record in board if record.arm}
+    return {new.leg: parting_of(new, old[new.leg]) for new in board if not new.arm and new.leg in old}
+
+
+def _parting_words(arms: Sequence[GameRecord], parting: Parting) -> str:
+    game = arms[0].game
+    card = _card_number(game, parting)
+    where = "in the auction" if card < 0 else f"at trick {card // 4 + 1}"
+    moves = [move_words(move) for record in arms for _, move in record.game.moves[parting.move :][:1]]
+    choices = f" ({moves[0]} against {moves[-1]})" if len(set(moves)) > 1 else ""
+    return f"* Leg {arms[0].leg}: the arms part {where}, with {parting.seat}{choices}: {parting.what}."
+
+
+def _card_number(game: FinishedGame, parting: Parting) -> int:
+    """From 0 for the opening lead, and negative before the play."""
+    return parting.move - len(game.call_log) - game.names_trumps
+
+
 def _title(record: GameRecord, has_arms: bool) -> str:
     return f"Arm {record.arm}, leg {record.leg}" if has_arms else f"Leg {record.leg}"
 
 
-def _column(record: GameRecord, has_arms: bool) -> list[list[Text]]:
+def _column(record: GameRecord, has_arms: bool, parting: Parting | None) -> list[list[Text]]:
     game = record.game
     heading = [Text(_title(record, has_arms), "bold")]
     heading += [line for seat in SEATS for line in _player(record, seat)]
-    calls = [line for seat, call in game.calls for line in _wrapped(f"{seat} {move_words(call)}")]
+    move, card = (parting.move, _card_number(game, parting)) if parting else (-1, -1)
+    calls = [
+        line
+        for number, (seat, call) in enumerate(game.calls)
+        for line in _wrapped(f"{seat} {move_words(call)}" + " *" * (number == move))
+    ]
     outcome = _wrapped(brief_contract(game), "bold") + _wrapped(brief_result(game))
-    tricks = [_trick(trick) for trick in game.tricks]
+    tricks = [_trick(trick, number == card // 4) for number, trick in enumerate(game.tricks)]
     seats = Text("".join(f" {seat!s:{_CARD_WIDTH - 1}}" for seat in SEATS), "dim")
     return [heading, calls, outcome, [seats, *tricks] if tricks else []]
 
@@ -71,9 +105,11 @@ def _player(record: GameRecord, seat: Seat) -> list[Text]:
     return [Text(f"{seat} ") + padded(Text(first), room) + total, *(Text(f"  {part}") for part in rest)]
 
 
-def _trick(trick: Trick) -> Text:
+def _trick(trick: Trick, is_marked: bool) -> Text:
     cells = (Text(">" if seat is trick.leader else " ") + card_text(trick.card_of(seat)) for seat in SEATS)
-    return Text.assemble(*(padded(cell, _CARD_WIDTH) for cell in cells), (f" {trick.winner}", "bold"))
+    return Text.assemble(
+        *(padded(cell, _CARD_WIDTH) for cell in cells), (f"{'*' if is_marked else ' '}{trick.winner}", "bold")
+    )
 
 
 def _wrapped(text: str, style: str = "") -> list[Text]:

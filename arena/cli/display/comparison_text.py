@@ -7,8 +7,10 @@ from arena.analysis.ratings.comparison import Comparison
 from arena.cli.console import print_result, print_table, warn
 from arena.records.wording import counted, interval, pence
 
+_REASONS_LISTED = 12
 
-def show_comparison(found: Comparison, folder: Path) -> None:
+
+def show_comparison(found: Comparison, folder: Path, is_over: bool = True) -> None:
     estimate = found.estimate
     print_result(found.sentence, "bold")
     evidence = counted(estimate.boards, "board")
@@ -19,9 +21,22 @@ def show_comparison(found: Comparison, folder: Path) -> None:
     for name, faults in zip((found.new, found.old), found.faults, strict=True):
         if faults:
             warn(f"{name} had {counted(faults, 'fault')}, whose penalties are counted.")
-    if found.differed_most:
-        print_result("\nWhere they differed most:\n")
-        print_table(
-            [">Board", ">Pence/game"], [[str(board), pence(gap)] for board, gap in found.differed_most]
-        )
-        print_result(f"\nSee one: arena show {quote(str(folder))} --board {found.differed_most[0][0]}")
+    if estimate.boards:
+        print_result(found.how_many_differed)
+    if found.reasons:
+        _show_reasons(found)
+        print_result(f"\nSee one: arena show {quote(str(folder))} --board {found.reasons[0].board}")
+    if estimate.verdict == "undecided" and is_over:
+        print_result(f"To go on: arena extend {quote(str(folder))} --boards {max(estimate.boards, 1_000)}")
+
+
+def _show_reasons(found: Comparison) -> None:
+    print_result(f"\nWhere {found.new} first chose differently from OLD, which is {found.old}:\n")
+    rows = [
+        [r.what, f"{r.games:,}", pence(r.difference), interval(r.low, r.high), str(r.board)]
+        for r in found.reasons[:_REASONS_LISTED]
+    ]
+    if rest := found.reasons[_REASONS_LISTED:]:
+        games, difference = sum(r.games for r in rest), sum(r.difference for r in rest)
+        rows.append([f"{len(rest)} more, which --json lists", f"{games:,}", pence(difference), "", ""])
+    print_table(["Reason", ">Games", ">Pence/game", ">95%", ">Board"], rows)

@@ -20,29 +20,33 @@ def show_totals(totals: ReviewTotals, source: Path, bot: str | None) -> None:
             print_table(["Bot", *headings][first:], [row[first:] for row in rows])
 
     print_result(f"Review of {counted(totals.games, 'game')}" + (f" of {bot}" if bot else ""), "bold")
-    print_result("\n".join(folded(f"{HINDSIGHT} Prices are in pence.", 0)), "dim")
+    print_result(
+        "\n".join(folded(f"{HINDSIGHT} Prices are in pence. The field is the other players.", 0)), "dim"
+    )
     play, calls = totals.play_totals(), totals.call_totals()
     mistakes, missed = totals.mistakes(), totals.missed_contracts()
     table(
         "Cards that changed the result, by role and contract",
-        ["Role", "Contract", ">Games", ">Cards", ">Price", ">A game"],
+        ["Role", "Contract", ">Games", ">Cards", ">Price", ">A game", ">The field"],
         [
             [
-                name,
-                words(role),
-                words(contract),
-                f"{games:,}",
-                f"{count:,}",
-                f"{price:,}",
-                f"{price / games:.1f}",
+                *(row.bot, words(row.role), words(row.contract)),
+                *(f"{count:,}" for count in (row.games, row.mistakes, row.price)),
+                *(_each(row.price, row.games), _each(row.field_price, row.field_games)),
             ]
-            for name, role, contract, games, count, price in play
+            for row in play
         ],
     )
     table(
         "Contracts that were there and were not called",
-        ["Contract", ">Times", ">Price"],
-        [[name, words(contract), f"{count:,}", f"{price:,}"] for name, contract, count, price in calls],
+        ["Contract", ">Times", ">Price", ">A game", ">The field"],
+        [
+            [
+                *(row.bot, words(row.contract), f"{row.missed:,}", f"{row.price:,}"),
+                *(_each(row.price, row.hands), _each(row.field_price, row.field_hands)),
+            ]
+            for row in calls
+        ],
     )
     card_count, call_count = sum(row.mistakes for row in play), sum(row.missed for row in calls)
     if mistakes:
@@ -56,6 +60,10 @@ def show_totals(totals: ReviewTotals, source: Path, bot: str | None) -> None:
         print_result(f"\nSee one: {game_command('review', source, (mistakes or missed)[0].record)}", "dim")
     if len(mistakes) < card_count or len(missed) < call_count:
         print_result(f"To list them all, add: --limit {max(card_count, call_count)}", "dim")
+
+
+def _each(price: int, games: int) -> str:
+    return f"{price / games:.1f}" if games else "-"
 
 
 def _row(finding: Finding) -> list[str]:

@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
+from arena.analysis.choices import Choice
 from arena.analysis.integrity.leads import leg_sentences, synergy_sentences
+from arena.analysis.partings import call_words
 from arena.analysis.stats import BotStats, Results, Stats
 from arena.cli.console import print_result, print_table
-from arena.records.wording import counted, pence, words
+from arena.records.wording import counted, interval, pence, words
+from arena.rules import Call
 
 _SHORT = {"royal": "roy.", "declared": "decl.", "abundance": "abund."}
+_CHOICES_LISTED = 10  # of the losses, and of the gains
 _ROLES = ("caller", "partner", "defender")
 
 
@@ -46,9 +50,13 @@ def show_field(stats: Stats) -> None:
         [[bot.name, *(pence(bot.places[place].mean) for place in places)] for bot in bots],
     )
     _table(
-        "Passes with a hand that a rival called",
-        ["Bot", ">Hands", ">Cost a hand", ">Cost a game"],
-        [[bot.name, *_pass_cost(bot, list(bot.passes))] for bot in bots],
+        "Each bot's costliest call, against a rival with the same hand",
+        ["Bot", "Choice", ">Hands", ">Pence a hand", ">95%"],
+        [
+            [bot.name, *_choice_row(choice)]
+            for bot in bots
+            for choice in [choice for choice in bot.choices if choice.difference < 0][:1]
+        ],
     )
     _show_conduct(bots)
     _show_leads(stats)
@@ -74,11 +82,15 @@ def show_bot(stats: Stats, bot: BotStats) -> None:
     _show_results("By role", bot.roles, field.roles)
     _show_results("By contract", _by_contract(bot), _by_contract(field))
     _show_results("By seat", bot.places, field.places)
+    losses = [choice for choice in bot.choices if choice.difference < 0][:_CHOICES_LISTED]
+    listed = losses + [choice for choice in bot.choices if choice.difference >= 0][:_CHOICES_LISTED]
     _table(
-        "Passes with a hand that a rival called. A negative cost is a good pass",
-        ["The rival's call", ">Hands", ">Cost a hand", ">Cost a game"],
-        [[words(call), *_pass_cost(bot, [call])] for call in bot.passes],
+        "Its calls against a rival's with the same hand. A minus means that the rival did better",
+        ["Choice", ">Hands", ">Pence a hand", ">95%", ">In all"],
+        [[*_choice_row(choice), pence(choice.difference * choice.hands, 0)] for choice in listed],
     )
+    if len(bot.choices) > len(listed):
+        print_result(f"These are the largest of {len(bot.choices):,}. For them all, add: --json", "dim")
     _show_conduct([bot])
     _show_leads(stats)
 
@@ -123,9 +135,10 @@ def _show_results(title: str, own: Mapping[str, Results], field: Mapping[str, Re
     )
 
 
-def _pass_cost(bot: BotStats, calls: Sequence[str]) -> list[str]:
-    hands, cost = sum(bot.passes[call].hands for call in calls), sum(bot.passes[call].cost for call in calls)
-    return [f"{hands:,.0f}", pence(cost / hands if hands else None), pence(cost / bot.hands)]
+def _choice_row(choice: Choice) -> list[str]:
+    own, other = (call_words(Call.parse(call)) for call in (choice.call, choice.rival_call))
+    what = f"{own} where {choice.rival} {other}"
+    return [what, f"{choice.hands:,}", pence(choice.difference), interval(choice.low, choice.high)]
 
 
 def _show_conduct(bots: Sequence[BotStats]) -> None:

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import NamedTuple
 
-from arena.bots.packaging.locate import locate
+from arena.bots.packaging.locate import locate, sample_bot
 from arena.bots.packaging.package import DamagedCopy, Package
 from arena.bots.packaging.starters import starter_folder
 from arena.competition.look_alikes import quizzes
@@ -131,7 +131,7 @@ class Prober:
 
     def _package(self, bot: Entrant | str) -> Package | None:
         if isinstance(bot, str):
-            return locate(str(starter_folder("python")) if bot == STARTER else bot)
+            return locate(str(starter_folder("python"))) if bot == STARTER else sample_bot(bot)
         try:
             return package_of(self._store, bot)
         except DamagedCopy:

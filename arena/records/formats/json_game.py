@@ -39,7 +39,7 @@ def from_json(fields: Mapping[str, Any]) -> GameRecord:
         leg=_number_if_any(fields.get("leg")) or 0,
         arm=_number_if_any(fields.get("arm")) or 0,
         players=field(fields, "players", lambda names: by_seat(text, "")(names) if names else (), ()),
-        seeds=_read_seeds(fields.get("seeds")),
+        seeds=read_seeds(fields.get("seeds")),
         penalties=_checked_penalties(finished, fields, faults),
         faults=tuple(faults),
         notes=tuple(field(fields, "notes", _read_notes, [])),
@@ -120,7 +120,7 @@ def _number_if_any(value: object) -> int | None:
         return None
 
 
-def _read_seeds(value: object) -> tuple[int, ...]:
+def read_seeds(value: object) -> tuple[int, ...]:
     seeds = value if isinstance(value, dict) else {}
     return tuple((_number_if_any(seeds.get(str(seat))) or 0) % 2**53 for seat in SEATS)
 

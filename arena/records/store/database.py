@@ -12,6 +12,7 @@ from arena.records.store import migrations
 from arena.systems import IS_UNIX
 
 FILE_NAME = "results.sqlite"
+TUNING_NAME = "tuning.json"  # what the folder of an `arena tune` has in place of a store
 LOCK_NAME = "run.lock"
 APPLICATION_ID = int.from_bytes(b"Solo", "big")
 _BUSY_SECONDS = 60

@@ -30,6 +30,7 @@ LADDER: list[tuple[str, ...]] = [
         "ALTER TABLE team ADD COLUMN details TEXT NOT NULL DEFAULT '{}'",
         "ALTER TABLE team ADD COLUMN enrolled_as TEXT",
         "ALTER TABLE tournament ADD COLUMN probe_secret TEXT",
+        "ALTER TABLE entrant ADD COLUMN params TEXT NOT NULL DEFAULT '{}'",
         """CREATE TABLE event (id INTEGER NOT NULL, time REAL NOT NULL, team INTEGER, what TEXT NOT NULL,
             detail TEXT NOT NULL, removed_team TEXT, PRIMARY KEY (id))""",
         """CREATE TABLE probe (quiz TEXT NOT NULL, bot TEXT NOT NULL, choices BLOB NOT NULL,

@@ -127,12 +127,19 @@ class Store:
             raise ArenaError(f"no bot called '{name}' is in these results. {suggest(name, known)}")
         return known[name]
 
-    def add_entrant(self, name: str, content_hash: str, is_substitute: bool = False) -> int:
+    def add_entrant(
+        self, name: str, content_hash: str, is_substitute: bool = False, params: str = "{}"
+    ) -> int:
         """Enters a bot, as the next version of any that has its name."""
         with self.transaction():
             version = 1 + ENTRANTS.count(self.db, "name = ?", name)
             return ENTRANTS.add(
-                self.db, name=name, version=version, content_hash=content_hash, is_substitute=is_substitute
+                self.db,
+                name=name,
+                version=version,
+                content_hash=content_hash,
+                is_substitute=is_substitute,
+                params=params,
             ).id
 
     def disqualify(self, entrant: int, reason: str) -> None:

@@ -32,6 +32,7 @@ class Entrant(NamedTuple):
     content_hash: str
     is_substitute: bool = False  # the house bot that takes a disqualified entrant's seats
     disqualified: str | None = None  # the reason
+    params: str = "{}"  # JSON: all the parameters that it played with
 
     @property
     def is_anchor(self) -> bool:

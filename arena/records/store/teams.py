@@ -138,6 +138,7 @@ class Teams:
         report: list[dict[str, Any]],
         is_accepted: bool,
         seconds: float | None = None,
+        params: str = "{}",
     ) -> None:
         """An accepted submission becomes the team's entry: a new version, or the one that has its files."""
         with self._store.transaction():
@@ -153,7 +154,9 @@ class Teams:
                     report, is_accepted = [*report, _failed("these files have been disqualified")], False
                 else:
                     entrant = (
-                        same[-1].id if same else self._store.add_entrant(team.name, submission.content_hash)
+                        same[-1].id
+                        if same
+                        else self._store.add_entrant(team.name, submission.content_hash, params=params)
                     )
                     if submission.received >= team.entered:  # or the team has chosen another since
                         self.choose(team, entrant, submission.received)

@@ -20,6 +20,12 @@ $(GENERATED).pb.h: $(PROTO)
 	mkdir -p build
 	protoc -Iproto --cpp_out=build --grpc_out=build --plugin=protoc-gen-grpc="$$(command -v grpc_cpp_plugin)" $<
 
-.PHONY: clean
+build/strategy_test: tests/strategy_test.cpp $(filter-out build/main.o,$(OBJECTS))
+	$(CXX) $(CPPFLAGS) -I. $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+.PHONY: test clean
+test: build/strategy_test
+	$<
+
 clean:
 	rm -rf bot build

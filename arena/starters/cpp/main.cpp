@@ -5,19 +5,20 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <unordered_map>
 
 #include "soloarena/v1/arena.grpc.pb.h"
 #include "strategy.h"
 
-static void Answer(const pb::Decision& decision, pb::Answer& answer) {
-  answer.set_game_id(decision.game_id());
-  switch (decision.kind()) {
+static void Answer(const View& view, pb::Answer& answer) {
+  answer.set_game_id(view.decision.game_id());
+  switch (view.decision.kind()) {
     case pb::DECISION_KIND_CALL:
-      return answer.set_call(ChooseCall(decision, *answer.mutable_note()));
+      return answer.set_call(ChooseCall(view, *answer.mutable_note()));
     case pb::DECISION_KIND_TRUMPS:
-      return answer.set_trumps(ChooseTrumps(decision));
+      return answer.set_trumps(ChooseTrumps(view));
     default:
-      return answer.set_card(ChooseCard(decision));
+      return answer.set_card(ChooseCard(view));
   }
 }
 
@@ -37,13 +38,17 @@ int main() {
   if (const char* token = std::getenv("ARENA_TOKEN")) request.mutable_hello()->set_token(token);
   stream->Write(request);
 
+  std::unordered_map<uint32_t, View> games;
   for (pb::PlayResponse response; stream->Read(&response);) {
     const pb::Batch& batch = response.batch();
+    for (const pb::Ending& ending : batch.endings()) games.erase(ending.game_id());
     if (batch.decisions().empty()) continue;
     request.Clear();
     pb::Answers& reply = *request.mutable_answers();
     reply.set_batch_id(batch.batch_id());
-    for (const pb::Decision& decision : batch.decisions()) Answer(decision, *reply.add_answers());
+    for (const pb::Decision& decision : batch.decisions()) {
+      Answer(games[decision.game_id()].Hear(decision), *reply.add_answers());
+    }
     stream->Write(request);
   }
 

@@ -1,9 +1,14 @@
-// The whole strategy. proto/soloarena/v1/arena.proto describes every field of a Decision.
-// Protobuf gives a list of enums as a list of ints.
+// The whole strategy. proto/soloarena/v1/arena.proto describes every field of view.decision,
+// and view.h adds the whole game so far.
 
 #include "strategy.h"
 
+#include <google/protobuf/struct.pb.h>
+#include <google/protobuf/util/json_util.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -11,40 +16,33 @@ namespace {
 
 constexpr int kKing = 13;
 
-int SuitOf(int card) { return card / 16; }
-
-int RankOf(int card) { return card % 16; }
-
-bool Contains(const google::protobuf::RepeatedField<int>& list, int item) {
-  return std::find(list.begin(), list.end(), item) != list.end();
+// The arena gives the [params] of bot.toml. The other value serves when you start the bot yourself.
+double Param(const std::string& key, double otherwise) {
+  static const google::protobuf::Struct params = [] {
+    const char* given = std::getenv("ARENA_PARAMS");
+    google::protobuf::Struct read;
+    if (!google::protobuf::util::JsonStringToMessage(given ? given : "{}", &read).ok()) {
+      throw std::runtime_error("ARENA_PARAMS is not JSON");
+    }
+    return read;
+  }();
+  return params.fields().count(key) ? params.fields().at(key).number_value() : otherwise;
 }
 
-int Length(const pb::Decision& view, int suit) {
-  const auto& hand = view.hand();
+int Length(const View& view, int suit) {
+  const auto& hand = view.decision.hand();
   return std::count_if(hand.begin(), hand.end(), [&](int card) { return SuitOf(card) == suit; });
-}
-
-bool Beats(int card, int best, int trumps) {
-  return SuitOf(card) == SuitOf(best) ? RankOf(card) > RankOf(best) : SuitOf(card) == trumps;
-}
-
-// The seat and the card that hold the trick so far.
-std::pair<int, int> Winning(const pb::Decision& view) {
-  int best = 0;
-  for (int place = 1; place < view.trick_size(); ++place) {
-    if (Beats(view.trick(place), view.trick(best), view.trumps())) best = place;
-  }
-  return {(view.leader() - 1 + best) % 4 + 1, view.trick(best)};
 }
 
 }  // namespace
 
 // Counts aces, kings and long trumps, and calls what they are worth.
-pb::Call ChooseCall(const pb::Decision& view, std::string& note) {
-  int tricks = std::max(0, Length(view, SuitOf(view.turn_up())) - 3);
-  for (int card : view.hand()) tricks += RankOf(card) >= kKing;
-  for (auto [call, needed] : {std::pair{pb::CALL_SOLO, 6}, {pb::CALL_ACCEPT, 3}, {pb::CALL_PROPOSE, 4}}) {
-    if (tricks >= needed && Contains(view.legal_calls(), call)) {
+pb::Call ChooseCall(const View& view, std::string& note) {
+  int tricks = std::max(0, Length(view, SuitOf(view.turn_up)) - 3);
+  for (int card : view.decision.hand()) tricks += RankOf(card) >= kKing;
+  const std::pair solo{pb::CALL_SOLO, Param("solo_tricks", 6)};
+  for (auto [call, needed] : {solo, {pb::CALL_ACCEPT, 3.0}, {pb::CALL_PROPOSE, 4.0}}) {
+    if (tricks >= needed && Contains(view.decision.legal_calls(), call)) {
       note = "expects " + std::to_string(tricks) + " tricks";
       return call;
     }
@@ -53,25 +51,26 @@ pb::Call ChooseCall(const pb::Decision& view, std::string& note) {
 }
 
 // Names the longest suit, after an abundance.
-pb::Suit ChooseTrumps(const pb::Decision& view) {
+pb::Suit ChooseTrumps(const View& view) {
   const auto is_shorter = [&](int a, int b) { return Length(view, a) < Length(view, b); };
-  return pb::Suit(*std::max_element(view.legal_trumps().begin(), view.legal_trumps().end(), is_shorter));
+  const auto& suits = view.decision.legal_trumps();
+  return pb::Suit(*std::max_element(suits.begin(), suits.end(), is_shorter));
 }
 
 // Wins the trick as cheaply as it can, unless an ally has it or nobody wants it.
-pb::Card ChooseCard(const pb::Decision& view) {
-  const auto cost = [&](int card) { return std::pair{SuitOf(card) == view.trumps(), RankOf(card)}; };
-  std::vector<int> cards(view.legal_cards().begin(), view.legal_cards().end());
+pb::Card ChooseCard(const View& view) {
+  const auto cost = [&](int card) { return std::pair{SuitOf(card) == view.decision.trumps(), RankOf(card)}; };
+  std::vector<int> cards(view.decision.legal_cards().begin(), view.decision.legal_cards().end());
   std::stable_sort(cards.begin(), cards.end(), [&](int a, int b) { return cost(a) < cost(b); });
-  if (view.trumps() == pb::SUIT_UNSPECIFIED) return pb::Card(cards.front());  // a misère
-  if (view.trick().empty()) {
+  if (view.decision.trumps() == pb::SUIT_UNSPECIFIED) return pb::Card(cards.front());  // a misère
+  if (view.decision.trick().empty()) {
     const auto is_lower = [](int a, int b) { return RankOf(a) < RankOf(b); };
     return pb::Card(*std::max_element(cards.begin(), cards.end(), is_lower));
   }
-  const auto [seat, best] = Winning(view);
-  const bool is_ally = Contains(view.declarers(), seat) == Contains(view.declarers(), view.seat());
+  const auto [seat, best] = view.Winning();
+  const bool is_ally = Contains(view.Allies(), seat);
   for (int card : cards) {
-    if (!is_ally && Beats(card, best, view.trumps())) return pb::Card(card);
+    if (!is_ally && view.Beats(card, best)) return pb::Card(card);
   }
   return pb::Card(cards.front());
 }

@@ -2,10 +2,8 @@
 
 #include <string>
 
-#include "soloarena/v1/arena.pb.h"
+#include "view.h"
 
-namespace pb = soloarena::v1;
-
-pb::Call ChooseCall(const pb::Decision& view, std::string& note);
-pb::Suit ChooseTrumps(const pb::Decision& view);
-pb::Card ChooseCard(const pb::Decision& view);
+pb::Call ChooseCall(const View& view, std::string& note);
+pb::Suit ChooseTrumps(const View& view);
+pb::Card ChooseCard(const View& view);

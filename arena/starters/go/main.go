@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"log"
 	"os"
@@ -19,6 +20,11 @@ func main() {
 	address := os.Getenv("ARENA_ADDRESS")
 	if address == "" {
 		log.Fatal("ARENA_ADDRESS is not set. The arena starts this bot: try `arena check .`")
+	}
+	if given := os.Getenv("ARENA_PARAMS"); given != "" {
+		if err := json.Unmarshal([]byte(given), &params); err != nil {
+			log.Fatal(err)
+		}
 	}
 	if err := run(address); err != io.EOF {
 		log.Fatal(err)
@@ -39,18 +45,22 @@ func run(address string) error {
 	if err := stream.Send(&pb.PlayRequest{Message: &pb.PlayRequest_Hello{Hello: hello}}); err != nil {
 		return err
 	}
+	memory := Memory{}
 	for {
 		response, err := stream.Recv()
 		if err != nil {
 			return err
 		}
 		batch := response.GetBatch()
+		for _, ending := range batch.GetEndings() {
+			delete(memory, ending.GameId)
+		}
 		if len(batch.GetDecisions()) == 0 {
 			continue
 		}
 		reply := &pb.Answers{BatchId: batch.BatchId}
 		for _, decision := range batch.Decisions {
-			reply.Answers = append(reply.Answers, answer(decision))
+			reply.Answers = append(reply.Answers, answer(memory.View(decision)))
 		}
 		if err := stream.Send(&pb.PlayRequest{Message: &pb.PlayRequest_Answers{Answers: reply}}); err != nil {
 			return err
@@ -58,16 +68,16 @@ func run(address string) error {
 	}
 }
 
-func answer(decision *pb.Decision) *pb.Answer {
-	reply := &pb.Answer{GameId: decision.GameId}
-	switch decision.Kind {
+func answer(view *View) *pb.Answer {
+	reply := &pb.Answer{GameId: view.GameId}
+	switch view.Kind {
 	case pb.DecisionKind_DECISION_KIND_CALL:
-		call, note := chooseCall(decision)
+		call, note := chooseCall(view)
 		reply.Choice, reply.Note = &pb.Answer_Call{Call: call}, note
 	case pb.DecisionKind_DECISION_KIND_TRUMPS:
-		reply.Choice = &pb.Answer_Trumps{Trumps: chooseTrumps(decision)}
+		reply.Choice = &pb.Answer_Trumps{Trumps: chooseTrumps(view)}
 	case pb.DecisionKind_DECISION_KIND_CARD:
-		reply.Choice = &pb.Answer_Card{Card: chooseCard(decision)}
+		reply.Choice = &pb.Answer_Card{Card: chooseCard(view)}
 	}
 	return reply
 }

@@ -1,4 +1,5 @@
-// The whole strategy. proto/soloarena/v1/arena.proto describes every field of a Decision.
+// The whole strategy. A View has the fields of a Decision in proto/soloarena/v1/arena.proto,
+// and view.go adds the whole game so far.
 
 package main
 
@@ -11,22 +12,28 @@ import (
 
 const king = 13
 
-// The calls that it makes, best first, and the tricks that it wants for each.
-var ambitions = []struct {
+// The arena gives the [params] of bot.toml. The value here serves when you start the bot yourself.
+var params = struct {
+	SoloTricks float64 `json:"solo_tricks"`
+}{SoloTricks: 6}
+
+// A call, and the tricks that it needs.
+type ambition struct {
 	call   pb.Call
-	needed int
-}{{pb.Call_CALL_SOLO, 6}, {pb.Call_CALL_ACCEPT, 3}, {pb.Call_CALL_PROPOSE, 4}}
+	needed float64
+}
 
 // chooseCall counts aces, kings and long trumps, and calls what they are worth.
-func chooseCall(view *pb.Decision) (call pb.Call, note string) {
+func chooseCall(view *View) (call pb.Call, note string) {
 	tricks := max(0, length(view, suit(view.TurnUp))-3)
 	for _, card := range view.Hand {
 		if rank(card) >= king {
 			tricks++
 		}
 	}
+	ambitions := []ambition{{pb.Call_CALL_SOLO, params.SoloTricks}, {pb.Call_CALL_ACCEPT, 3}, {pb.Call_CALL_PROPOSE, 4}}
 	for _, ambition := range ambitions {
-		if tricks >= ambition.needed && slices.Contains(view.LegalCalls, ambition.call) {
+		if float64(tricks) >= ambition.needed && slices.Contains(view.LegalCalls, ambition.call) {
 			return ambition.call, fmt.Sprintf("expects %d tricks", tricks)
 		}
 	}
@@ -34,12 +41,12 @@ func chooseCall(view *pb.Decision) (call pb.Call, note string) {
 }
 
 // chooseTrumps names the longest suit, after an abundance.
-func chooseTrumps(view *pb.Decision) pb.Suit {
+func chooseTrumps(view *View) pb.Suit {
 	return slices.MaxFunc(view.LegalTrumps, func(a, b pb.Suit) int { return length(view, a) - length(view, b) })
 }
 
 // chooseCard wins the trick as cheaply as it can, unless an ally has it or nobody wants it.
-func chooseCard(view *pb.Decision) pb.Card {
+func chooseCard(view *View) pb.Card {
 	cost := func(card pb.Card) int {
 		if suit(card) == view.Trumps {
 			return rank(card) + 16
@@ -54,35 +61,17 @@ func chooseCard(view *pb.Decision) pb.Card {
 	if len(view.Trick) == 0 {
 		return slices.MaxFunc(cards, func(a, b pb.Card) int { return rank(a) - rank(b) })
 	}
-	seat, best := winning(view)
-	isAlly := slices.Contains(view.Declarers, seat) == slices.Contains(view.Declarers, view.Seat)
+	best := view.Winning()
+	isAlly := slices.Contains(view.Allies(), best.Seat)
 	for _, card := range cards {
-		if !isAlly && beats(card, best, view.Trumps) {
+		if !isAlly && beats(card, best.Card, view.Trumps) {
 			return card
 		}
 	}
 	return cards[0]
 }
 
-// winning gives the seat and the card that hold the trick so far.
-func winning(view *pb.Decision) (pb.Seat, pb.Card) {
-	best := 0
-	for place, card := range view.Trick {
-		if beats(card, view.Trick[best], view.Trumps) {
-			best = place
-		}
-	}
-	return (view.Leader-1+pb.Seat(best))%4 + 1, view.Trick[best]
-}
-
-func beats(card, best pb.Card, trumps pb.Suit) bool {
-	if suit(card) == suit(best) {
-		return rank(card) > rank(best)
-	}
-	return suit(card) == trumps
-}
-
-func length(view *pb.Decision, of pb.Suit) (cards int) {
+func length(view *View, of pb.Suit) (cards int) {
 	for _, card := range view.Hand {
 		if suit(card) == of {
 			cards++
@@ -90,7 +79,3 @@ func length(view *pb.Decision, of pb.Suit) (cards int) {
 	}
 	return cards
 }
-
-func suit(card pb.Card) pb.Suit { return pb.Suit(card / 16) }
-
-func rank(card pb.Card) int { return int(card % 16) }

@@ -6,6 +6,7 @@ import grpc from "@grpc/grpc-js";
 import loader from "@grpc/proto-loader";
 
 import * as strategy from "./strategy.js";
+import { Memory } from "./view.js";
 
 const address = process.env.ARENA_ADDRESS;
 if (!address) {
@@ -29,12 +30,15 @@ const choosers = {
   DECISION_KIND_CARD: strategy.play,
 };
 
+const memory = new Memory();
+
 function answer(decision) {
-  return { gameId: decision.gameId, ...choosers[decision.kind](decision) };
+  return { gameId: decision.gameId, ...choosers[decision.kind](memory.view(decision)) };
 }
 
 const stream = referee.Play();
 stream.on("data", ({ batch }) => {
+  batch?.endings.forEach((ending) => memory.forget(ending.gameId));
   if (batch?.decisions.length) {
     stream.write({ answers: { batchId: batch.batchId, answers: batch.decisions.map(answer) } });
   }

@@ -1,6 +1,8 @@
 """A Solo Whist bot. `call` and `play` are the whole strategy."""
 
-from arena.sdk import KING, Bot, Call, Card, View, run
+from arena.sdk import KING, Bot, Call, Card, View, params, run
+
+PARAMS = params(solo_tricks=6)  # the [params] of bot.toml come before the values here
 
 
 class MyBot(Bot):
@@ -8,7 +10,7 @@ class MyBot(Bot):
         """Counts aces, kings and long trumps, and calls what they are worth."""
         trumps = view.holding(view.turn_up.suit)
         tricks = sum(card.rank >= KING for card in view.hand) + max(0, len(trumps) - 3)
-        for call, needed in ((Call.SOLO, 6), (Call.ACCEPT, 3), (Call.PROPOSE, 4)):
+        for call, needed in ((Call.SOLO, PARAMS["solo_tricks"]), (Call.ACCEPT, 3), (Call.PROPOSE, 4)):
             if tricks >= needed and call in view.legal_calls:
                 view.note = f"expects {tricks} tricks"
                 return call

@@ -1,5 +1,9 @@
 # The whole strategy. The input of call, trumps and play is a Decision, and
 # proto/soloarena/v1/arena.proto describes its fields. Enums are names such as "CARD_SQ" and "SUIT_SPADES".
+# The bridge adds the whole game so far: .calls, .plays, .tricks, .voids, .outstanding and .allies.
+
+# The arena gives the [params] of bot.toml. The value here serves when you start the bot yourself.
+def params: {solo_tricks: 6} + (env.ARENA_PARAMS // "{}" | fromjson);
 
 # The suit's letter, of a card or of a suit.
 def suit: .[5:6];
@@ -10,22 +14,17 @@ def includes($item): any(.[]; . == $item);
 def beats($best; $trumps):
     if suit == ($best | suit) then rank > ($best | rank) else suit == $trumps end;
 
-# The card that holds a trick so far.
-def strongest($trumps):
-    reduce .[] as $card (first; . as $best | if $card | beats($best; $trumps) then $card else $best end);
-
-# The seat that is so many places to the left of this one.
-def left($places):
-    . as $seat
-    | ["SEAT_NORTH", "SEAT_EAST", "SEAT_SOUTH", "SEAT_WEST"]
-    | .[(index($seat) + $places) % 4];
+# The seat and the card that hold the trick so far.
+def winning($trumps):
+    .plays[-(.trick | length):]
+    | reduce .[] as $play (first; .card as $best | if $play.card | beats($best; $trumps) then $play else . end);
 
 # Counts aces, kings and long trumps, and calls what they are worth.
 def call:
     ([.hand[] | select(rank >= 13)] | length) as $honours
     | ($honours + ([0, held(.turn_up | suit) - 3] | max)) as $tricks
     | [
-        (["CALL_SOLO", 6], ["CALL_ACCEPT", 3], ["CALL_PROPOSE", 4]) as [$call, $needed]
+        (["CALL_SOLO", params.solo_tricks], ["CALL_ACCEPT", 3], ["CALL_PROPOSE", 4]) as [$call, $needed]
         | select($tricks >= $needed and (.legal_calls | includes($call)))
         | {call: $call, note: "expects \($tricks) tricks"}
     ][0] // {call: "CALL_PASS"};
@@ -41,11 +40,8 @@ def play:
     | if .trumps == "SUIT_UNSPECIFIED" then $cards[0]  # a misère
       elif .trick == [] then $cards | min_by(-rank)
       else
-        (.trick | strongest($trumps)) as $best
-        | (.trick | index($best)) as $place
-        | (.leader | left($place)) as $winner
-        | .seat as $seat
-        | (.declarers | includes($winner) == includes($seat)) as $is_ally
+        winning($trumps) as {seat: $winner, card: $best}
+        | (.allies | includes($winner)) as $is_ally
         | ($cards | map(select(beats($best; $trumps) and ($is_ally | not))) | first) // $cards[0]
       end
     | {card: .};

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.bots.packaging.locate import locate
-from arena.errors import ArenaError
+from arena.bots.packaging.parameters import changed
+from arena.errors import ArenaError, suggest
 from arena.records.store import Round, RunKind
 from arena.referee.conditions import PlayConditions
 from arena.tournament.kinds.run import Run
@@ -18,6 +19,7 @@ from arena.workers.jobs import Pool
 
 if TYPE_CHECKING:
     from arena.analysis.ratings.comparison import Comparison
+    from arena.analysis.ratings.sequential import Estimate
 
 DEFAULT_FIELD = ("steady", "bold", "novice")
 
@@ -35,6 +37,9 @@ def comparison_plan(options: RunOptions, margin: float) -> Plan:
         rivals, label = (names, ("new", "old")[place]) if place < 2 else (names[2:], str(place - 1))
         if rivals.count(package.name) > 1:
             packages[place] = replace(package, name=f"{package.name} ({label})")
+    for name, values in options.params.items():
+        for place in _places_called(name, names, [package.name for package in packages]):
+            packages[place] = changed(packages[place], values)
     # A substitute in either chair would be compared in its place, so faults are only paid for.
     conditions = options.overridden_by(RunOptions(limits={"disqualify_percent": 100})).conditions()
     return Plan(
@@ -45,6 +50,20 @@ def comparison_plan(options: RunOptions, margin: float) -> Plan:
         options.machines(),
         RunKind.COMPARISON,
     )
+
+
+def _places_called(name: str, names: list[str], labels: list[str]) -> list[int]:
+    """NEW or OLD comes before a companion of the same name."""
+    places = [place for place, known in enumerate(names) if known == name]
+    if places[:2] == [0, 1]:
+        raise ArenaError(
+            f"NEW and OLD are both called '{name}'. Write --param new.KEY=VALUE, or old.KEY=VALUE."
+        )
+    others = {"new": 0, "old": 1} | {label: place for place, label in enumerate(labels)}
+    if not places and name not in others:
+        advice = suggest(name, dict.fromkeys([*names, "new", "old"]))
+        raise ArenaError(f"a parameter is set for '{name}', but no bot here is called that. {advice}")
+    return [place for place in places if place < 2] or places or [others[name]]
 
 
 class ComparisonRun(Run):
@@ -60,6 +79,24 @@ class ComparisonRun(Run):
 
         return comparison_of(self.store, Settings.of(self.store).margin)
 
+    def estimate(self) -> "Estimate":
+        from arena.analysis.ratings.comparison import estimate_of
+
+        return estimate_of(self.store, Settings.of(self.store).margin)
+
+    def require_extendable(self) -> None:
+        """Its interval holds at every board, so it may go on for as long as it has no verdict."""
+        if not self.is_over():
+            raise ArenaError(
+                f"the comparison is not finished. Finish it with: arena resume {self.store.folder}"
+            )
+        if (verdict := self.estimate().verdict) != "undecided":
+            raise ArenaError(
+                f"this comparison has its verdict, which is '{verdict}'. "
+                f"Only an undecided one can be extended. "
+                "To measure again, start a new one."
+            )
+
     def unfinished(self) -> str | None:
         return None if self.is_over() else "Unfinished: this comparison has not been played to its end."
 
@@ -69,16 +106,16 @@ class ComparisonRun(Run):
     def play(self, conditions: PlayConditions, pool: Pool, observer: Observer) -> None:
         from arena.analysis.ratings.sequential import FIRST_LOOK, Verdict
 
-        store, round_ = self.store, self.store.rounds()[0]
+        store, round_ = self.store, self.store.rounds()[-1]
         runner = RoundRunner(store, self.seating(round_), conditions, pool, observer)
-        observer.begin(round_, store.boards_played())
-        estimate = self.comparison().estimate
+        observer.begin(round_, store.boards_played(round_))
+        estimate = self.estimate()
         if estimate.boards:
             observer.estimate(estimate)
         while estimate.verdict is Verdict.UNDECIDED and not runner.is_done:
             # Small blocks give an early answer, and each costs 32 process starts, so they grow.
             if runner.step(largest_block=max(FIRST_LOOK, estimate.boards // 2)):
-                before, estimate = estimate, self.comparison().estimate
+                before, estimate = estimate, self.estimate()
                 if estimate != before:  # a block may come in ahead of its turn
                     observer.estimate(estimate)
         store.reveal(round_)

@@ -57,7 +57,8 @@ class Run:
     def require_extendable(self) -> None:
         """Raises the reason why `arena extend` cannot add boards to this run, if there is one."""
         raise ArenaError(
-            f"{self.store.folder} is a {self.store.kind}, and only a tournament can be extended."
+            f"{self.store.folder} is a {self.store.kind}, and only a tournament or a comparison can be "
+            f"extended."
         )
 
     def comparison(self) -> "Comparison | None":

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from arena.bots.packaging.locate import SAMPLE_BOTS, locate
+from arena.bots.packaging.locate import SAMPLE_BOTS, sample_bot
 from arena.bots.packaging.package import Package
 from arena.competition.runner import CompetitionRunner
 from arena.records.store import Store
@@ -33,8 +33,8 @@ _TABLES_AT_HOME = 8
 
 def _house_bots() -> dict[str, Callable[[], Package]]:
     return {
-        name: partial(locate, name)
-        for name in sorted(SAMPLE_BOTS, key=lambda name: name in ("random", "champion"))
+        name: partial(sample_bot, name)
+        for name in sorted(SAMPLE_BOTS, key=lambda name: name in ("random", "scholar", "champion"))
         if name != "champion" or find_spec("numba")
     }
 
@@ -82,16 +82,15 @@ async def serve_competition(
 
 
 async def serve_card_table(
-    listener: socket.socket, own: Mapping[str, str], conditions: PlayConditions
+    listener: socket.socket, own: Mapping[str, Callable[[], Package]], conditions: PlayConditions
 ) -> None:
-    """`own` has what the author typed for each of his bots. It is read again for every table."""
+    """`own` finds each of the author's bots. They are read again for every table."""
 
     async def page(request: Request) -> Response:
         name = "rules.html" if request.url.path == "/rules.html" else "play.html"
         return HTMLResponse(render(name, "Solo Whist", None, is_alone=True, rules=conditions.rules))
 
-    bots: dict[str, Callable[[], Package]] = {name: partial(locate, text) for name, text in own.items()}
-    bots |= {name: find for name, find in _house_bots().items() if name not in bots}
+    bots = {**own, **{name: find for name, find in _house_bots().items() if name not in own}}
     async with trio.open_nursery() as nursery:
         room = CardRoom(lambda: Offer(bots, conditions, _TABLES_AT_HOME, is_at_home=True), nursery)
         await serve_routes(

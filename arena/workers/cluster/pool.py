@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from threading import Event
 from typing import Any
 
@@ -144,9 +145,9 @@ class ClusterPool:
             return self._prepared(job, member)
         assert isinstance(job, Block)
         # Every worker sees each bot start once, so that what a machine lacks never becomes a bot's fault.
-        prepared = [
-            self._prepared(StartupCheck(bot, job.conditions), member) for bot in job.packages.values()
-        ]
+        # The values that a trial tries may be the very ones that stop it from starting.
+        bots = [bot if job.only_leg is None else replace(bot, changes={}) for bot in job.packages.values()]
+        prepared = [self._prepared(StartupCheck(bot, job.conditions), member) for bot in bots]
         return self._task(member, cluster_tasks.play, pickle.dumps(job), self._topic, *prepared)
 
     def _prepared(self, check: StartupCheck, member: Member) -> Future:

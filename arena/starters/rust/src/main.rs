@@ -1,18 +1,25 @@
 //! Talks to the referee. The strategy is in `strategy.rs`.
 
 mod strategy;
+mod view;
 
 mod pb {
     tonic::include_proto!("soloarena.v1");
 }
 
-use std::{env, error::Error};
+use std::{env, error::Error, sync::LazyLock};
 
 use pb::referee_service_client::RefereeServiceClient;
-use pb::{Answer, Answers, Decision, DecisionKind, Hello, PlayRequest};
+use pb::{Answer, Answers, DecisionKind, Hello, PlayRequest};
 use pb::{answer::Choice, play_request, play_response};
 use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
 use tonic::transport::Endpoint;
+use view::{Memory, View};
+
+static PARAMS: LazyLock<serde_json::Value> = LazyLock::new(|| {
+    let given = env::var("ARENA_PARAMS").unwrap_or("{}".into());
+    serde_json::from_str(&given).expect("ARENA_PARAMS is JSON")
+});
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn Error>> {
@@ -33,29 +40,32 @@ async fn main() -> Result<(), Box<dyn Error>> {
     });
     let mut responses = referee.play(requests).await?.into_inner();
 
+    let mut memory = Memory::default();
     while let Some(response) = responses.message().await? {
-        match response.message {
-            Some(play_response::Message::Batch(batch)) if !batch.decisions.is_empty() => {
-                outbox.send(play_request::Message::Answers(Answers {
-                    batch_id: batch.batch_id,
-                    answers: batch.decisions.iter().map(answer).collect(),
-                }))?;
-            }
-            _ => {}
+        let Some(play_response::Message::Batch(batch)) = response.message else {
+            continue;
+        };
+        batch.endings.iter().for_each(|ending| memory.forget(ending.game_id));
+        if !batch.decisions.is_empty() {
+            let decisions = batch.decisions.into_iter();
+            outbox.send(play_request::Message::Answers(Answers {
+                batch_id: batch.batch_id,
+                answers: decisions.map(|decision| answer(memory.view(decision))).collect(),
+            }))?;
         }
     }
     Ok(())
 }
 
-fn answer(decision: &Decision) -> Answer {
+fn answer(view: &View) -> Answer {
     let mut note = String::new();
-    let choice = match decision.kind() {
-        DecisionKind::Call => Choice::Call(strategy::call(decision, &mut note).into()),
-        DecisionKind::Trumps => Choice::Trumps(strategy::trumps(decision).into()),
-        _ => Choice::Card(strategy::play(decision).into()),
+    let choice = match view.kind() {
+        DecisionKind::Call => Choice::Call(strategy::call(view, &mut note).into()),
+        DecisionKind::Trumps => Choice::Trumps(strategy::trumps(view).into()),
+        _ => Choice::Card(strategy::play(view).into()),
     };
     Answer {
-        game_id: decision.game_id,
+        game_id: view.game_id,
         choice: Some(choice),
         note,
     }

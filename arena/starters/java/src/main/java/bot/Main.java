@@ -3,6 +3,8 @@ package bot;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.StatusException;
+import java.util.HashMap;
+import java.util.Map;
 import soloarena.v1.Answer;
 import soloarena.v1.Answers;
 import soloarena.v1.Batch;
@@ -13,6 +15,8 @@ import soloarena.v1.RefereeServiceGrpc;
 
 /** Talks to the referee. The strategy is in {@link Strategy}. */
 public final class Main {
+  private static final Map<Integer, View> GAMES = new HashMap<>();
+
   public static void main(String[] arguments) throws InterruptedException, StatusException {
     String address = System.getenv("ARENA_ADDRESS");
     if (address == null) {
@@ -28,6 +32,7 @@ public final class Main {
 
       for (var response = stream.read(); response != null; response = stream.read()) {
         Batch batch = response.getBatch();
+        batch.getEndingsList().forEach(ending -> GAMES.remove(ending.getGameId()));
         if (batch.getDecisionsCount() > 0) {
           var reply = Answers.newBuilder().setBatchId(batch.getBatchId());
           batch.getDecisionsList().forEach(decision -> reply.addAnswers(answer(decision)));
@@ -40,11 +45,12 @@ public final class Main {
   }
 
   private static Answer.Builder answer(Decision decision) {
+    View view = GAMES.computeIfAbsent(decision.getGameId(), id -> new View()).hear(decision);
     var answer = Answer.newBuilder().setGameId(decision.getGameId());
     return switch (decision.getKind()) {
-      case DECISION_KIND_CALL -> answer.setCall(Strategy.call(decision, answer::setNote));
-      case DECISION_KIND_TRUMPS -> answer.setTrumps(Strategy.trumps(decision));
-      default -> answer.setCard(Strategy.play(decision));
+      case DECISION_KIND_CALL -> answer.setCall(Strategy.call(view, answer::setNote));
+      case DECISION_KIND_TRUMPS -> answer.setTrumps(Strategy.trumps(view));
+      default -> answer.setCard(Strategy.play(view));
     };
   }
 }

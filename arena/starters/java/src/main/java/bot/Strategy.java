@@ -1,33 +1,40 @@
 package bot;
 
+import static bot.View.rank;
+import static bot.View.suit;
 import static java.util.Comparator.comparing;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import soloarena.v1.Call;
 import soloarena.v1.Card;
-import soloarena.v1.Decision;
-import soloarena.v1.Seat;
 import soloarena.v1.Suit;
 
-/** The whole strategy. proto/soloarena/v1/arena.proto describes every field of a Decision. */
+/**
+ * The whole strategy. proto/soloarena/v1/arena.proto describes every field of {@code view.decision}, and
+ * {@link View} adds the whole game so far.
+ */
 final class Strategy {
-  private record Ambition(Call call, int needed) {}
+  private record Ambition(Call call, double needed) {}
 
+  private static final JsonObject PARAMS =
+      JsonParser.parseString(System.getenv().getOrDefault("ARENA_PARAMS", "{}")).getAsJsonObject();
   private static final int KING = 13;
   private static final List<Ambition> AMBITIONS =
       List.of(
-          new Ambition(Call.CALL_SOLO, 6),
+          new Ambition(Call.CALL_SOLO, param("solo_tricks", 6)),
           new Ambition(Call.CALL_ACCEPT, 3),
           new Ambition(Call.CALL_PROPOSE, 4));
 
   /** Counts aces, kings and long trumps, and calls what they are worth. */
-  static Call call(Decision view, Consumer<String> note) {
-    long honours = view.getHandList().stream().filter(card -> rank(card) >= KING).count();
-    long tricks = honours + Math.max(0, length(view, suit(view.getTurnUp())) - 3);
+  static Call call(View view, Consumer<String> note) {
+    long honours = view.decision.getHandList().stream().filter(card -> rank(card) >= KING).count();
+    long tricks = honours + Math.max(0, length(view, suit(view.turnUp)) - 3);
     for (Ambition ambition : AMBITIONS) {
-      if (tricks >= ambition.needed() && view.getLegalCallsList().contains(ambition.call())) {
+      if (tricks >= ambition.needed() && view.decision.getLegalCallsList().contains(ambition.call())) {
         note.accept("expects " + tricks + " tricks");
         return ambition.call();
       }
@@ -36,46 +43,36 @@ final class Strategy {
   }
 
   /** Names the longest suit, after an abundance. */
-  static Suit trumps(Decision view) {
-    return Collections.max(view.getLegalTrumpsList(), comparing(suit -> length(view, suit)));
+  static Suit trumps(View view) {
+    return Collections.max(view.decision.getLegalTrumpsList(), comparing(suit -> length(view, suit)));
   }
 
   /** Wins the trick as cheaply as it can, unless an ally has it or nobody wants it. */
-  static Card play(Decision view) {
-    Suit trumps = view.getTrumps();
+  static Card play(View view) {
+    Suit trumps = view.decision.getTrumps();
     List<Card> cards =
-        view.getLegalCardsList().stream()
-            .sorted(comparing((Card card) -> suit(card) == trumps).thenComparing(Strategy::rank))
+        view.decision.getLegalCardsList().stream()
+            .sorted(comparing((Card card) -> suit(card) == trumps).thenComparing(View::rank))
             .toList();
     if (trumps == Suit.SUIT_UNSPECIFIED) {
       return cards.get(0); // a misère
     }
-    List<Card> trick = view.getTrickList();
-    if (trick.isEmpty()) {
-      return Collections.max(cards, comparing(Strategy::rank));
+    View.Played best = view.winning();
+    if (best == null) {
+      return Collections.max(cards, comparing(View::rank));
     }
-    Card best = trick.stream().reduce((held, next) -> beats(next, held, trumps) ? next : held).get();
-    Seat seat = Seat.forNumber((view.getLeaderValue() - 1 + trick.indexOf(best)) % 4 + 1);
-    List<Seat> declarers = view.getDeclarersList();
-    if (declarers.contains(seat) == declarers.contains(view.getSeat())) {
+    if (view.allies().contains(best.seat())) {
       return cards.get(0);
     }
-    return cards.stream().filter(card -> beats(card, best, trumps)).findFirst().orElse(cards.get(0));
+    return cards.stream().filter(card -> view.beats(card, best.card())).findFirst().orElse(cards.get(0));
   }
 
-  private static boolean beats(Card card, Card best, Suit trumps) {
-    return suit(card) == suit(best) ? rank(card) > rank(best) : suit(card) == trumps;
+  /** The arena gives the [params] of bot.toml. The other value serves when you start the bot yourself. */
+  private static double param(String key, double otherwise) {
+    return PARAMS.has(key) ? PARAMS.get(key).getAsDouble() : otherwise;
   }
 
-  private static long length(Decision view, Suit suit) {
-    return view.getHandList().stream().filter(card -> suit(card) == suit).count();
-  }
-
-  private static Suit suit(Card card) {
-    return Suit.forNumber(card.getNumber() / 16);
-  }
-
-  private static int rank(Card card) {
-    return card.getNumber() % 16;
+  private static long length(View view, Suit suit) {
+    return view.decision.getHandList().stream().filter(card -> suit(card) == suit).count();
   }
 }

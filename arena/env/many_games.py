@@ -1,0 +1,67 @@
+"""The games behind a `VectorEnv`. It is compiled, and knows nothing of NumPy."""
+
+from typing import Final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
+from arena.env.writer import ObservationWriter, mark
+from arena.rules.calls import Move
+from arena.rules.dealing import deal_board, seat_seeds
+from arena.rules.game import Game
+from arena.rules.house import HouseRules
+from arena.rules.members import CALLS, CARDS, OVER, SEATS, SUITS
+
+MOVES: Final[tuple[Move, ...]] = (*CARDS, *CALLS, *SUITS)
+_NO_CARDS: Final = bytes(52)
+
+
+class ManyGames:
+    """Games that take the boards of one secret in order."""
+
+    def __init__(self, count: int, secret: str, rules: HouseRules) -> None:
+        self._secret = secret
+        self._rules = rules
+        self._writer = ObservationWriter()
+        self._dealt = count
+        self.boards = list(range(1, count + 1))
+        self.games = [self._game(board) for board in self.boards]
+
+    def apply(self, actions: bytes) -> list[int]:
+        """Makes a move in every game. Returns the numbers of those that it ends."""
+        ended = []
+        for number in range(len(self.games)):
+            game = self.games[number]
+            game.apply(MOVES[actions[number]])
+            if game.phase is OVER:
+                ended.append(number)
+        return ended
+
+    def deal_again(self, number: int) -> None:
+        self._dealt += 1
+        self.boards[number] = self._dealt
+        self.games[number] = self._game(self._dealt)
+
+    def observe(self) -> tuple[bytes, bytes, bytes]:
+        """The observations, legal masks and seats of those whose turn it is."""
+        seats = BytesWriter()
+        for game in self.games:
+            seat = game.turn
+            seats.append(seat)
+            self._writer.add(game.view(seat))
+        observations, legal = self._writer.take()
+        return observations, legal, seats.getvalue()
+
+    def hidden_hands(self) -> bytes:
+        out = BytesWriter()
+        for game in self.games:
+            for place in range(1, 4):
+                start: i64 = len(out)
+                out.write(_NO_CARDS)
+                mark(out, start, game.view(SEATS[(game.turn + place) % 4]).hand_mask)
+        return out.getvalue()
+
+    def _game(self, board: int) -> Game:
+        return Game(
+            deal_board(self._secret, board, self._rules.dealing), self._rules, seat_seeds(self._secret, board)
+        )

@@ -1,0 +1,4 @@
+from arena.sdk import run
+from sample_bots.scholar import Scholar
+
+run(Scholar())
