@@ -87,3 +87,39 @@ def test_an_analysts_pages(tmp_path):
     assert "Counter({" in python(blocks("analysis.md", "python")[0], tmp_path)
     (solving,) = blocks("solver.md", "python")
     assert python(solving, tmp_path) == solving.rpartition("# ")[2]
+
+
+@pytest.mark.slow
+def test_the_page_that_beats_steady(tmp_path):
+    first, opinion, tuning, last = blocks("improving.md", "sh")
+    assert "Worse" in shell(f"{first.strip()} --seed docs", tmp_path)
+    assert "my-bot" in shell(opinion, tmp_path)
+    manifest, tuned = blocks("improving.md", "toml")
+    for name, text in zip(("calls.py", "cards.py", "bot.py"), blocks("improving.md", "python"), strict=True):
+        (tmp_path / "my-bot" / name).write_text(text)
+    (tmp_path / "my-bot/bot.toml").write_text(manifest)
+    assert "fresh boards" in shell(f"{tuning.strip()} --boards 400", tmp_path)
+    (tmp_path / "my-bot/bot.toml").write_text(manifest.partition("[params]")[0] + tuned)
+    assert shell(f"{last.strip()} --seed docs", tmp_path).startswith("Better")
+
+
+@pytest.mark.slow
+def test_the_pages_on_parameters_and_environments(tmp_path):
+    assert "fresh boards" in shell(blocks("tuning.md", "sh")[0], tmp_path)
+    shell("arena run steady bold --boards 12 --out runs/first", tmp_path)
+    for program in [*blocks("environments.md", "python"), blocks("writing-a-bot.md", "python")[2]]:
+        python(program, tmp_path)
+
+
+@pytest.mark.slow
+def test_a_short_form_of_the_page_on_training(tmp_path):
+    (folder := tmp_path / "learner").mkdir()
+    for name, text in zip(("bot.py", "train.py"), blocks("training.md", "python"), strict=True):
+        (folder / name).write_text(text)
+    script = blocks("training.md", "sh")[0].replace("15000", "1000").replace("novice", "random")
+    said = shell(script, tmp_path)
+    first, *_, last = map(float, re.findall(r"([-+][\d.]+) pence a game more", said))
+    assert last > first + 20
+    assert "learner is ready to play" in said
+    assert "Better: learner" in said
+    assert (folder / "progress.png").read_bytes().startswith(b"\x89PNG")

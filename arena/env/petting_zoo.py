@@ -28,7 +28,7 @@ class SoloWhist(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *self.metadata["render_modes"]):  # type: ignore[misc]
             raise ValueError(f"render_mode must be 'ansi', 'human' or None, not {render_mode!r}")
         self.render_mode = render_mode
-        self.possible_agents = [f"player_{seat:d}" for seat in SEATS]
+        self.possible_agents = [f"player_{int(seat)}" for seat in SEATS]
         highest = np.ones(OBSERVATION_SIZE, np.uint8)
         highest[TRICK_NUMBER : TRICK_NUMBER + 52] = highest[TRICKS_WON : TRICKS_WON + 4] = 13
         highest[STAKES:] = 255

@@ -20,10 +20,9 @@ class NoMisere(Steady):
         return Call.PASS if (call := super().call(view)) is Call.MISERE else call
 
 
-class AlwaysAccepts(Steady):
+class GoesAlone(Steady):
     def call(self, view):
-        call = super().call(view)
-        return Call.ACCEPT if call is Call.PASS and Call.ACCEPT in view.legal_calls else call
+        return Call.SOLO if (call := super().call(view)) is Call.PROPOSE else call
 
 
 class LeadsItsBestTrump(Steady):
@@ -61,7 +60,7 @@ def compared(new, old, boards):
     ("leaky", "named"),
     [
         (NoMisere, "passed where OLD called misère"),
-        (AlwaysAccepts, "accepted where OLD passed"),
+        (GoesAlone, "called solo where OLD proposed"),
         (LeadsItsBestTrump, "the opening lead, defending a solo"),
         (NeverRuffsInDefence, "discarded where OLD trumped, defending a solo"),
         (KeepsHighCardsInMisere, "followed suit lower than OLD, playing a misère"),

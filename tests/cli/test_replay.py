@@ -86,7 +86,7 @@ def test_an_attached_bot_that_dies_can_attach_again():
     ("options", "message"),
     [
         (["--board", 1], "name the bot to ask"),
-        (["novice"], "choose a game with --board"),
+        (["--attach"], "choose a game with --board"),
         (["novice", "--board", 1], f"one of these players: {FORMULA}, bold, random, steady."),
     ],
 )
@@ -107,7 +107,7 @@ def test_a_whole_run_is_replayed_and_its_differences_are_counted(finished):
 
     said = arena("replay", finished, "other=steady", "--param", "other.solo_tricks=9").stdout
     assert "other went over 960 hands" in said
-    assert re.search(r"steady +called solo where other proposed", said)
+    assert re.search(r"bold +called solo where other proposed", said)
     assert "Now:" in arena(*shlex.split(said.rpartition("See one: arena ")[2])).stdout
 
 

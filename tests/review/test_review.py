@@ -68,11 +68,11 @@ def test_a_review_is_kept_and_appears_everywhere(solos, tmp_path):
     card = where | {"card": "C9", "best": 6, "price": 12}
     assert found["mistakes"] == [card | {"role": "defender", "contract": "solo", "better": ["CK"]}]
     worst = {"bot": "b", "role": "defender", "contract": "solo", "games": 6, "mistakes": 1, "price": 12}
-    assert found["play_totals"][0] == worst
+    assert found["play_totals"][0] == worst | {"field_games": 18, "field_mistakes": 3, "field_price": 36}
     assert ask(solos, "SELECT * FROM mistakes WHERE bot = 'b'") == [card | {"better": "CK"}]
     assert [row["board"] for row in ask(solos, "SELECT board FROM mistakes WHERE bot IS NULL")] == [2] * 4
     assert ask(solos, "SELECT count(*) AS n, sum(makes) AS made FROM reviews") == [{"n": 8, "made": 0}]
-    assert re.search(r"defender +solo +6 +1 +12 +2.0", on_a_terminal("review", solos, "--bot", "b"))
+    assert re.search(r"defender +solo +6 +1 +12 +2.0 +2.0", on_a_terminal("review", solos, "--bot", "b"))
     shown = arena("show", solos, "--board", 2, "--leg", 0).stdout
     assert re.search(
         r"\n +5 .*\n.*faults.*\n +Review: ♣9 from North's stand-in lets the solo make; ♣K", shown

@@ -112,7 +112,5 @@ def test_it_says_when_there_is_no_gain_and_no_stranger_meets_a_deal_twice(rash, 
     ).stdout
     assert said.startswith("No gain was found.")
     assert "[params]" not in said
-    by_size = {}
-    for trial in (json.loads(path.read_text()) for path in tmp_path.glob("out/trials/*")):
-        by_size.setdefault(len(trial["pence"]), set()).add(tuple(trial["pence"]))
-    assert sorted(map(len, by_size.values())) == [1, 1, 1, 1, 4]  # four generations, and the test's legs
+    kept = {tuple(json.loads(path.read_text())["pence"]) for path in tmp_path.glob("out/trials/*")}
+    assert len(kept) == 8  # four generations, and the test's four legs

@@ -38,7 +38,9 @@ class _ManifestFile(Strict):
         """A line that is added to the end of a starter's file lands under [params], and must still count."""
         if not isinstance(params := keys.get("params"), dict):
             return keys
-        lifted = {key: params[key] for key in params if key in cls.model_fields and key not in (*keys, "name")}
+        lifted = {
+            key: params[key] for key in params if key in cls.model_fields and key not in (*keys, "name")
+        }
         return keys | lifted | {"params": {key: params[key] for key in params if key not in lifted}}
 
 
@@ -71,7 +73,9 @@ def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
 def _check_params(file: TomlFile, params: dict[str, Any]) -> None:
     for key, value in params.items():
         if key in _ManifestFile.model_fields and key != "name":
-            raise file.error(["params", key], "that is a key of bot.toml itself. Give it once, above [params].")
+            raise file.error(
+                ["params", key], "that is a key of bot.toml itself. Give it once, above [params]."
+            )
         if problem := param_problem(key, value):
             raise file.error(["params", key], problem)
     if problem := size_problem(params):

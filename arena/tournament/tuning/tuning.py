@@ -130,21 +130,30 @@ class _Tuning:
         choice = search(
             study.ranges, start, round(LEGS * share * study.boards), study.secret, self._generation
         )
+        worths = self._worths(choice, start) if len(start) > 1 else {}
+        for key in [key for key, worth in worths.items() if worth.high < 0]:  # the search only strayed there
+            choice[key], worths[key] = start[key], Gain(0, 0, 0, worths[key].boards)
         self._doing = "testing its choice on fresh deals"
-        boards = round(_TEST_SHARE * study.boards / 2)
-        chosen, before = self._trials.play([choice, start], "test", boards, LEGS)
-        gain = _gain(chosen.pence - before.pence)
-        worths = dict.fromkeys(start, gain)
-        if len(start) > 1:
-            self._doing = "finding which parameters matter"
-            # One leg each, since starting processes for four would cost more than the games.
-            boards = max(2, round(LEGS * _WORTH_SHARE * study.boards / (len(start) + 1)))
-            tried = [choice, *(choice | {key: value} for key, value in start.items())]
-            whole, *without = self._trials.play(tried, "worth", boards, 1)
-            worths = {key: _gain(whole.pence - one.pence) for key, one in zip(start, without, strict=True)}
-        return Tuned(
-            study.bots[0].name, start, study.bots[0].params | choice, gain, worths, len(chosen.faults)
+        chosen, before = self._trials.play(
+            [choice, start], "test", round(_TEST_SHARE * study.boards / 2), LEGS
         )
+        gain, bot = _gain(chosen.pence - before.pence), study.bots[0]
+        return Tuned(
+            bot.name,
+            start,
+            bot.params | choice,
+            gain,
+            worths or dict.fromkeys(start, gain),
+            len(chosen.faults),
+        )
+
+    def _worths(self, choice: Values, start: Values) -> dict[str, Gain]:
+        self._doing = "finding which parameters matter"
+        # One leg each, since starting processes for four would cost more than the games.
+        boards = max(2, round(LEGS * _WORTH_SHARE * self._study.boards / (len(start) + 1)))
+        tried = [choice, *({**choice, key: value} for key, value in start.items())]
+        whole, *without = self._trials.play(tried, "worth", boards, 1)
+        return {key: _gain(whole.pence - one.pence) for key, one in zip(start, without, strict=True)}
 
     def _generation(self, tried: Sequence[Values], number: int, games: int) -> list[float]:
         results = self._trials.play(tried, f"search {number}", games, 1)
