@@ -200,6 +200,7 @@ def test_a_comparison_leads_with_its_verdict(page, tmp_path):
     assert page.inner_text("#answer").startswith(found["verdict"].title())
     assert texts(page, "#verdict dt + dd")[::2] == [pence(found["difference"]), str(found["boards"])]
     assert texts(page, "#differed + p + dl a") == [f"Board {row['board']}" for row in found["differed_most"]]
+    assert texts(page, "#reasons + p + dl a") == [row["what"] for row in found["reasons"]]
     assert page.locator("#leaderboard").count() == 0
     page.locator("#differed + p + dl a").first.click()
     page.wait_for_selector(".leg")
