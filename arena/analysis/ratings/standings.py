@@ -68,7 +68,6 @@ class Standing:
     best_team_rank: int | None = None
     worst_team_rank: int | None = None
     unranked: str | None = None
-    params: dict[str, Any] = field(default_factory=dict)
 
     @property
     def rank_range(self) -> str:
@@ -106,6 +105,7 @@ class Standings:
     settled_places: list[int]
     open_places: list[int]
     places_in_words: str | None
+    params: dict[str, dict[str, Any]]  # of each bot that has any
 
     @property
     def teams(self) -> list[Standing]:
@@ -160,6 +160,11 @@ def standings_of(evidence: Evidence, caution: float = 1.0) -> Standings:
         places_in_words=places_in_words(list(race.settled), race.too_close, evidence.is_over)
         if race
         else None,
+        params={
+            names[e.id]: json.loads(e.params)
+            for e in evidence.entrants.values()
+            if e.params != "{}" and names[e.id] in ids
+        },
     )
 
 
@@ -197,7 +202,6 @@ def _rows(evidence: Evidence, ratings: Ratings) -> list[Standing]:
         )
         row.team = None if entrant.id in evidence.anchors else entrant.name
         row.unranked = None if entrant.disqualified else evidence.unranked.get(entrant.id)
-        row.params = json.loads(entrant.params)
         rows.append(row)
         if (place := places.get(entrant.id)) is None:
             continue

@@ -23,7 +23,8 @@ def find_bubblewrap() -> tuple[str, str | None]:
     for program in dict.fromkeys(map(os.path.realpath, filter(None, found))):
         with suppress(OSError):
             said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout.strip()
-            if tuple(map(int, re.findall(r"\d+", said))) >= _LEAST_VERSION:
+            # One that gives no version is broken, and trying it will show how.
+            if (tuple(map(int, re.findall(r"\d+", said))) or _LEAST_VERSION) >= _LEAST_VERSION:
                 return program, None
             problem = (
                 f"{program} is too old ({said}). Put bubblewrap {_LEAST_VERSION[0]}.{_LEAST_VERSION[1]} or "

@@ -179,6 +179,7 @@ def test_a_term_from_the_roster_to_the_grades(page, tmp_path):
     assert "differently in 0 of" in arena("replay", cup, f"{cup}:Tardy@1", "--board", board).stdout
     arena("compare", f"{cup}:Tardy", f"{cup}:Sly", "--max-boards", 20, "--out", tmp_path / "compared")
     arena("verify", cup)
+    page.goto("about:blank")  # or it would go on asking a server that has gone
     excuse(page, 403)
     page.problems[:] = [problem for problem in page.problems if "net::ERR" not in problem]
 

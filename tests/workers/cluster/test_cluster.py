@@ -48,6 +48,26 @@ def test_the_games_equal_a_local_runs_though_one_worker_is_killed_and_another_jo
     assert sent == {bot.name for bot in (tmp_path / "spread" / "bots").iterdir()}
 
 
+def test_tuning_on_the_cluster_ends_as_it_does_at_home(cluster, tmp_path):
+    cluster.add_worker("only")
+    tune = (
+        "tune",
+        "steady",
+        "--range",
+        "solo_tricks=3:7",
+        "--boards",
+        400,
+        "--seed",
+        "s",
+        "--sandbox",
+        "off",
+        "--json",
+    )
+    spread = arena(*tune, "--out", tmp_path / "spread", "--scheduler", cluster.address).stdout
+    assert any((tmp_path / "only/cache/sources").iterdir())
+    assert spread == arena(*tune, "--out", tmp_path / "local").stdout
+
+
 def test_compare_and_serve_play_on_the_cluster(cluster, tmp_path):
     cluster.add_worker("only")
     package_folder, options = (
@@ -90,7 +110,10 @@ def test_unfit_workers_are_named_and_no_bot_is_blamed_and_the_run_resumes(cluste
     for folder in ("old/arena", "tools", "broken", "bot"):
         (tmp_path / folder).mkdir(parents=True)
     (tmp_path / "old/arena/__init__.py").write_text("__version__ = '0.0.1'")
-    (tmp_path / "broken/sitecustomize.py").write_text("import shutil\nshutil.which = lambda *_, **__: None")
+    (tmp_path / "broken/sitecustomize.py").write_text(
+        "import shutil\nfind = shutil.which\nshutil.which = lambda name, **more: "
+        "name != 'bwrap' and find(name, **more)"
+    )
     (tmp_path / "tools/rare-tool").write_text("#!/bin/sh\nexec python -m sample_bots.random")
     (tmp_path / "tools/rare-tool").chmod(0o755)
     write_manifest(tmp_path / "bot", run=["rare-tool"])
