@@ -30,12 +30,8 @@ def encode(views: Iterable[View]) -> Encoded:
     writer = ObservationWriter()
     for view in views:
         writer.add(view)
-    return as_arrays(*writer.take())
-
-
-def as_arrays(observations: bytes, legal: bytes) -> Encoded:
-    """They are copies, so that a program may write to them."""
-    return Encoded(
+    observations, legal = writer.take()
+    return Encoded(  # of copies, so that a program may write to them
         np.frombuffer(observations, np.uint8).reshape(-1, OBSERVATION_SIZE).copy(),
         np.frombuffer(legal, np.bool_).reshape(-1, ACTIONS).copy(),
     )

@@ -42,10 +42,10 @@ class ManyGames:
         self.boards[number] = self._dealt
         self.games[number] = self._game(self._dealt)
 
-    def observe(self) -> tuple[bytes, bytes, bytes]:
-        """The observations, legal masks and seats of those whose turn it is."""
+    def observe(self, start: int, stop: int) -> tuple[bytes, bytes, bytes]:
+        """The observations, legal masks and seats of those whose turn it is, in some of the games."""
         seats = BytesWriter()
-        for game in self.games:
+        for game in self.games[start:stop]:
             seat = game.turn
             seats.append(seat)
             self._writer.add(game.view(seat))

@@ -7,14 +7,16 @@ from operator import index
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena.env.encoding import as_arrays, decode
-from arena.env.layout import ACTIONS
+from arena.env.encoding import decode
+from arena.env.layout import ACTIONS, OBSERVATION_SIZE
 from arena.env.many_games import ManyGames
 from arena.rules import SEATS, HouseRules, IllegalMove, Seat, View
 from arena.rules.house import checked_rules
 from arena.sdk.bot import Bot, ask_bot, check_bot
 
 _RULES = HouseRules()
+# Observations are written a few at a time, since a large buffer costs page faults at every step.
+_GAMES_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -119,11 +121,16 @@ class VectorEnv:
             for number in ended:
                 playing.deal_again(number)
             self._let_bots_move(ended)  # every seat calls at least once, so none of these can end unseen
-        observations, legal, seats = playing.observe()
-        self._legal = np.frombuffer(legal, np.bool_)
-        return Step(
-            *as_arrays(observations, legal), np.frombuffer(seats, np.uint8).astype(np.int64), payoffs, done
-        )
+        observations = np.empty((self.games, OBSERVATION_SIZE), np.uint8)
+        flat, masks, turns = observations.data.cast("B"), [], []
+        for start in range(0, self.games, _GAMES_AT_ONCE):
+            rows, legal, seats = playing.observe(start, start + _GAMES_AT_ONCE)
+            flat[start * OBSERVATION_SIZE : start * OBSERVATION_SIZE + len(rows)] = rows
+            masks.append(legal)
+            turns.append(seats)
+        self._legal = np.frombuffer(b"".join(masks), np.bool_)
+        whose = np.frombuffer(b"".join(turns), np.uint8).astype(np.int64)
+        return Step(observations, self._legal.reshape(-1, ACTIONS).copy(), whose, payoffs, done)
 
     def _let_bots_move(self, numbers: Iterable[int]) -> list[int]:
         """Until it is no bot's turn in these games. Returns those that are over."""

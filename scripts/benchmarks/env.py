@@ -41,22 +41,21 @@ def _our_rate(vector: VectorEnv, step: Step, rng: np.random.Generator, seconds: 
     """
     spent, steps = 0.0, 0
     while spent < seconds:
-        chances = rng.random(step.legal.shape, np.float32) * step.legal
+        chances = (0.001 + rng.random(step.legal.shape, np.float32)) * step.legal
         chances[:, FIRST_CALL] *= 20
-        began = time.process_time()
-        step = vector.step(chances.argmax(1))
+        actions, began = chances.argmax(1), time.process_time()
+        step = vector.step(actions)
         spent, steps = spent + time.process_time() - began, steps + GAMES
     return steps / spent, step
 
 
 def _skat_rate() -> float:
-    """A step is a player's move, with its tensor and mask. The deal is not charged to it."""
+    """A step is a player's move, with its tensor and mask. Its time includes the deals, as ours does."""
     game, rng, spent, steps = pyspiel.load_game("skat"), random.Random(1), 0.0, 0
     while spent < SECONDS:
-        state = game.new_initial_state()
+        began, state = time.process_time(), game.new_initial_state()
         while state.is_chance_node():
             state.apply_action(rng.choice(state.legal_actions()))
-        began = time.process_time()
         while not state.is_terminal():
             state.observation_tensor(state.current_player())
             legal = state.legal_actions()

@@ -17,7 +17,7 @@ BOTS = {"steady": Steady(), "bold": Bold(), "novice": Novice(), "random": Random
 @pytest.mark.slow
 def test_it_plays_the_same_games_as_the_referee(finished):
     recorded = {record.board: record for record in games(finished) if record.leg == 0}
-    vector, scores, moves = VectorEnv(7, seed="fixture"), {}, {board: [] for board in recorded}
+    vector, scores, moves = VectorEnv(70, seed="fixture"), {}, {board: [] for board in recorded}
     step = vector.reset()
     while not recorded.keys() <= scores.keys():
         boards, views = vector.boards, vector.views()
