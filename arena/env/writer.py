@@ -35,8 +35,11 @@ from arena.rules.tricks import NO_TRUMPS, beats
 from arena.rules.view import View
 
 _NO_ACTIONS: Final = bytes(ACTIONS)
-# For each byte of a mask, the number of its lowest bit.
-_LOWEST: Final = bytes([max((byte & -byte).bit_length() - 1, 0) for byte in range(256)])
+# The powers of two all leave different remainders by this prime, so a remainder says which bit is set.
+_MODULUS: Final = 67
+_BITS: Final = bytes(
+    [{pow(2, bit, _MODULUS): bit for bit in range(64)}.get(left, 0) for left in range(_MODULUS)]
+)
 
 
 class ObservationWriter:
@@ -60,15 +63,20 @@ class ObservationWriter:
             self._rules, self._blank = view.rules, _blank_for(view.rules)
         out = self._observations
         start: i64 = len(out)
+        # Members are turned into numbers by assignment, since `i64(member)` is a slow call into Python.
         seat: i64 = view.seat
+        turn_up: i64 = view.turn_up
+        phase: i64 = view.phase
+        dealer: i64 = view.dealer
         out.write(self._blank)
         mark(out, start + HAND, view.hand_mask)
-        out[start + TURN_UP + i64(view.turn_up)] = 1
-        out[start + PHASE + i64(view.phase)] = 1
-        out[start + DEALER + (i64(view.dealer) - seat & 3)] = 1
+        out[start + TURN_UP + turn_up] = 1
+        out[start + PHASE + phase] = 1
+        out[start + DEALER + (dealer - seat & 3)] = 1
         _add_calls(out, start, seat, view.call_log)
         if view.contract is not None:
-            out[start + CONTRACT + i64(view.contract)] = 1
+            contract: i64 = view.contract
+            out[start + CONTRACT + contract] = 1
             _add_play(out, start, seat, view)
         first: i64 = 0 if view.phase is PLAYING else FIRST_CALL if view.phase is CALLING else FIRST_SUIT
         first += len(self._legal)
@@ -79,12 +87,8 @@ class ObservationWriter:
 def mark(out: BytesWriter, start: i64, mask: i64) -> None:
     """Sets to 1 the byte for each bit of a mask."""
     while mask:
-        byte = mask & 255
-        while byte:
-            out[start + _LOWEST[byte]] = 1
-            byte &= byte - 1
-        mask >>= 8
-        start += 8
+        out[start + _BITS[(mask & -mask) % _MODULUS]] = 1
+        mask &= mask - 1
 
 
 def _blank_for(rules: HouseRules) -> bytes:
@@ -115,13 +119,14 @@ def _add_play(out: BytesWriter, start: i64, seat: i64, view: View) -> None:
     if view.trumps is not None:
         trumps = view.trumps
         out[start + TRUMPS + trumps] = 1
+    may_be_shown = trumps == NO_TRUMPS
     declarers: i64 = view.declarers_mask
     won: i64 = view.trick_counts
     for place in range(i64(4)):
         other = seat + place & 3
         out[start + DECLARERS + place] = u8(declarers >> other & 1)
         out[start + TRICKS_WON + place] = u8(won >> 4 * other & 15)
-        if place:
+        if place and may_be_shown:
             mark(out, start + SHOWN + 52 * (place - 1), view.shown_masks[other])
     log = view.play_log
     played: i64 = len(log)
@@ -133,9 +138,9 @@ def _add_play(out: BytesWriter, start: i64, seat: i64, view: View) -> None:
         place, card = (entry >> 6) - seat & 3, entry & 63
         out[start + (PLAYED if index < complete else TRICK) + 52 * place + card] = 1
         out[start + TRICK_NUMBER + card] = u8((index >> 2) + 1)
-        if index & 3 == 0:
-            led = card // 13
-        elif card // 13 != led:
+        suit = card // 13
+        led = led if index & 3 else suit
+        if suit != led:
             out[start + VOIDS + 4 * place + led] = 1
         if index > complete and beats(card, log[best] & 63, trumps):
             best = index
