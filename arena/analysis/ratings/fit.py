@@ -47,6 +47,11 @@ class Ratings:
         )
 
 
+def paired_reach(differences: Floats, differed: int) -> float:
+    """Half the 95% interval of a mean by board. Only the boards that differed say how much it varies."""
+    return float(stdtrit(max(differed - 1, 1), 0.975) * differences.std(ddof=1) / len(differences) ** 0.5)
+
+
 def tidy(pence: float) -> float:
     """Drops rounding error, so that equals are equal and zero has no sign."""
     return round(float(pence), 10) + 0.0

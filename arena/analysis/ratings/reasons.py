@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from scipy.special import stdtrit
 
 from arena.analysis.partings import parting_of
-from arena.analysis.ratings.fit import tidy
+from arena.analysis.ratings.fit import paired_reach, tidy
 from arena.records.record import LEGS, GameRecord, seat_of
 
 
@@ -45,6 +44,5 @@ def _reason(what: str, games: int, gaps: Counter[int], boards: int) -> Reason:
     example = max(gaps, key=lambda board: gaps[board] * mean if mean else abs(gaps[board]))
     if boards < 2:
         return Reason(what, games, mean, None, None, example)
-    # Only the boards on which it happened say how much it varies.
-    reach = stdtrit(max(len(gaps) - 1, 1), 0.975) * by_board.std(ddof=1) / boards**0.5
+    reach = paired_reach(by_board, len(gaps))
     return Reason(what, games, mean, tidy(mean - reach), tidy(mean + reach), example)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.bots.packaging.package import Package, Param
-from arena.bots.packaging.parameters import default_of, value_for
+from arena.bots.packaging.parameters import value_for
 from arena.errors import ArenaError
 
 MAX_RANGES = 40
@@ -52,7 +52,6 @@ def _read_range(text: str, package: Package) -> Range:
     key = key.strip().removeprefix(f"{package.name}.")
     if ends.count(":") != 1:
         raise ArenaError(f"--range takes KEY=LOW:HIGH, such as solo_tricks=4:7, not '{text}'.")
-    default_of(package, key)
     low, high = (value_for(package, key, end) for end in ends.split(":"))
     if isinstance(low, str) or isinstance(high, str):
         raise ArenaError(

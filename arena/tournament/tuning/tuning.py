@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
 
-from arena.analysis.ratings.fit import tidy
+from arena.analysis.ratings.fit import paired_reach, tidy
 from arena.analysis.ratings.sittings import Floats
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import Param
@@ -170,7 +169,5 @@ class _Tuning:
 
 def _gain(differences: Floats) -> Gain:
     boards, mean = len(differences), differences.mean()
-    # Only the boards that differ say how much it varies, and there may be few.
-    freedom = max(int(np.count_nonzero(differences)) - 1, 1)
-    reach = stdtrit(freedom, 0.975) * differences.std(ddof=1) / boards**0.5
+    reach = paired_reach(differences, int(np.count_nonzero(differences)))
     return Gain(tidy(mean), tidy(mean - reach), tidy(mean + reach), boards)
