@@ -4,8 +4,11 @@ import csv
 
 import pytest
 
-from arena.competition.final import budget_for
+from arena.competition.final import budget_for, void_final
+from arena.competition.runner import open_round
 from arena.records.store import Store
+from arena.records.store.teams import Teams
+from arena.tournament.kinds import run_of
 from arena.tournament.settings import Regulations
 from tests.commands import arena, games_of, wait_until
 from tests.competition.test_control import IN_SMALL_BLOCKS, OPENLY
@@ -57,6 +60,18 @@ def wait_for_final(server):
 )
 def test_a_final_never_refuses_and_keeps_to_its_budget(settings, teams, budget):
     assert budget_for(Regulations(**settings), teams, anchors=3) == budget
+
+
+def test_tied_rows_keep_their_order_when_a_final_is_voided(tmp_path):
+    enrol(tmp_path, "late", "early")
+    with Store.open(tmp_path, write=True) as store:
+        teams = Teams(store)
+        for team in reversed(teams.all()):
+            teams.decide(teams.submit(team, team.name), [], is_accepted=True)
+        open_round(store, teams.entries(), is_the_final=True)
+        before = run_of(store).standings().standings
+        assert void_final(store, "there was an appeal")
+        assert run_of(store).other_tables()["final-1"].standings().standings == before
 
 
 @pytest.mark.slow

@@ -102,9 +102,11 @@ class FinalRun(CompetitionRun):
     def listed(self, played: Collection[int]) -> list[int]:
         """Each team's finalist, or else its entry. A void final keeps the rows that it had."""
         field, teams = self._final.stages[0].entrants, Teams(self.store)
-        if self._final.last.voided:
-            return sorted({*field, *(absence.entrant for absence in self._absences)})
         versions = teams.versions()
+        if self._final.last.voided:
+            called = {*field, *(absence.entrant for absence in self._absences)}
+            kept = [id_ for team in teams.all() for id_ in versions.get(team.id, ()) if id_ in called]
+            return kept + self.anchors()
         shown = [
             next((version for version in versions[team.id] if version in field), team.entry)
             for team in teams.all()
