@@ -3,14 +3,16 @@
 from typing import Final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from arena.env.writer import ObservationWriter, mark
 from arena.rules.calls import Move
+from arena.rules.cards import Seat
 from arena.rules.dealing import deal_board, seat_seeds
 from arena.rules.game import Game
 from arena.rules.house import HouseRules
 from arena.rules.members import CALLS, CARDS, OVER, SEATS, SUITS
+from arena.rules.view import View
 
 MOVES: Final[tuple[Move, ...]] = (*CARDS, *CALLS, *SUITS)
 _NO_CARDS: Final = bytes(52)
@@ -26,6 +28,7 @@ class ManyGames:
         self._dealt = count
         self.boards = list(range(1, count + 1))
         self.games = [self._game(board) for board in self.boards]
+        self._seeds: dict[int, tuple[int, ...]] = {}
 
     def apply(self, actions: bytes) -> list[int]:
         """Makes a move in every game. Returns the numbers of those that it ends."""
@@ -41,13 +44,27 @@ class ManyGames:
         self._dealt += 1
         self.boards[number] = self._dealt
         self.games[number] = self._game(self._dealt)
+        self._seeds.pop(number, None)
+
+    def view(self, number: int, seat: Seat) -> View:
+        """With its seed, which costs as much as a deal. No observation has it, so it is drawn only now."""
+        if number not in self._seeds:
+            self._seeds[number] = seat_seeds(self._secret, self.boards[number])
+        view = self.games[number].view(seat)
+        view.seed = self._seeds[number][seat]
+        return view
+
+    def scores(self, numbers: list[int]) -> list[int]:
+        """Those of N, E, S and W in each of these games, one after another."""
+        return [score for number in numbers for score in self.games[number].view(SEATS[0]).scores]
 
     def observe(self, start: int, stop: int) -> tuple[bytes, bytes, bytes]:
         """The observations, legal masks and seats of those whose turn it is, in some of the games."""
         seats = BytesWriter()
         for game in self.games[start:stop]:
             seat = game.turn
-            seats.append(seat)
+            number: i64 = seat
+            seats.append(u8(number))
             self._writer.add(game.view(seat))
         observations, legal = self._writer.take()
         return observations, legal, seats.getvalue()
@@ -62,6 +79,4 @@ class ManyGames:
         return out.getvalue()
 
     def _game(self, board: int) -> Game:
-        return Game(
-            deal_board(self._secret, board, self._rules.dealing), self._rules, seat_seeds(self._secret, board)
-        )
+        return Game(deal_board(self._secret, board, self._rules.dealing), self._rules)

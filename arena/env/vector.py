@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from arena.env.encoding import decode
 from arena.env.layout import ACTIONS, OBSERVATION_SIZE
 from arena.env.many_games import ManyGames
-from arena.rules import SEATS, HouseRules, IllegalMove, Seat, View
+from arena.rules import HouseRules, IllegalMove, Seat, View
 from arena.rules.house import checked_rules
 from arena.sdk.bot import Bot, ask_bot, check_bot
 
@@ -86,7 +86,8 @@ class VectorEnv:
 
     def views(self) -> list[View]:
         """What each observation was made from."""
-        return [game.view(game.turn) for game in self._begun().games]
+        playing = self._begun()
+        return [playing.view(number, game.turn) for number, game in enumerate(playing.games)]
 
     def hidden_hands(self) -> NDArray[np.uint8]:
         """For a critic: by game, by place from the left of the seat whose turn it is, and by card."""
@@ -113,11 +114,10 @@ class VectorEnv:
         if self._bots:
             ended = self._let_bots_move(range(self.games))
         if ended:
-            games = [playing.games[number] for number in ended]
-            payoffs[ended], done[ended] = [game.view(SEATS[0]).scores for game in games], True
+            payoffs[ended], done[ended] = np.reshape(playing.scores(ended), (-1, 4)), True
             for seat, bot in self._bots.items():
-                for game in games:
-                    bot.game_over(game.view(seat))
+                for number in ended:
+                    bot.game_over(playing.view(number, seat))
             for number in ended:
                 playing.deal_again(number)
             self._let_bots_move(ended)  # every seat calls at least once, so none of these can end unseen
@@ -134,14 +134,14 @@ class VectorEnv:
 
     def _let_bots_move(self, numbers: Iterable[int]) -> list[int]:
         """Until it is no bot's turn in these games. Returns those that are over."""
-        games = self._begun().games
+        playing = self._begun()
+        games = playing.games
         waiting = among = list(numbers) if self._bots else []
         while waiting := [n for n in waiting if not games[n].is_over and games[n].turn in self._bots]:
             for seat, bot in self._bots.items():
                 asked = [n for n in waiting if not games[n].is_over and games[n].turn is seat]
-                for number, move in zip(
-                    asked, ask_bot(bot, [games[n].view(seat) for n in asked]), strict=True
-                ):
+                moves = ask_bot(bot, [playing.view(n, seat) for n in asked])
+                for number, move in zip(asked, moves, strict=True):
                     try:
                         games[number].apply(move)
                     except IllegalMove as error:

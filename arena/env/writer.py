@@ -30,16 +30,13 @@ from arena.env.layout import (
     WINNING,
 )
 from arena.rules.house import AllPass, Dealing, HouseRules
+from arena.rules.masks import lowest
 from arena.rules.members import CALLING, PLAYING
 from arena.rules.tricks import NO_TRUMPS, beats
 from arena.rules.view import View
 
 _NO_ACTIONS: Final = bytes(ACTIONS)
-# The powers of two all leave different remainders by this prime, so a remainder says which bit is set.
-_MODULUS: Final = 67
-_BITS: Final = bytes(
-    [{pow(2, bit, _MODULUS): bit for bit in range(64)}.get(left, 0) for left in range(_MODULUS)]
-)
+_SUIT_OF: Final = bytes([card // 13 for card in range(52)])
 
 
 class ObservationWriter:
@@ -87,7 +84,7 @@ class ObservationWriter:
 def mark(out: BytesWriter, start: i64, mask: i64) -> None:
     """Sets to 1 the byte for each bit of a mask."""
     while mask:
-        out[start + _BITS[(mask & -mask) % _MODULUS]] = 1
+        out[start + lowest(mask)] = 1
         mask &= mask - 1
 
 
@@ -128,22 +125,24 @@ def _add_play(out: BytesWriter, start: i64, seat: i64, view: View) -> None:
         out[start + TRICKS_WON + place] = u8(won >> 4 * other & 15)
         if place and may_be_shown:
             mark(out, start + SHOWN + 52 * (place - 1), view.shown_masks[other])
-    log = view.play_log
+    _add_cards(out, start, seat, view.play_log, trumps)
+
+
+def _add_cards(out: BytesWriter, start: i64, seat: i64, log: bytes, trumps: i64) -> None:
     played: i64 = len(log)
     complete = played & ~3
-    led: i64 = 0
-    best: i64 = complete
     for index in range(played):
         entry: i64 = log[index]
         place, card = (entry >> 6) - seat & 3, entry & 63
         out[start + (PLAYED if index < complete else TRICK) + 52 * place + card] = 1
         out[start + TRICK_NUMBER + card] = u8((index >> 2) + 1)
-        suit = card // 13
-        led = led if index & 3 else suit
-        if suit != led:
-            out[start + VOIDS + 4 * place + led] = 1
-        if index > complete and beats(card, log[best] & 63, trumps):
-            best = index
+        led: i64 = _SUIT_OF[i64(log[index & ~3]) & 63]
+        # Nobody follows a suit after failing to, so this never undoes a void, and it needs no branch.
+        out[start + VOIDS + 4 * place + led] = u8(_SUIT_OF[card] != led)
     if complete < played:
-        out[start + LEADER + (i64(log[complete] >> 6) - seat & 3)] = 1
-        out[start + WINNING + (i64(log[best] >> 6) - seat & 3)] = 1
+        best: i64 = log[complete]
+        out[start + LEADER + ((best >> 6) - seat & 3)] = 1
+        for index in range(complete + 1, played):
+            if beats(log[index] & 63, best & 63, trumps):
+                best = log[index]
+        out[start + WINNING + ((best >> 6) - seat & 3)] = 1

@@ -2,18 +2,28 @@
 
 import hashlib
 import hmac
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final, NamedTuple
 
-from arena.rules.cards import CARDS, SEATS, Card, Seat
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
+from arena.rules.cards import Card, Seat
 from arena.rules.house import Dealing
-from arena.rules.masks import cards_in, mask_of
+from arena.rules.masks import PACK, cards_in, mask_of
+from arena.rules.members import CARDS, SEATS
 
 # For each card off the pack, how many seats after eldest it goes. The last is the dealer's either way.
 _PLACES: Final = {
-    Dealing.THREES: [index // 3 % 4 for index in range(48)] + [0, 1, 2, 3],
-    Dealing.SINGLY: [index % 4 for index in range(52)],
+    Dealing.THREES: bytes([index // 3 % 4 for index in range(48)] + [0, 1, 2, 3]),
+    Dealing.SINGLY: bytes([index % 4 for index in range(52)]),
 }
+_NEW_PACK: Final = bytes(range(52))
+# A shuffle divides its number by 52, 51 and so on. About ten of those at once leave a remainder that
+# fits a machine word, so this has their count and their product.
+_DIVISORS: Final = [(10, math.perm(top, 10)) for top in (52, 42, 32, 22)] + [(11, math.factorial(12))]
 
 
 class Deal(NamedTuple):
@@ -56,12 +66,17 @@ def check_hands(hands: Sequence[Sequence[Card]]) -> None:
 
 def deal_pack(pack: Sequence[int], dealer: Seat, dealing: Dealing) -> Deal:
     """Hands out a shuffled pack, beginning with eldest, and turns up the last card."""
-    masks = [0, 0, 0, 0]
-    eldest = int(dealer) + 1
-    places = _PLACES[dealing]
-    for index in range(52):
-        masks[(eldest + places[index]) % 4] |= 1 << pack[index]
-    return Deal(dealer, CARDS[pack[51]], tuple(masks))
+    cards, places = bytes(pack), _PLACES[dealing]
+    dealing_seat: i64 = dealer
+    east_or_west: i64 = 0
+    south_or_west: i64 = 0
+    for index in range(i64(52)):
+        seat, card = dealing_seat + 1 + places[index], i64(cards[index])
+        east_or_west |= (seat & 1) << card
+        south_or_west |= (seat >> 1 & 1) << card
+    west = east_or_west & south_or_west
+    masks = PACK ^ (east_or_west | south_or_west), east_or_west ^ west, south_or_west ^ west, west
+    return Deal(dealer, CARDS[cards[51]], masks)
 
 
 def commitment(secret: str) -> str:
@@ -69,18 +84,34 @@ def commitment(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
+@lru_cache(maxsize=8)
+def _keyed(secret: str) -> hmac.HMAC:
+    """A copy of this is quicker than taking in the key again."""
+    return hmac.new(secret.encode(), digestmod="sha512")
+
+
 def _draw(secret: str, purpose: str, board: int) -> bytes:
-    return hmac.digest(secret.encode(), f"{purpose}:{board}".encode(), "sha512")
+    drawn = _keyed(secret).copy()
+    drawn.update(f"{purpose}:{board}".encode())
+    return drawn.digest()
 
 
-def shuffled_pack(secret: str, board: int) -> list[int]:
+def shuffled_pack(secret: str, board: int) -> bytes:
     # 512 bits against the 226 that a shuffle needs, so the bias of the remainders is below 2^-280.
     number = int.from_bytes(_draw(secret, "deal", board), "big")
-    pack = list(range(52))
-    for last in range(51, 0, -1):
-        number, chosen = divmod(number, last + 1)
-        pack[last], pack[chosen] = pack[chosen], pack[last]
-    return pack
+    pack = BytesWriter()
+    pack.write(_NEW_PACK)
+    left: i64 = 52
+    for count, divisor in _DIVISORS:
+        number, remainder = divmod(number, divisor)
+        word: i64 = remainder
+        for _ in range(count):
+            chosen, word = word % left, word // left
+            left -= 1
+            card = pack[chosen]  # a swap in one statement would be compiled to slow calls into Python
+            pack[chosen] = pack[left]
+            pack[left] = card
+    return pack.getvalue()
 
 
 def dealer_of(board: int) -> Seat:

@@ -12,6 +12,11 @@ PACK: Final = (1 << 52) - 1
 SUIT_MASKS: Final = tuple([0x1FFF << 13 * suit for suit in range(4)])
 
 _SEATS: Final = [tuple([seat for seat in SEATS if mask >> seat & 1]) for mask in range(16)]
+# The powers of two all leave different remainders by this prime, so a remainder says which bit is set.
+_MODULUS: Final = 67
+_BITS: Final = bytes(
+    [{pow(2, bit, _MODULUS): bit for bit in range(64)}.get(left, 0) for left in range(_MODULUS)]
+)
 
 
 def mask_of(cards: Iterable[int]) -> int:
@@ -23,7 +28,7 @@ def mask_of(cards: Iterable[int]) -> int:
 
 def lowest(mask: i64) -> i64:
     """The number of the lowest bit that is set."""
-    return int(mask & -mask).bit_length() - 1
+    return _BITS[(mask & -mask) % _MODULUS]
 
 
 def cards_in(mask: int) -> list[Card]:
