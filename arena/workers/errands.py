@@ -13,11 +13,14 @@ _Job = TypeVar("_Job", bound=Job)
 
 
 def outcomes(
-    pool: Pool, jobs: Iterable[_Job], waiting: Callable[[], None] = lambda: None
+    pool: Pool,
+    jobs: Iterable[_Job],
+    waiting: Callable[[], None] = lambda: None,
+    should_stop: Callable[[], bool] = lambda: False,
 ) -> Iterator[tuple[_Job, Outcome]]:
     """Each job as it ends. One that the arena loses is done again, and one that is refused stops them all."""
     unsent, losses = iter(jobs), 0
-    while True:
+    while not should_stop():
         while len(pool.running) < pool.size and (job := next(unsent, None)):
             pool.submit(job)
         if not pool.running:

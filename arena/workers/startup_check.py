@@ -1,15 +1,12 @@
 """The startup check: every bot is built and started once before any game."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 
 from arena.bots.packaging.package import Package
 from arena.errors import ArenaError
-from arena.processes import Lost
 from arena.referee.conditions import PlayConditions
-from arena.workers.jobs import Checked, Pool, Refused, StartupCheck
-
-_ATTEMPTS = 3
+from arena.workers.errands import outcomes
+from arena.workers.jobs import Checked, Pool, StartupCheck
 
 
 def startup_problems(
@@ -20,24 +17,14 @@ def startup_problems(
     should_stop: Callable[[], bool] = lambda: False,
 ) -> dict[str, str]:
     """Why each bot that cannot play cannot, by content hash."""
-    waiting = list({(bot.content_hash, str(bot.params)): bot for bot in reversed(list(packages))}.values())
-    problems, losses = {}, Counter[str]()
-    while (waiting or pool.running) and not should_stop():
-        while waiting and len(pool.running) < pool.size:
-            pool.submit(StartupCheck(waiting.pop(), conditions, is_opening))
-        for job, outcome in pool.collect(1):
-            assert isinstance(job, StartupCheck)
-            if isinstance(outcome, Refused):
-                raise ArenaError(outcome.reason)
-            if isinstance(outcome, Lost):
-                losses[job.package.content_hash] += 1
-                if losses[job.package.content_hash] >= _ATTEMPTS:
-                    raise ArenaError(f"the arena keeps failing, and no bot is to blame: {outcome.reason}")
-                waiting.append(job.package)
-            elif isinstance(outcome, Checked) and outcome.problem:
-                problems[job.package.content_hash] = outcome.problem
-            elif isinstance(outcome, Checked) and outcome.memory:
-                pool.footprints[job.package.content_hash] = outcome.memory
+    bots = {(bot.content_hash, str(bot.params)): bot for bot in reversed(list(packages))}.values()
+    checks, problems = (StartupCheck(bot, conditions, is_opening) for bot in reversed(bots)), {}
+    for job, outcome in outcomes(pool, checks, should_stop=should_stop):
+        assert isinstance(outcome, Checked)
+        if outcome.problem:
+            problems[job.package.content_hash] = outcome.problem
+        elif outcome.memory:
+            pool.footprints[job.package.content_hash] = outcome.memory
     return problems
 
 
