@@ -1,4 +1,4 @@
-"""Each bot's call with a hand, held against each rival's call with the same hand."""
+"""Each bot's call with a hand, held against each rival's call with the same hand after the same calls."""
 
 from dataclasses import dataclass
 from itertools import permutations
@@ -17,10 +17,7 @@ _FEWEST_HANDS = 10  # for an interval
 
 @dataclass(frozen=True)
 class Choice:
-    """`difference` is the bot's pence less the rival's, for each of these hands.
-
-    A call is a seat's highest.
-    """
+    """`difference` is the bot's pence less the rival's, for each of these hands."""
 
     call: str
     rival: str
@@ -40,14 +37,17 @@ class ChoiceTally:
         self._sums: Floats = np.zeros((3, 0))  # hands, pence, and their squares
 
     def add(self, games: GameArrays) -> None:
-        who, pence, called = games.entrants, games.scores, games.highest_calls
         cells, sums = [self._cells], [self._sums]
         for own, other in permutations(range(LEGS), 2):
-            rows = (called[:, own] != called[:, other]) & (who[:, own] != who[:, other])
-            where = tuple(values[:, leg][rows] for values in (who, called) for leg in (own, other))
-            gaps = (pence[:, own] - pence[:, other])[rows].astype(float)
-            cells.append(np.ravel_multi_index(where, self._shape))
-            sums.append(gaps ** np.arange(3)[:, None])
+            # Only where two auctions first part did both seats have the same choice to make.
+            differs = games.auctions[:, own] != games.auctions[:, other]
+            sittings = np.flatnonzero(differs.any(1))
+            legs = [[own], [other]]
+            entries = games.auctions[sittings, legs, differs[sittings].argmax(1)]
+            who, pence = (values[sittings, legs, entries >> 6] for values in (games.entrants, games.scores))
+            rows = who[0] != who[1]
+            cells.append(np.ravel_multi_index((*who[:, rows], *entries[:, rows] & 63), self._shape))
+            sums.append((pence[0] - pence[1])[rows].astype(float) ** np.arange(3)[:, None])
         self._cells, places = np.unique(np.concatenate(cells), return_inverse=True)
         self._sums = np.array([np.bincount(places, values) for values in np.hstack(sums)])
 

@@ -27,6 +27,7 @@ class GameArrays:
     scores: Integers
     tricks: Integers
     highest_calls: Integers
+    auctions: NDArray[np.uint8]  # by sitting, leg and turn: the call log, padded with zeros
     contracts: Integers  # these have one column, to line up with the seats
     declarers: Integers
     dealers: Integers
@@ -62,11 +63,14 @@ def _arrays(store: Store, boards: range) -> GameArrays:
     seats = 4 * np.repeat(np.arange(len(calls_made)), calls_made) + (log >> 6)
     highest = np.zeros(entrants.size, np.int64)
     np.maximum.at(highest, seats, log & 63)
+    auctions = np.zeros((len(calls_made), calls_made.max(initial=1)), np.uint8)
+    auctions[np.arange(auctions.shape[1]) < calls_made[:, None]] = log
     return GameArrays(
         entrants,
         named("score"),
         named("tricks"),
         highest.reshape(entrants.shape),
+        auctions.reshape(-1, LEGS, auctions.shape[1]),
         named("contract"),
         named("declarers"),
         named("dealer"),

@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 
 from arena.data import games
-from arena.rules import Call, Seat
+from arena.rules import Call
 from tests.commands import arena, games_of
 from tests.villains import villain
 
@@ -119,9 +119,10 @@ def test_the_tables_print_those_numbers(finished):
 def test_each_choice_is_held_against_each_rivals_on_the_same_hand(finished):
     held, expected = defaultdict(list), defaultdict(list)
     for record in games(finished):
-        for seat in Seat:
-            highest = max((call for who, call in record.game.calls if who is seat), default=Call.PASS)
-            held[record.board, seat].append((record.players[seat], str(highest), record.game.scores[seat]))
+        calls = record.game.calls
+        for number, (seat, call) in enumerate(calls):
+            heard = record.board, *calls[:number]
+            held[heard].append((record.players[seat], str(call), record.game.scores[seat]))
     for (bot, call, own), (rival, other, theirs) in (
         p for hand in held.values() for p in permutations(hand, 2)
     ):
@@ -135,3 +136,10 @@ def test_each_choice_is_held_against_each_rivals_on_the_same_hand(finished):
     assert found == {key: (len(gaps), pytest.approx(sum(gaps) / len(gaps))) for key, gaps in expected.items()}
     assert "proposed where bold called solo" in arena("stats", finished, "steady").stdout
     assert "missed_contracts  board" in arena("query", finished).stdout
+
+
+@pytest.mark.slow
+def test_a_bot_is_never_told_that_it_chose_otherwise_than_its_twin(tmp_path):
+    arena("run", "a=steady", "b=steady", "bold", "novice", "--boards=60", "--seed=s", "--out", tmp_path / "r")
+    (bot,) = json.loads(arena("stats", tmp_path / "r", "a", "--json").stdout)["bots"]
+    assert {row["rival"] for row in bot["choices"]} == {"bold", "novice"}

@@ -85,7 +85,7 @@ def show_bot(stats: Stats, bot: BotStats) -> None:
     losses = [choice for choice in bot.choices if choice.difference < 0][:_CHOICES_LISTED]
     listed = losses + [choice for choice in bot.choices if choice.difference >= 0][:_CHOICES_LISTED]
     _table(
-        "Its calls against a rival's with the same hand. A minus means that the rival did better",
+        "Its calls against a rival's in the same position. A minus means that the rival did better",
         ["Choice", ">Hands", ">Pence a hand", ">95%", ">In all"],
         [[*_choice_row(choice), pence(choice.difference * choice.hands, 0)] for choice in listed],
     )
