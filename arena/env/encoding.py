@@ -1,6 +1,7 @@
 """Views as arrays, and actions as moves. The same calls serve in training and in a bot."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from operator import index
 from os import PathLike
 from typing import Any, NamedTuple, SupportsIndex
@@ -54,9 +55,18 @@ def action_of(move: Move) -> int:
 
 def save_weights(path: str | PathLike[str], weights: Mapping[str, ArrayLike]) -> None:
     """Writes named arrays to an .npz file, with the version of the encoding that they were trained on."""
-    arrays: dict[str, Any] = {**weights, _VERSION_KEY: VERSION}
+    arrays: dict[str, Any] = {name: _numbers(name, value) for name, value in weights.items()}
+    arrays[_VERSION_KEY] = VERSION
     with open(path, "wb") as file:
         np.savez_compressed(file, **arrays)
+
+
+def _numbers(name: str, value: ArrayLike) -> NDArray[Any]:
+    """NumPy would pickle anything else, and then refuse to load it."""
+    with suppress(ValueError):
+        if not (array := np.asarray(value)).dtype.hasobject:
+            return array
+    raise ValueError(f"{name!r} is not an array of numbers. Give each array a name of its own")
 
 
 def load_weights(path: str | PathLike[str]) -> dict[str, NDArray[Any]]:

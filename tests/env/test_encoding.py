@@ -112,6 +112,14 @@ def test_weights_for_another_encoding_are_refused(tmp_path):
         load_weights(path)
 
 
+@pytest.mark.parametrize("value", [{"w": np.ones(2)}, None, [np.ones(2), np.ones(3)]])
+def test_weights_that_could_not_be_loaded_are_not_saved_over_the_last(tmp_path, value):
+    save_weights(path := tmp_path / "weights.npz", {"layer": np.eye(2)})
+    with pytest.raises(ValueError, match="'nested' is not an array of numbers"):
+        save_weights(path, {"nested": value})
+    assert list(load_weights(path)) == ["layer"]
+
+
 @pytest.mark.parametrize("action", [-1, 66, np.zeros(2, int)])
 def test_a_bad_action_is_refused(action):
     with pytest.raises(ValueError, match="action"):
