@@ -48,6 +48,10 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"The choices are: {listed}."
 
 
+def as_sentence(cause: object) -> str:
+    return str(cause) if str(cause).endswith((".", "?")) else f"{cause}."
+
+
 def describe(error: ArenaError | OSError) -> str:
     """Our own message, or the system's words for what went wrong and the file concerned."""
     if isinstance(error, ArenaError):

@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, as_sentence
 from arena.records.formats.json_fields import whole_number
 from arena.records.record import GameRecord
 from arena.records.source import open_source
@@ -61,8 +61,7 @@ def _written(path: Path, board: int | None) -> Iterator[Problem]:
             try:
                 yield Problem(*key, *read_position(fields))
             except (ValueError, Unsolvable) as error:
-                stop = "" if str(error).endswith((".", "?")) else "."
-                raise ArenaError(f"{path}, line {line}: {error}{stop}") from None
+                raise ArenaError(f"{path}, line {line}: {as_sentence(error)}") from None
 
 
 def _label(fields: Mapping[str, Any], key: str, default: int) -> int:

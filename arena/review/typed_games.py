@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from arena.errors import suggest
-from arena.records.formats.json_fields import by_seat, field, list_of, read_rules, text
+from arena.records.formats.json_fields import field, list_of, read_rules, table, text
 from arena.records.formats.json_game import read_seeds
-from arena.review.typed_positions import check_keys, read_card, read_hand, read_seat, read_suit
-from arena.rules import Call, Card, Game, Phase, Seat, Suit, View, make_deal
+from arena.review.typed_positions import check_keys, read_card, read_hands, read_seat, read_suit
+from arena.rules import Call, Card, Game, HouseRules, Phase, Seat, Suit, View, make_deal
 
 _KEYS = ("dealer", "turn_up", "hands", "calls", "plays", "trumps")
 _Spoken = tuple[Seat | None, Call]
@@ -18,9 +18,11 @@ def read_unfinished(fields: Mapping[str, Any]) -> View:
     """The view of the seat whose turn it is, or a `ValueError` that names what cannot stand."""
     check_keys(fields, _KEYS)
     dealer, turn_up = field(fields, "dealer", read_seat), field(fields, "turn_up", read_card)
-    hands = field(fields, "hands", by_seat(read_hand))
+    hands, seeds = field(fields, "hands", read_hands), read_seeds(fields.get("seeds"))
+    check_keys(field(fields, "rules", table, dict[str, Any]()), HouseRules._fields)
+    rules = read_rules(fields)
     try:
-        game = Game(make_deal(dealer, turn_up, hands), read_rules(fields), read_seeds(fields.get("seeds")))
+        game = Game(make_deal(dealer, turn_up, hands), rules, seeds)
     except ValueError as error:
         raise ValueError(f"the deal is impossible: {error}. Give each hand as it was dealt") from None
     for number, (seat, call) in enumerate(field(fields, "calls", _read_calls, list[_Spoken]()), start=1):

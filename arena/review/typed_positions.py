@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.errors import ArenaError, suggest
 from arena.inputs.text import read_lines, read_small_file
-from arena.records.formats.json_fields import by_seat, field, list_of, text, whole_number
+from arena.records.formats.json_fields import by_seat, field, list_of, table, text, whole_number
 from arena.records.formats.jsonl import read_objects
 from arena.rules import SEATS, SUITS, Card, Contract, Seat, Suit, make_deal, parse_hand
 from arena.rules.calls import TERMS, Trumps
@@ -22,6 +22,7 @@ _SEATS = {name: seat for seat in SEATS for name in (str(seat), seat.name)}
 _SUITS = {name: suit for suit in SUITS for name in (str(suit), suit.name, suit.sign)}
 _CONTRACTS = {str(contract): contract for contract in Contract}
 _SIGNS = str.maketrans({suit.sign: str(suit) for suit in SUITS})
+_HOLDING = "([SHDC])([2-9TJQKA]*)"
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
 
 
@@ -58,7 +59,7 @@ def read_position(fields: Mapping[str, Any]) -> tuple[Contract, list[Position], 
     """The contract, the position before and after each card, and whether the tricks won are known."""
     check_keys(fields)
     contract = field(fields, "contract", read_contract)
-    hands = field(fields, "hands", by_seat(read_hand))
+    hands = field(fields, "hands", read_hands)
     is_ending = all(len(hand) < 13 for hand in hands)
     if not is_ending:
         _check_deal(fields, hands)
@@ -166,9 +167,19 @@ def read_cards(value: object) -> list[Card]:
     return list_of(read_card)(value.split() if isinstance(value, str) else value)
 
 
+def read_hands(value: object) -> tuple[list[Card], ...]:
+    hands = {str(_SEATS.get(seat.strip().upper(), seat)): hand for seat, hand in table(value).items()}
+    return by_seat(read_hand)(hands)
+
+
 def read_hand(value: object) -> list[Card]:
+    """A list of cards, ranks with dots between the suits, or ranks that each come after their suit."""
     if not isinstance(value, str):
         return read_cards(value)
+    if re.fullmatch(f"(?:{_HOLDING})+", plain := re.sub("[,:-]", "", _plain(value)).translate(_SIGNS)):
+        return sorted(
+            Card.parse(suit + rank) for suit, ranks in re.findall(_HOLDING, plain) for rank in ranks
+        )
     return parse_hand(".".join("" if ranks == "-" else ranks for ranks in _plain(value).split(".")))
 
 

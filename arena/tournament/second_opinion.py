@@ -89,7 +89,8 @@ class SecondOpinion:
         if move is not recorded:
             self.differed[kind] += 1
             player = record.players[view.seat] if record.players else view.seat.name.title()
-            what = difference_words(view, recorded, move, self.package.name)
+            name = self.package.name
+            what = difference_words(view, recorded, move, f"{name} (now)" if name == player else name)
             here = Difference(player, what, 0, record.board or 0, record.leg, record.arm, str(view.seat))
             before = self._found.get((player, what), here)
             first = min(before, here._replace(times=before.times))

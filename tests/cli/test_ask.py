@@ -6,6 +6,7 @@ import pytest
 
 from arena.data import games
 from arena.review.typed_games import read_unfinished
+from arena.review.typed_positions import read_hands
 from arena.rules import Card, Phase
 from tests.commands import ROOT, arena, games_of
 
@@ -20,6 +21,8 @@ def ask(folder, bot, *options, status=0, **changes):
 def test_a_position_may_be_typed_freely():
     typed = {"dealer": "west", "turn_up": "♥3", "calls": "Pass, pass, SOLO, pass", "plays": "d10, ♦8"}
     assert read_unfinished(POSITION | typed).legal_cards == [Card.DQ, Card.DA]
+    hands = {"north": "♠ A J 8", "e": "SK sq", "S": "♥ 10 2 ♦ - ♣ A", "w": ["C2"]}
+    assert read_hands(hands) == read_hands({"N": "AJ8...", "E": "KQ...", "S": ".T2..A", "W": "...2"})
     abundance = POSITION | {"calls": ["abundance", "pass", "pass", "pass"], "plays": []}
     assert read_unfinished(abundance).phase is Phase.TRUMPS
     assert read_unfinished(abundance | {"trumps": "diamonds"}).trumps is Card.DA.suit
@@ -37,6 +40,8 @@ def test_a_position_may_be_typed_freely():
         ({"calls": ["pass"] * 4, "plays": []}, "the game is over"),
         ({"calls": ["abundance", "pass", "pass", "pass"]}, "must first name 'trumps'"),
         ({"turn_up": "SA"}, "the deal is impossible"),
+        ({"rules": {"allpass": "most_tricks"}}, "Did you mean 'all_pass'"),
+        ({"rules": {"all_pass": "nope"}}, "^in 'rules'"),
         ({"trumps": "S"}, "the auction gives H"),
     ],
 )

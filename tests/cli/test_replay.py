@@ -108,6 +108,8 @@ def test_a_whole_run_is_replayed_and_its_differences_are_counted(finished):
     said = arena("replay", finished, "other=steady", "--param", "other.solo_tricks=9").stdout
     assert "other went over 960 hands" in said
     assert re.search(r"bold +called solo where other proposed", said)
+    edited = arena("replay", finished, "steady", "--param", "steady.solo_tricks=9").stdout
+    assert re.search(r"steady +called solo where steady \(now\) proposed", edited)
     assert "Now:" in arena(*shlex.split(said.rpartition("See one: arena ")[2])).stdout
 
 

@@ -114,3 +114,5 @@ def test_it_says_when_there_is_no_gain_and_no_stranger_meets_a_deal_twice(rash, 
     assert "[params]" not in said
     kept = {tuple(json.loads(path.read_text())["pence"]) for path in tmp_path.glob("out/trials/*")}
     assert len(kept) == 8  # four generations, and the test's four legs
+    assert "holds a tuning" in arena("standings", tmp_path / "out", status=2).stderr
+    assert arena("resume", tmp_path / "out").stdout == said

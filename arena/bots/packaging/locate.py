@@ -16,7 +16,7 @@ from shlex import quote
 from tempfile import TemporaryDirectory
 
 from arena.bots.packaging.contents import VENV_MARK, exclusion, mended, obvious_python_bot
-from arena.bots.packaging.manifest import name_problem, read_manifest
+from arena.bots.packaging.manifest import RESERVED_KEYS, name_problem, read_manifest
 from arena.bots.packaging.package import MANIFEST_NAME, Package, Param, keep_files, require_whole
 from arena.bots.packaging.parameters import declared_in, toml_lines
 from arena.cache import cache_folder, cached_packages
@@ -157,7 +157,7 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
         contents = dict(_folder_files(path.resolve(), ()))
         listed = {"requirements": "requirements.txt"} if "requirements.txt" in contents else {}
         contents[MANIFEST_NAME] = _manifest(
-            declared_in(path / script), run=["python", f"./{script}"], **listed
+            declared_in(path / script, RESERVED_KEYS), run=["python", f"./{script}"], **listed
         )
         name = path.resolve().name
     elif path.name.lower().endswith(_ARCHIVES):
@@ -166,7 +166,9 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
         # -P keeps a bot called random.py from hiding the standard module.
         contents = {
             path.name: path,
-            MANIFEST_NAME: _manifest(declared_in(path), run=["python", "-P", f"./{path.name}"]),
+            MANIFEST_NAME: _manifest(
+                declared_in(path, RESERVED_KEYS), run=["python", "-P", f"./{path.name}"]
+            ),
         }
         name = path.stem
     else:

@@ -44,6 +44,10 @@ class _ManifestFile(Strict):
         return keys | lifted | {"params": {key: params[key] for key in params if key not in lifted}}
 
 
+# Under [params], one of these is far likelier to be a line that was added at the end of the file.
+RESERVED_KEYS = _ManifestFile.model_fields.keys() - {"name"}
+
+
 def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
     """The limits on its size do not apply to one that the arena has taken in already."""
     file = TomlFile(folder / MANIFEST_NAME, most_characters=MAX_SMALL_FILE if is_kept else MAX_MANIFEST)
@@ -72,7 +76,7 @@ def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
 
 def _check_params(file: TomlFile, params: dict[str, Any]) -> None:
     for key, value in params.items():
-        if key in _ManifestFile.model_fields and key != "name":
+        if key in RESERVED_KEYS:
             raise file.error(
                 ["params", key], "that is a key of bot.toml itself. Give it once, above [params]."
             )

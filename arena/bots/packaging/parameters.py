@@ -4,7 +4,7 @@ import ast
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from warnings import catch_warnings
@@ -20,6 +20,7 @@ _LARGEST_WHOLE = 2**53
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _MOST_SOURCE_BYTES = 2_000_000
+_NOT_PLAIN = "the arena reads params() without running it, so give it plain values: params(solo=5.5)."
 
 # By entrant's name, and then by key. Text is read as whatever kind the parameter is.
 Changes = Mapping[str, Mapping[str, object]]
@@ -43,7 +44,7 @@ def size_problem(params: Mapping[str, object]) -> str | None:
     return None
 
 
-def declared_in(script: Path) -> dict[str, Param]:
+def declared_in(script: Path, reserved: Collection[str]) -> dict[str, Param]:
     """What a Python file passes to the SDK's `params`. The file is read, and never run."""
     source = script.read_bytes() if script.stat().st_size <= _MOST_SOURCE_BYTES else b""
     try:
@@ -59,15 +60,17 @@ def declared_in(script: Path) -> dict[str, Param]:
         if alias.name == "params"
     }
     calls = [n for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func) in spellings]
-    return {word.arg or "": _default_of(word, script) for call in calls for word in call.keywords}
+    return {word.arg or "": _default_of(word, script, reserved) for call in calls for word in call.keywords}
 
 
-def _default_of(word: ast.keyword, script: Path) -> Param:
+def _default_of(word: ast.keyword, script: Path, reserved: Collection[str]) -> Param:
     try:
         value: Param = ast.literal_eval(word.value)
-        problem = param_problem(word.arg or "", value)
+        problem = param_problem(word.arg, value) if word.arg else _NOT_PLAIN
     except (ValueError, TypeError):
-        problem = "the arena reads params() without running it, so give it plain values: params(solo=5.5)."
+        problem = _NOT_PLAIN
+    if word.arg in reserved:
+        problem = f"'{word.arg}' is a key of {MANIFEST_NAME}, so a parameter needs another name."
     if problem:
         raise ArenaError(f"{script}, line {word.lineno}: {problem}")
     return value

@@ -10,7 +10,7 @@ import typer
 from arena.cli.console import print_json, print_result, print_status, warn
 from arena.cli.display.game_text import folded
 from arena.cli.options import Bot, BuildNetwork, Json, LimitSettings, Params, SandboxChoice, located, settings
-from arena.errors import ArenaError, CheckFailed
+from arena.errors import ArenaError, CheckFailed, as_sentence
 from arena.inputs.text import printable
 from arena.records.wording import move_words, position_lines
 from arena.rules import View
@@ -65,7 +65,7 @@ def _positions(file: Path) -> list[View]:
         try:
             views.append(read_unfinished(fields))
         except ValueError as error:
-            raise ArenaError(printable(f"{file}, line {line}: {str(error).rstrip('.')}.")) from None
+            raise ArenaError(printable(f"{file}, line {line}: {as_sentence(error)}")) from None
     if not views:
         raise ArenaError(f"{file} has no game in it. Give dealer, turn_up, hands, calls and plays, in JSON.")
     return views

@@ -59,7 +59,7 @@ def _show(tuned: Tuned) -> None:
             [
                 *(key, str(tuned.start[key]), str(tuned.params[key])),
                 *(pence(worth.difference), interval(worth.low, worth.high)),
-                "yes" if worth.low > 0 else "not clearly",
+                "yes" if worth.low > 0 else "yes, for the worse" if worth.high < 0 else "not clearly",
             ]
             for key, worth in sorted(tuned.worths.items(), key=lambda item: -item[1].difference)
         ],

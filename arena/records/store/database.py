@@ -71,6 +71,11 @@ def create(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
 @contextmanager
 def connect(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
     """Opens a store in the present format. A writer migrates an old one, and a reader leaves it unchanged."""
+    if not path.is_file() and path.with_name(TUNING_NAME).is_file():
+        raise ArenaError(
+            f"{path.parent} holds a tuning, which keeps no games. `arena resume` finishes it or shows its "
+            "result. For more boards, tune again with a larger --boards."
+        )
     if not path.is_file():
         raise ArenaError(f"there is no tournament in {path.parent}: it has no {path.name}.")
     # Not mode=ro: after a kill, whoever opens the store first may have a journal to roll back.

@@ -96,6 +96,10 @@ def test_a_lone_file_declares_them_without_being_run(tmp_path):
     bot.write_text("from arena.sdk import params\nP = params(a=1 / 3)")
     with pytest.raises(ArenaError, match=r"line 2: .* plain values"):
         locate(str(bot))
+    for arguments, said in (("**{'a': 1}", "plain values"), ("run=2", "'run' is a key of bot.toml")):
+        bot.write_text(f"from arena.sdk import params\nP = params({arguments})")
+        with pytest.raises(ArenaError, match=rf"lone\.py, line 2: .*{said}"):
+            locate(str(bot))
     bot.write_text("def params(a): ...\nparams(a=1 / 3)")  # its own function, as a released bot may have
     assert locate(str(bot)).params == {}
 
