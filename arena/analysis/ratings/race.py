@@ -11,7 +11,7 @@ from scipy.special import ndtr, stdtrit
 
 from arena.analysis.ratings.fit import SEPARATED, Ratings
 
-# While any are closer than this, the boards go to them alone: that is where the order is most likely wrong.
+# While a leader has rivals closer than this, only they play on with it: there the order is most likely wrong.
 _CLOSE = 2.0
 # A stage adds this share of the boards that its entrants have had. Less would take more process starts.
 _GROWTH = 0.75
@@ -59,7 +59,7 @@ class Race:
 
     def next_stage(self, boards_left: int) -> tuple[list[int], int] | None:
         """Who plays on, and on how many boards. Nothing, if all is settled or the boards are spent."""
-        rivals = self._close if self._close.any() else self._unseparated
+        rivals = np.where(self._close.any(axis=1, keepdims=True), self._close, self._unseparated)
         playing = np.array(rivals.any(axis=0))
         playing[self._leaders[rivals.any(axis=1)]] = True
         if boards_left <= 0 or not playing.any():

@@ -30,6 +30,12 @@ def test_staged_play_is_honest_and_spends_little_on_the_losers(luck):
     assert np.median(shares) < 0.2
 
 
+def test_a_tie_lower_down_does_not_keep_the_boards_from_first_place(luck):
+    rng, field = np.random.default_rng(0), staged.Field(np.array([6, 4, -4, -4, 0]), luck)
+    tables = [staged.staged_standings(rng, field, 3, 1_000) for _ in range(20)]
+    assert all(table.settled_places[:2] == [1, 2] for table in tables)
+
+
 def test_equal_bots_are_seldom_separated(luck):
     rng, equals = np.random.default_rng(0), staged.Field(np.zeros(3), luck)
     assert sum(bool(staged.staged_standings(rng, equals, 1, 2_000).settled_places) for _ in range(100)) <= 5
