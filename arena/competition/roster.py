@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,7 +26,11 @@ _OF_A_PERSON = re.compile(
     r"mail|student|pupil|surname|(first|last|given|family|user) ?name|\bid\b|timestamp|login"
 )
 _OF_MEMBERS = re.compile(r"members|students|pupils|players|people|member ?\d")
-_SUMMARY = re.compile(r"(grand )?totals?( teams| students)?|sum|count|number of teams")
+_COUNTED = f"(?:{_TEAM}|student|pupil)s"
+_SUMMARY = re.compile(
+    rf"(grand |sub ?)?totals?( \d+)?( {_COUNTED}( \d+)?)?|sum|count|(total )?number of {_COUNTED}( \d+)?"
+    rf"|\d+ teams( in total)?"
+)
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A")
 _HEADER_WITHIN = 30
 
@@ -50,7 +55,7 @@ class RosterTeam:
 @dataclass
 class Roster:
     teams: list[RosterTeam] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)  # how it was read, for the organiser to check
+    remarks: list[str] = field(default_factory=list)  # how it was read, and then what is in doubt
 
 
 def read_roster(path: Path, column: str | None = None) -> Roster:
@@ -69,8 +74,14 @@ def read_roster(path: Path, column: str | None = None) -> Roster:
     _, number, index = headers[0]
     sheet = sheets[number]
     header, rows = sheet.rows[index], sheet.rows[index + 1 :]
+    if broken := next((row for row in sheet.rows if row.has_open_quote), None):
+        raise ArenaError(
+            f"{_where(path, sheet, broken)}a quotation mark is not closed, so the lines below it would be "
+            "read as one cell. Close it, or take it out."
+        )
     place = _named_column(header, column) if column else _team_column(path, header, rows)
     roster = _read_teams(path, sheet, header, rows, place)
+    roster.remarks += _doubts(path, sheet, index, place, column)
     if others := sorted({sheets[n].name or "" for _, n, _ in headers if sheets[n].name != sheet.name}):
         roster.remarks.append(
             f"Not read: {listed([repr(name) for name in others])}. To add a sheet's teams, save it by itself."
@@ -80,6 +91,18 @@ def read_roster(path: Path, column: str | None = None) -> Roster:
 
 def _words(cell: str) -> str:
     return " ".join(re.findall(r"#|[^\W_]+", cell.casefold()))
+
+
+def _headings(row: Row) -> list[str]:
+    return [_words(cell) for cell in row.cells if cell]
+
+
+def _cell(row: Row, place: int) -> str:
+    return "".join(row.cells[place : place + 1])
+
+
+def _where(path: Path, sheet: Sheet, row: Row) -> str:
+    return f"{path}, {'line' if sheet.name is None else 'row'} {row.line}: "
 
 
 def _rank_as_header(row: Row, column: str | None) -> tuple[bool, bool, int] | None:
@@ -104,7 +127,8 @@ def _team_column(path: Path, header: Row, rows: list[Row]) -> int:
     kind = next(kind for kind in _HEADINGS if any(map(kind.search, headings)))
     place, *rivals = [place for place, heading in enumerate(headings) if kind.search(heading)]
     chosen, others = header.cells[place], headings[:place] + headings[place + 1 :]
-    is_numbered = all(re.fullmatch(r"[\d#.]*", "".join(row.cells[place : place + 1])) for row in filled)
+    is_numbered = all(re.fullmatch(r"[\d#.]*", _cell(row, place)) for row in filled)
+    rivals += _finer_columns(headings, filled, place) if kind is not _ANY_NAME else []
     if rivals:
         raise UnclearColumn(path, f"'{chosen}' and '{header.cells[rivals[0]]}' both might", header.cells)
     if header.width == 1 and len(filled) > 1 and all(row.width > 1 for row in filled):
@@ -118,18 +142,76 @@ def _team_column(path: Path, header: Row, rows: list[Row]) -> int:
     return place
 
 
+def _other_team_columns(headings: list[str], place: int) -> list[int]:
+    """Beside a column of teams, one of groups is left out, since a team's members may be in several."""
+    return [
+        other
+        for other, heading in enumerate(headings)
+        if other != place
+        and ("team" in heading or "team" not in headings[place])
+        and any(kind.search(heading) for kind in (_EXACT_NAME, _ASKS_NAME, _TEAMS, _NUMBERS))
+    ]
+
+
+def _finer_columns(headings: list[str], rows: list[Row], place: int) -> list[int]:
+    """A group may be a whole class. These are the columns that would then have its teams."""
+    if "team" in headings[place]:
+        return []
+
+    def variety(column: int) -> int:
+        return len({_cell(row, column).casefold() for row in rows} - {""})
+
+    finer = [
+        other
+        for other in _other_team_columns(headings, place)
+        if "team" in headings[other]
+        and (not _NUMBERS.search(headings[other]) or variety(other) > variety(place))
+    ]
+    if _TEAMS.search(headings[place]) and any(map(_OF_MEMBERS.search, headings)):
+        finer += [other for other, heading in enumerate(headings) if _ANY_NAME.search(heading)]
+    return finer
+
+
+def _doubts(path: Path, sheet: Sheet, index: int, place: int, column: str | None) -> Iterator[str]:
+    """About the header, which is the row at `index`."""
+    header = sheet.rows[index]
+    heading = _words(header.cells[place])
+    # The last filled row above the header has no teams below it.
+    for row in [row for row in sheet.rows[:index] if row.width][:-1]:
+        if heading in _headings(row) or (row.width > 1 and _rank_as_header(row, None)):
+            yield (
+                f"{_where(path, sheet, row)}this looks like a header too, but the rows from here to "
+                f"{header.line - 1} were not read. If they have teams, put all the teams under one header, "
+                "and enrol them again."
+            )
+            break
+    if not column and _ANY_NAME.search(heading) and not any(map(_OF_MEMBERS.search, _headings(header))):
+        yield (
+            f"'{header.cells[place]}' may hold people's own names, and each was taken as a team. If that is "
+            "wrong, use `arena competition remove`, and choose the teams' column with --column."
+        )
+
+
 def _read_teams(path: Path, sheet: Sheet, header: Row, rows: list[Row], place: int) -> Roster:
     teams: dict[str, RosterTeam] = {}
     details = defaultdict[str, dict[str, list[str]]](dict)
     heading, remarks, name, follows_gap = header.cells[place], [], "", False
+    headings, kin = _headings(header), _other_team_columns(list(map(_words, header.cells)), place)
     for row in rows:
-        if not row.width or row.cells == header.cells or re.fullmatch(r"[-:| ]+", " ".join(row.cells)):
+        is_header = _headings(row) == headings and _words(_cell(row, place)) == _words(heading)
+        if not row.width or is_header or re.fullmatch(r"[-:| ]+", " ".join(row.cells)):
             follows_gap = bool(name)
             continue
-        where = f"{path}, {'line' if sheet.name is None else 'row'} {row.line}: "
+        where = _where(path, sheet, row)
         # With one column, a spreadsheet may quote nothing.
         cells = [row.whole] if len(header.cells) == 1 and row.width > 1 and row.whole else row.cells
         own = "".join(cells[place : place + 1])
+        shared = set(headings) & set(_headings(row)) - {""}
+        if _words(heading) in shared and (len(shared) > 1 or _words(own) == _words(heading)):
+            raise ArenaError(
+                f"{where}this looks like a second header, with other columns. Put all the teams under one "
+                "header, or save each part by itself."
+            )
         if _SUMMARY.fullmatch(_words(own or next(filter(None, cells)))):
             remarks.append(f"{where}skipped, as a row of totals. If it is a team, enrol it with --team.")
             continue
@@ -137,7 +219,16 @@ def _read_teams(path: Path, sheet: Sheet, header: Row, rows: list[Row], place: i
             raise ArenaError(
                 f"{where}the column '{heading}' has {own or 'nothing'} in it. Type a team's name there."
             )
-        if own and follows_gap and row.width == 1 < header.width:
+        for other in () if own else kin:
+            if _cell(row, other) not in ("", *details[name.casefold()].get(header.cells[other], ())):
+                raise ArenaError(
+                    f"{where}the column '{heading}' has nothing in it, but '{header.cells[other]}' has a new "
+                    "value. Type a team's name there, or choose another column with --column."
+                )
+        if follows_gap and not own:
+            remarks.append(f"{where}skipped, since it names no team and a gap parts it from '{name}'.")
+            continue
+        if follows_gap and row.width == 1 < header.width:
             remarks.append(
                 f"{where}'{own}' was taken as a team. If it is a note, use `arena competition remove`."
             )

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,7 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     whole: str = ""  # the line of text, before it was split
+    has_open_quote: bool = False  # and so has swallowed the lines below it
 
     @property
     def width(self) -> int:
@@ -56,14 +58,23 @@ def _tidy(value: object) -> str:
 
 
 def _text_rows(path: Path, lines: list[str], delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(
-        (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=delimiter != "\t"
-    )
+    split = partial(csv.reader, delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    reader, start = split(f"{line}\n" for line in lines), 0
     try:
         for cells in reader:
-            yield Row(reader.line_num, list(map(_tidy, cells)), _tidy(lines[reader.line_num - 1]))
+            own = lines[start : reader.line_num]
+            has_open_quote = len(own) > 1 and not _is_well_formed(split(own, strict=True))
+            yield Row(start + 1, list(map(_tidy, cells)), _tidy(" ".join(own)), has_open_quote)
+            start = reader.line_num
     except csv.Error as error:
         raise ArenaError(f"{path}, line {reader.line_num}: not CSV ({error}). Save it as CSV.") from None
+
+
+def _is_well_formed(strict_reader: Iterator[list[str]]) -> bool:
+    try:
+        return bool(list(strict_reader))
+    except csv.Error:
+        return False
 
 
 def _workbook(path: Path) -> list[Sheet]:

@@ -13,7 +13,7 @@ import typer
 from arena.cli.commands.competition.common import REOPENED, WHEN, Folder, open_or_make, print_csv
 from arena.cli.console import print_result, print_status, print_table, warn
 from arena.errors import ArenaError
-from arena.records.wording import counted
+from arena.records import wording
 
 if TYPE_CHECKING:
     from arena.competition.roster import Roster
@@ -57,8 +57,10 @@ def enrol(
     read = _read_or_ask(roster, column) if roster else Roster()
     if not (listed := read.teams + [RosterTeam(name.strip()) for name in team or []]):
         raise ArenaError("give a roster in CSV or .xlsx, or --team NAME.")
-    for remark in read.remarks:
-        print_status(remark)
+    if names := [f"'{each.name}'" for each in read.teams]:
+        print_status(f"{read.remarks[0]} Check the names: {wording.listed(names)}.")
+    for doubt in read.remarks[1:]:
+        warn(doubt)
     # Given out before they are stored, so that no team gets a token that nobody has seen.
     with open_or_make(folder) as store, store.transaction():
         if (issued := enrolment.enrol(store, listed)) and tokens:
@@ -67,7 +69,7 @@ def enrol(
             print_csv(_TOKEN_COLUMNS, issued)
     known = f"; {len(listed) - len(issued)} had a place already" if len(listed) > len(issued) else ""
     print_status(
-        f"Enrolled {counted(len(issued), 'team')}{known}."
+        f"Enrolled {wording.counted(len(issued), 'team')}{known}."
         + (f" Their tokens are in {tokens}." if tokens and issued else "")
     )
     if len(listed) > len(issued) and not (tokens and tokens.exists()):
