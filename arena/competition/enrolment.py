@@ -1,6 +1,7 @@
 """The organiser's changes to the list of teams."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from arena.bots.packaging.manifest import name_problem
@@ -10,22 +11,35 @@ from arena.competition.status import team_status
 from arena.errors import ArenaError
 from arena.records.store import Store
 from arena.records.store.tables import Team
-from arena.records.store.teams import Teams
+from arena.records.store.teams import Teams, name_key
 from arena.tournament.plan import MAX_ENTRANTS
 from arena.tournament.settings import Settings
 
 _TAKEN_NAMES = re.compile(r".* (v\d+|\(house\))|\(house .*", re.IGNORECASE)
 
 
+def under_first_names(store: Store, listed: Sequence[RosterTeam]) -> dict[str, Team]:
+    """The renamed teams that are listed only under their first names, by those names."""
+    teams, names = Teams(store).all(), {name_key(entry.name): entry.name for entry in listed}
+    strangers = names.keys() - {name_key(team.name) for team in teams}
+    return {
+        names[first]: team
+        for team in teams
+        if team.enrolled_as
+        and (first := name_key(team.enrolled_as)) in strangers
+        and name_key(team.name) not in names
+    }
+
+
 def enrol(store: Store, listed: Sequence[RosterTeam]) -> list[tuple[str, str]]:
     """Returns each team that is new, and its token. A roster may still have a renamed team's first name."""
     teams, tokens = Teams(store), []
     with store.transaction():
-        known = {team.enrolled_as.casefold(): team for team in teams.all() if team.enrolled_as}
-        known |= {team.name.casefold(): team for team in teams.all()}
+        known = {name_key(name): team for name, team in under_first_names(store, listed).items()}
+        known |= {name_key(team.name): team for team in teams.all()}
         for entry in listed:
             _require_fit(entry.name, entry.where)
-            if (key := entry.name.casefold()) not in known:
+            if (key := name_key(entry.name)) not in known:
                 known[key] = teams.add(entry.name)
                 tokens.append((entry.name, teams.issue_token(known[key])))
             if entry.details:
@@ -37,9 +51,9 @@ def enrol(store: Store, listed: Sequence[RosterTeam]) -> list[tuple[str, str]]:
 
 def rename(store: Store, team: Team, name: str) -> None:
     _require_fit(name)
-    if any(other.name.casefold() == name.casefold() and other.id != team.id for other in Teams(store).all()):
+    if any(name_key(other.name) == name_key(name) and other.id != team.id for other in Teams(store).all()):
         raise ArenaError(f"there is a team called '{name}' already. Choose another name.")
-    Teams(store).rename(team, name)
+    Teams(store).rename(team, unicodedata.normalize("NFC", name))
 
 
 def remove(store: Store, team: Team) -> None:

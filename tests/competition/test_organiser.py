@@ -9,7 +9,9 @@ from tempfile import mkdtemp
 
 import pytest
 
+from arena.competition import enrolment
 from arena.competition.deadlines import parse_deadline, time_words
+from arena.competition.roster import RosterTeam
 from arena.competition.setup import open_competition
 from arena.competition.uploads import receive
 from arena.errors import ArenaError
@@ -39,6 +41,34 @@ def test_a_setting_changes_only_itself_and_a_bad_one_changes_nothing(tmp_path, f
     printed = arena("competition", "set", tmp_path, "--limit", "memory_mib=99").stdout
     assert {"overtrick=1", "boards_each=7", "memory_mib=99"} <= set(printed.split())
     assert "not a competition" in arena("competition", "teams", finished, status=2).stderr
+
+
+@pytest.fixture
+def store(tmp_path):
+    """A competition with the teams Alpha and Beta."""
+    with open_competition(tmp_path / "cup", create=True) as store:
+        enrolment.enrol(store, [RosterTeam("Alpha"), RosterTeam("Beta")])
+        yield store
+
+
+def test_a_first_name_is_free_again_once_the_roster_has_the_new_one(store):
+    teams = Teams(store)
+    enrolment.rename(store, teams.named("Beta"), "Gamma")
+    assert enrolment.enrol(store, [RosterTeam("Beta")]) == []
+    roster = [RosterTeam("Gamma", details={"Member": "Bob"}), RosterTeam("Beta", details={"Member": "Cy"})]
+    assert [name for name, _ in enrolment.enrol(store, roster)] == ["Beta"]
+    assert [json.loads(teams.named(name).details)["Member"] for name in ("Gamma", "Beta")] == ["Bob", "Cy"]
+    assert enrolment.under_first_names(store, [RosterTeam("Beta")]) == {}
+
+
+def test_names_that_look_the_same_are_one_name(store):
+    teams = Teams(store)
+    enrolment.rename(store, teams.named("Alpha"), "Les Mise\u0300res")
+    assert teams.named("Les Mise\u0300res").name == "Les Misères"
+    for twin in ("Les Misères", "Les Mise\u0300res", "les \xa0misères\u200b"):
+        with pytest.raises(ArenaError, match="already"):
+            enrolment.rename(store, teams.named("Beta"), twin)
+        assert enrolment.enrol(store, [RosterTeam(twin)]) == []
 
 
 def test_a_disqualified_version_is_shown_as_such_and_cannot_be_sent_again(tmp_path):
@@ -111,9 +141,9 @@ def test_commands_say_what_happened_and_the_history_keeps_it(tmp_path):
     assert "a new one has been made" in said("enrol", "cup", "teams.csv", "--tokens", "tokens.csv")
     assert "now called Omega" in said("rename", "cup", "alpha", "Omega")
     tokens = (tmp_path / "tokens.csv").read_bytes()
-    assert "Enrolled 1 team;" in said(
-        "enrol", "cup", "teams.csv", "--team", "Gamma", "--tokens", "tokens.csv"
-    )
+    again = said("enrol", "cup", "teams.csv", "--team", "Gamma", "--tokens", "tokens.csv")
+    assert "Enrolled 1 team;" in again
+    assert "'Alpha' was taken to mean Omega" in again
     assert (tmp_path / "tokens.csv").read_bytes().removeprefix(tokens).startswith(b"Gamma,solo")
     assert "cannot be shown again" in said("enrol", "cup", "teams.csv")
     assert "not a file of tokens" in said(

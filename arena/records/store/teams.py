@@ -4,6 +4,7 @@ import hashlib
 import json
 import secrets
 import time
+import unicodedata
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import Any
@@ -17,6 +18,11 @@ class Status(StrEnum):
     WAITING = "waiting"
     ACCEPTED = "accepted"
     REFUSED = "refused"
+
+
+def name_key(name: str) -> str:
+    """The same for two names that differ only in case, in spacing, or in how an accent is stored."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("\u200b", "").split())
 
 
 def _failed(detail: str) -> dict[str, Any]:
@@ -40,8 +46,8 @@ class Teams:
 
     def named(self, name: str) -> Team:
         teams = self.all()
-        for team in teams:
-            if team.name.casefold() == name.casefold():
+        for team in sorted(teams, key=lambda team: team.name != name):  # an old store may have twins
+            if name_key(team.name) == name_key(name):
                 return team
         raise ArenaError(f"there is no team '{name}'. {suggest(name, [team.name for team in teams])}")
 

@@ -63,10 +63,16 @@ def enrol(
         warn(doubt)
     # Given out before they are stored, so that no team gets a token that nobody has seen.
     with open_or_make(folder) as store, store.transaction():
+        renamed = enrolment.under_first_names(store, listed)
         if (issued := enrolment.enrol(store, listed)) and tokens:
             _add_tokens(tokens, issued)
         elif issued:
             print_csv(_TOKEN_COLUMNS, issued)
+    for first, now in renamed.items():
+        warn(
+            f"'{first}' was taken to mean {now.name}, which was enrolled under that name. To enrol a new "
+            f"team called '{first}', list both names."
+        )
     known = f"; {len(listed) - len(issued)} had a place already" if len(listed) > len(issued) else ""
     print_status(
         f"Enrolled {wording.counted(len(issued), 'team')}{known}."
