@@ -3,9 +3,13 @@ from itertools import combinations
 
 import pytest
 
-from arena.competition.look_alikes.leads import ALIKE
-from arena.competition.look_alikes.quizzes import probe_views
-from arena.rules import HouseRules
+from arena.competition.look_alikes.leads import ALIKE, find_leads
+from arena.competition.look_alikes.quizzes import as_bytes, probe_name, probe_views
+from arena.competition.setup import open_competition
+from arena.records.store.probes import keep_probes
+from arena.records.store.tables import Probe
+from arena.records.store.teams import Teams
+from arena.rules import Call, Card, HouseRules
 from arena.rules.stand_in import stand_in_move
 from arena.starters.python.bot import MyBot
 from sample_bots.novice import Novice
@@ -35,6 +39,17 @@ def test_bots_that_were_written_apart_stay_well_under_the_mark():
     choices = [list(map(decide, views)) for decide in (*deciders, stand_in_move)]
     for one, other in combinations(choices, 2):
         assert sum(a is b for a, b in zip(one, other, strict=True)) / len(views) < ALIKE - 0.05
+
+
+@pytest.mark.parametrize(("passes", "cards", "leads"), [(67, 0, 0), (160, 40, 0), (10, 30, 0), (60, 140, 2)])
+def test_a_lead_must_rest_mostly_on_cards(tmp_path, passes, cards, leads):
+    choices = as_bytes([Call.PASS] * passes + [Card(7)] * cards + [None] * 200)
+    with open_competition(tmp_path, create=True) as store:
+        teams = Teams(store)
+        for name in ("Alpha", "Beta"):
+            teams.decide(teams.submit(teams.add(name), name), [], is_accepted=True)
+            keep_probes(store, [Probe(probe_name(store.rules), name, choices, 0)])
+        assert len(find_leads(store)) == leads
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.bots.packaging.locate import SAMPLE_BOTS
-from arena.competition.look_alikes.quizzes import NO_CHOICE, final_name, probe_name
+from arena.competition.look_alikes.quizzes import FIRST_CALL, NO_CHOICE, final_name, probe_name
 from arena.records.store import Entrant, Store
 from arena.records.store.probes import probes_of
 from arena.records.store.tables import Probe
@@ -17,7 +17,8 @@ STARTER = "starter"
 KNOWN_BOTS = (*SAMPLE_BOTS, STARTER)
 # Simple bots with the same ideas agree in up to 88 choices of 100. No stranger comes so near the champion.
 ALIKE, LIKE_THE_CHAMPION = 0.93, 0.82
-_FEWEST_CHOICES = 40
+# Most calls are passes, on which strangers agree. So half of the choices, and this many, must be cards.
+_FEWEST_CARDS = 40
 
 
 class Lead(NamedTuple):
@@ -94,7 +95,9 @@ def _alike(
             own = np.frombuffer(probes[subject.content_hash].choices, np.uint8)
             both_chose = (table != NO_CHOICE) & (own != NO_CHOICE)
             agreed, choices = (both_chose & (table == own)).sum(axis=1), both_chose.sum(axis=1)
-            for place in np.flatnonzero((choices >= _FEWEST_CHOICES) & (agreed >= marks * choices)):
+            cards = (both_chose & (own < FIRST_CALL)).sum(axis=1)
+            is_enough = (cards >= _FEWEST_CARDS) & (2 * cards >= choices)
+            for place in np.flatnonzero(is_enough & (agreed >= marks * choices)):
                 other = asked[place][0]
                 if isinstance(other, str) or other.name != subject.name:
                     yield Lead(subject, other, source, int(agreed[place]), int(choices[place]))
