@@ -40,14 +40,22 @@ def require_open(store: Store, team: Team) -> None:
 
 
 def note_refusal(store: Store, team: Team, reason: str) -> None:
-    """For an upload that never became a submission."""
+    """For a choice of version, or an upload that never became a submission."""
     with store.transaction():
         if Teams(store).count_since(team, "refused", time.time() - _HOUR) < _NOTES_AN_HOUR:
             store.note("refused", reason, team.id)
 
 
 def choose_version(store: Store, team: Team, number: object) -> None:
-    """Makes one of a team's accepted versions its entry."""
+    """Makes one of a team's accepted versions its entry. A refusal goes on record."""
+    try:
+        _choose_version(store, team, number)
+    except ArenaError as error:
+        note_refusal(store, team, f"the choice of version {repr(number)[:20]}: {error}")
+        raise
+
+
+def _choose_version(store: Store, team: Team, number: object) -> None:
     teams = Teams(store)
     with store.transaction():
         require_open(store, team)

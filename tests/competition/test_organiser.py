@@ -12,10 +12,11 @@ import pytest
 from arena.competition import enrolment
 from arena.competition.deadlines import parse_deadline, time_words
 from arena.competition.roster import RosterTeam
-from arena.competition.setup import open_competition
-from arena.competition.uploads import receive
+from arena.competition.setup import amend, open_competition
+from arena.competition.uploads import Closed, choose_version, receive
 from arena.errors import ArenaError
 from arena.records.store.teams import Teams
+from arena.tournament.plan import RunOptions
 from tests.commands import arena
 from tests.competition.uploads import LOWEST
 from tests.web.serving import enrol
@@ -69,6 +70,17 @@ def test_names_that_look_the_same_are_one_name(store):
         with pytest.raises(ArenaError, match="already"):
             enrolment.rename(store, teams.named("Beta"), twin)
         assert enrolment.enrol(store, [RosterTeam(twin)]) == []
+
+
+def test_a_late_choice_of_version_is_on_record_but_cannot_swell_it(store):
+    teams = Teams(store)
+    amend(store, RunOptions(), "2001-01-01", {})
+    for _ in range(101):
+        with pytest.raises(Closed):
+            choose_version(store, teams.named("Alpha"), 1)
+    refusals = [event.detail for event in teams.history(teams.named("Alpha")) if event.what == "refused"]
+    assert len(refusals) == 100
+    assert refusals[0].startswith("the choice of version 1: entries closed at 2001")
 
 
 def test_a_disqualified_version_is_shown_as_such_and_cannot_be_sent_again(tmp_path):
