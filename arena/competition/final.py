@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.records.store import Store
 from arena.records.store.summaries import total_usage
+from arena.records.store.tables import Team
 from arena.records.store.teams import Teams
 from arena.records.wording import counted, duration_words
 from arena.tournament.phases import has_closed, standing_final
@@ -61,6 +62,14 @@ def _measured_seconds(store: Store, entry: int) -> tuple[float, float]:
     if used.games and used.starts:
         return 4 * used.cpu_seconds / used.games, used.startup_seconds / used.starts
     return _DECISIONS * (Teams(store).checked_seconds(entry) or 0), _START_SECONDS
+
+
+def is_out_of_final(store: Store, team: Team) -> bool:
+    """Whether it has an entry that missed the start of the final that counts, or has left it."""
+    final = standing_final(store)
+    if final is None or team.entry is None:
+        return False
+    return team.entry not in set(final.stages[0].entrants) - final.leavers(store)
 
 
 def void_final(store: Store, reason: str) -> bool:

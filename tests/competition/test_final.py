@@ -4,8 +4,9 @@ import csv
 
 import pytest
 
-from arena.competition.final import budget_for, void_final
+from arena.competition.final import budget_for, is_out_of_final, void_final
 from arena.competition.runner import open_round
+from arena.competition.setup import open_competition
 from arena.records.store import Store
 from arena.records.store.teams import Teams
 from arena.tournament.kinds import run_of
@@ -74,6 +75,18 @@ def test_tied_rows_keep_their_order_when_a_final_is_voided(tmp_path):
         assert run_of(store).other_tables()["final-1"].standings().standings == before
 
 
+def test_an_entry_that_missed_the_start_is_out_of_that_final_alone(tmp_path):
+    with open_competition(tmp_path, create=True) as store:
+        teams = Teams(store)
+        for name in ("in", "out"):
+            teams.decide(teams.submit(teams.add(name), name), [], is_accepted=True)
+        teams.add("no bot")
+        open_round(store, teams.entries()[:1], is_the_final=True)
+        assert [is_out_of_final(store, team) for team in teams.all()] == [False, True, False]
+        void_final(store, "there was an appeal")
+        assert not is_out_of_final(store, teams.named("out"))
+
+
 @pytest.mark.slow
 def test_only_the_final_decides_and_a_kill_or_a_dropout_changes_nothing(tmp_path):
     folder, switch = tmp_path / "cup", tmp_path / "switch"
@@ -96,7 +109,7 @@ def test_only_the_final_decides_and_a_kill_or_a_dropout_changes_nothing(tmp_path
         )
         arena("competition", "withdraw", folder, "leaver")
         wait_until(lambda: server.ask("api/team", tokens["leaver"]).json["absences"])
-        arena("competition", "withdraw", folder, "leaver", "--undo")
+        assert "--again" in arena("competition", "withdraw", folder, "leaver", "--undo").stderr
         wait_until(lambda: (facts(server)["in_play"] or {}).get("stage") == 2, 200)
         assert rounds_of(folder)[-1].secret.encode() not in server.ask("api/standings").body
         server.process.kill()

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -175,12 +176,21 @@ def withdraw(
     undo: Annotated[bool, typer.Option("--undo", help="Bring it back.")] = False,
 ) -> None:
     """Stop a team's checks and play, and take it off the leaderboard. Its games stay, to rate others."""
+    from arena.competition.final import is_out_of_final
     from arena.records.store.teams import Teams
+    from arena.tournament.phases import has_closed
 
     with _team(folder, name) as (store, team):
         if is_change := bool(team.is_withdrawn) == undo:
             Teams(store).set_withdrawn(team, not undo)
-    if is_change:
+        # A team that comes back with an extension reopens entries, and so voids the final.
+        stays_out = undo and has_closed(store) and is_out_of_final(store, team)
+    if is_change and stays_out:
+        warn(
+            f"{team.name} is no longer withdrawn, but it stays out of this final and will have no rank. To "
+            f"play a new final with it: arena competition final {quote(str(folder))} --again"
+        )
+    elif is_change:
         print_status(f"{team.name} is {'back in' if undo else 'withdrawn'}.")
     else:
         warn(f"{team.name} was {'not withdrawn' if undo else 'withdrawn already'}, so nothing changed.")
