@@ -9,6 +9,8 @@ from tempfile import mkdtemp
 
 import pytest
 
+from arena.cli.commands.competition import records as record_commands
+from arena.cli.commands.competition import teams as team_commands
 from arena.competition import enrolment
 from arena.competition.deadlines import parse_deadline, time_words
 from arena.competition.roster import RosterTeam
@@ -81,6 +83,28 @@ def test_a_late_choice_of_version_is_on_record_but_cannot_swell_it(store):
     refusals = [event.detail for event in teams.history(teams.named("Alpha")) if event.what == "refused"]
     assert len(refusals) == 100
     assert refusals[0].startswith("the choice of version 1: entries closed at 2001")
+
+
+def test_the_gradebook_never_replaces_the_tokens_and_no_csv_passes_for_a_workbook(store, tmp_path):
+    team_commands.enrol(store.folder, team=["Gamma"], tokens=(tokens := tmp_path / "tokens.csv"))
+    held = tokens.read_bytes()
+    with pytest.raises(ArenaError, match="holds teams' tokens"):
+        record_commands.table(store.folder, tokens)
+    assert tokens.read_bytes() == held
+    for _ in range(2):
+        record_commands.table(store.folder, tmp_path / "grades.csv")
+    with pytest.raises(ArenaError, match=r"ends in \.csv or \.xlsx"):
+        record_commands.table(store.folder, tmp_path / "grades.XLS")
+    with pytest.raises(ArenaError, match=r"ends in \.csv\.$"):
+        team_commands.enrol(store.folder, team=["Delta"], tokens=tmp_path / "tokens.xlsx")
+    assert {path.name for path in tmp_path.iterdir()} == {"cup", "tokens.csv", "grades.csv"}
+
+
+def test_a_dead_token_in_the_file_is_pointed_out(store, tmp_path, capsys):
+    for is_again in (False, True):
+        team_commands.enrol(store.folder, team=["=Gamma"], tokens=tmp_path / "tokens.csv")
+        assert ("an earlier row for =Gamma" in capsys.readouterr().err) == is_again
+        team_commands.remove(store.folder, "=Gamma")
 
 
 def test_a_disqualified_version_is_shown_as_such_and_cannot_be_sent_again(tmp_path):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.console import warn
+from arena.errors import ArenaError
 
 if TYPE_CHECKING:
     from arena.records.store import Store
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
 REOPENED = "Entries are open again, so the final is void. Another is played after the last deadline."
 WHEN = "Such as '2031-03-28 17:00 Europe/London'. Without a zone, it is local time. Or none."
+_WORKBOOKS = (".xlsx", ".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
 
 
 @contextmanager
@@ -32,6 +34,12 @@ def open_or_make(folder: Path) -> Iterator["Store"]:
             slip = f" Did you mean {near}? That one was not changed." if near else ""
             warn(f"There was no competition in {folder}, so a new one has been made.{slip}")
         yield store
+
+
+def refuse_workbook_name(path: Path, *endings: str) -> None:
+    """`endings` are the kinds of file that can be written. CSV under a workbook's name would not open."""
+    if (ending := path.suffix.lower()) in _WORKBOOKS and ending not in endings:
+        raise ArenaError(f"cannot write {path} as {ending}. Name a file that ends in {' or '.join(endings)}.")
 
 
 def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.commands.competition.common import Folder, print_csv
+from arena.cli.commands.competition.common import Folder, print_csv, refuse_workbook_name
+from arena.cli.commands.competition.token_file import holds_tokens
 from arena.cli.console import print_json, print_result, print_status, print_table, warn
 from arena.cli.options import Json
 from arena.errors import ArenaError
@@ -30,6 +31,10 @@ def table(
     from arena.records.formats.tabular import write_for_excel
     from arena.tournament.phases import is_final
 
+    if out:
+        refuse_workbook_name(out, ".csv", ".xlsx")
+        if holds_tokens(out):
+            raise ArenaError(f"{out} holds teams' tokens, and will not be overwritten. Name another file.")
     with open_competition(folder, write=False) as store:
         headings, rows = gradebook(store)
         if out is None:

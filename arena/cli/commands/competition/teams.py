@@ -1,7 +1,6 @@
 """Commands about teams and their tokens."""
 
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.commands.competition.common import REOPENED, WHEN, Folder, open_or_make, print_csv
+from arena.cli.commands.competition.token_file import TOKEN_COLUMNS, add_tokens, require_token_file
 from arena.cli.console import print_result, print_status, print_table, warn
 from arena.errors import ArenaError
 from arena.records import wording
@@ -26,7 +26,6 @@ Column = Annotated[str | None, typer.Option(metavar="HEADING", help="The roster'
 Tokens = Annotated[
     Path | None, typer.Option(metavar="FILE.csv", help="Add new tokens to this file, and keep those in it.")
 ]
-_TOKEN_COLUMNS = ["team", "token"]
 
 
 @contextmanager
@@ -58,6 +57,8 @@ def enrol(
     read = _read_or_ask(roster, column) if roster else Roster()
     if not (listed := read.teams + [RosterTeam(name.strip()) for name in team or []]):
         raise ArenaError("give a roster in CSV or .xlsx, or --team NAME.")
+    if tokens:
+        require_token_file(tokens)
     if names := [f"'{each.name}'" for each in read.teams]:
         print_status(f"{read.remarks[0]} Check the names: {wording.listed(names)}.")
     for doubt in read.remarks[1:]:
@@ -66,9 +67,10 @@ def enrol(
     with open_or_make(folder) as store, store.transaction():
         renamed = enrolment.under_first_names(store, listed)
         if (issued := enrolment.enrol(store, listed)) and tokens:
-            _add_tokens(tokens, issued)
+            for name in add_tokens(tokens, issued):
+                warn(f"{tokens} has an earlier row for {name}. Only the token in its last row works here.")
         elif issued:
-            print_csv(_TOKEN_COLUMNS, issued)
+            print_csv(TOKEN_COLUMNS, issued)
     for first, now in renamed.items():
         warn(
             f"'{first}' was taken to mean {now.name}, which was enrolled under that name. To enrol a new "
@@ -97,21 +99,6 @@ def _read_or_ask(path: Path, column: str | None) -> "Roster":
             raise
         print_status(unclear.question)
         return read_roster(path, typer.prompt("Type the heading of the one to use", err=True))
-
-
-def _add_tokens(path: Path, issued: list[tuple[str, str]]) -> None:
-    from arena.records.formats.tabular import write_csv_rows
-
-    path.touch(0o600)
-    with path.open("r+", encoding="utf-8-sig", errors="replace", newline="") as file:
-        held = file.read()
-        if held.strip() and not re.match(r"\W*team\W+token", held, re.IGNORECASE):
-            raise ArenaError(f"{path} is not a file of tokens, so no team was enrolled. Name another file.")
-    with path.open("a", encoding="utf-8-sig", newline="") as file:
-        file.write("\r\n" if held and not held.endswith("\n") else "")
-        write_csv_rows(issued if held.strip() else [_TOKEN_COLUMNS, *issued], file)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def teams(folder: Folder) -> None:
