@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from arena.errors import ArenaError, suggest
 
 _WITH_A_ZONE = re.compile(r"(.*\d)\s+\(?([a-z][\w/+:-]*)\)?", re.IGNORECASE)
+_SHORT_HOUR = re.compile(r"(?<=\d[ T])(?=\d:)")
 _OFFSET = re.compile(r"(?:UTC|GMT)([+-])(\d\d?):?(\d\d)?", re.IGNORECASE)
 
 
@@ -16,6 +17,7 @@ def parse_deadline(text: str) -> float | None:
         return None
     parts = _WITH_A_ZONE.fullmatch(text)
     clock, zone = parts.groups() if parts else (text, None)
+    clock = _SHORT_HOUR.sub("0", clock)
     try:
         moment = datetime.fromisoformat(clock) + timedelta(days=len(clock) <= 10)
         if moment.tzinfo is None:

@@ -38,7 +38,7 @@ def enrol(store: Store, listed: Sequence[RosterTeam]) -> list[tuple[str, str]]:
         known = {name_key(name): team for name, team in under_first_names(store, listed).items()}
         known |= {name_key(team.name): team for team in teams.all()}
         for entry in listed:
-            _require_fit(entry.name, entry.where)
+            require_fit(entry.name, entry.where)
             if (key := name_key(entry.name)) not in known:
                 known[key] = teams.add(entry.name)
                 tokens.append((entry.name, teams.issue_token(known[key])))
@@ -50,7 +50,7 @@ def enrol(store: Store, listed: Sequence[RosterTeam]) -> list[tuple[str, str]]:
 
 
 def rename(store: Store, team: Team, name: str) -> None:
-    _require_fit(name)
+    require_fit(name)
     if any(name_key(other.name) == name_key(name) and other.id != team.id for other in Teams(store).all()):
         raise ArenaError(f"there is a team called '{name}' already. Choose another name.")
     Teams(store).rename(team, unicodedata.normalize("NFC", name))
@@ -88,7 +88,7 @@ def extend(store: Store, team: Team, until: float | None) -> tuple[str, bool]:
     return outcome, until is None or (status.is_extended and not status.closure)
 
 
-def _require_fit(name: str, where: str = "") -> None:
+def require_fit(name: str, where: str = "") -> None:
     taken = "it could be taken for a house bot or a version." if _TAKEN_NAMES.fullmatch(name) else None
     if problem := name_problem(name) or taken:
         raise ArenaError(f"{where}{name!r} will not do as a team's name: {problem}")

@@ -3,7 +3,7 @@
 from arena.competition.deadlines import time_code
 from arena.records.store import Store
 from arena.records.store.tables import Event
-from arena.records.store.teams import Teams
+from arena.records.store.teams import Teams, name_key
 
 
 def history_of(store: Store, name: str | None) -> list[Event]:
@@ -11,8 +11,8 @@ def history_of(store: Store, name: str | None) -> list[Event]:
     teams = Teams(store)
     if name is None:
         return teams.history()
-    removed = [event for event in teams.history() if (event.removed_team or "").casefold() == name.casefold()]
-    is_enrolled = any(team.name.casefold() == name.casefold() for team in teams.all())
+    removed = [event for event in teams.history() if name_key(event.removed_team or "") == name_key(name)]
+    is_enrolled = any(name_key(team.name) == name_key(name) for team in teams.all())
     return removed + (teams.history(teams.named(name)) if is_enrolled or not removed else [])
 
 

@@ -17,7 +17,7 @@ from arena.referee.conditions import PlayConditions
 from arena.tournament.folder import claim_new, enter
 from arena.tournament.phases import has_closed, standing_final
 from arena.tournament.plan import RunOptions
-from arena.tournament.settings import Settings
+from arena.tournament.settings import Regulations, Settings
 from arena.tournament.stages import all_series
 
 ANCHORS = ("steady", "bold", "novice")
@@ -54,6 +54,14 @@ def near_miss(folder: Path) -> Path | None:
 def _anchor(store: Store) -> None:
     for name in ANCHORS:
         enter(store, replace(locate(name), name=f"{name} (house)"))
+
+
+def check_terms(options: RunOptions, deadline: str | None, settings: Mapping[str, Any]) -> None:
+    """Refuses what `amend` would refuse of any competition, so that none need be made to find out."""
+    options.conditions()
+    Regulations().changed(settings)
+    if deadline is not None:
+        parse_deadline(deadline)
 
 
 def amend(store: Store, options: RunOptions, deadline: str | None, settings: Mapping[str, Any]) -> bool:

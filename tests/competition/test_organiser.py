@@ -11,6 +11,7 @@ import pytest
 
 from arena.cli.commands.competition import records as record_commands
 from arena.cli.commands.competition import teams as team_commands
+from arena.cli.commands.competition import terms as term_commands
 from arena.competition import enrolment
 from arena.competition.deadlines import parse_deadline, time_words
 from arena.competition.roster import RosterTeam
@@ -107,6 +108,22 @@ def test_a_dead_token_in_the_file_is_pointed_out(store, tmp_path, capsys):
         team_commands.remove(store.folder, "=Gamma")
 
 
+@pytest.mark.parametrize(
+    ("command", "slip"),
+    [
+        (term_commands.amend, {"deadline": "garbage"}),
+        (term_commands.amend, {"setting": ["boards=3"]}),
+        (term_commands.amend, {"rule": ["nonsense=1"]}),
+        (term_commands.amend, {"limit": ["memory_mib=-1"]}),
+        (team_commands.enrol, {"team": ["steady (house)"]}),
+    ],
+)
+def test_a_command_that_is_refused_makes_no_competition(tmp_path, command, slip):
+    with pytest.raises(ArenaError):
+        command(tmp_path / "cup", **slip)
+    assert not (tmp_path / "cup").exists()
+
+
 def test_a_disqualified_version_is_shown_as_such_and_cannot_be_sent_again(tmp_path):
     folder = tmp_path / "cup"
     enrol(folder, "team")
@@ -131,6 +148,8 @@ def test_a_disqualified_version_is_shown_as_such_and_cannot_be_sent_again(tmp_pa
     [
         ("2031-03-28 17:00 UTC", "2031-03-28T17:00Z"),
         ("2031-07-01 17:00 Europe/London", "2031-07-01T16:00Z"),
+        ("2031-03-28 9:00", "2031-03-28T08:00Z"),
+        ("2031-03-28T9:05:30 UTC", "2031-03-28T09:05:30Z"),
         ("2031-07-01 america/new_york", "2031-07-02T04:00Z"),
         ("2031-07-01T17:00:30 UTC+05:30", "2031-07-01T11:30:30Z"),
         ("2031-07-01 17:00+02:00", "2031-07-01T15:00Z"),
@@ -148,6 +167,7 @@ def test_a_time_may_have_a_zone_and_what_is_printed_can_be_typed_back(in_paris, 
     [
         ("2031-03-28 17:00 Europe/Londn", "Did you mean 'Europe/London'"),
         ("2031-03-28 17:00 CST", "such as Europe/London"),
+        ("2031-03-28 9:00 pm", "'pm' is not a time zone"),
         ("2031-03-30 02:30", "the clocks go forward"),
         ("2031-03-30 01:30 Europe/London", "the clocks go forward"),
     ],

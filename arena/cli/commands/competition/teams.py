@@ -57,6 +57,8 @@ def enrol(
     read = _read_or_ask(roster, column) if roster else Roster()
     if not (listed := read.teams + [RosterTeam(name.strip()) for name in team or []]):
         raise ArenaError("give a roster in CSV or .xlsx, or --team NAME.")
+    for each in listed:  # before a new competition is made for them
+        enrolment.require_fit(each.name, each.where)
     if tokens:
         require_token_file(tokens)
     if names := [f"'{each.name}'" for each in read.teams]:

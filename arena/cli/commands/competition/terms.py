@@ -39,8 +39,9 @@ def amend(
         limits=settings(limit, "--limit"),
         build_network=build_network,
     )
+    setup.check_terms(options, deadline, changes := settings(setting, "--setting"))
     with open_or_make(folder) as store:
-        has_voided = setup.amend(store, options, deadline, settings(setting, "--setting"))
+        has_voided = setup.amend(store, options, deadline, changes)
         in_force, outlook = Settings.of(store), _forecast(store)
         closes = closing_time(store)
     regulations, conditions = in_force.competition, in_force.conditions
