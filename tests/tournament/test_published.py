@@ -53,7 +53,24 @@ def renumbering(games, _):
     games[4:8] = [game | {"board": 2} for game in games[:4]]
 
 
+def crowning_the_last(_, table):
+    del table["table"]  # as if it were from the first release
+    table["winners"] = [table["standings"][-1]["name"]]
+
+
+def reranking_teams(_, table):
+    del table["table"]
+    table["standings"][-1]["team_rank"] = 1
+
+
 FORGERIES = {
+    "a false winner": (crowning_the_last, "the winners"),
+    "no winner": (lambda _, table: table.update(winners=[]), "the winners"),
+    "a team's rank changed": (reranking_teams, "the team_rank 1"),
+    "a row for another team": (lambda _, table: table["standings"][0].update(team="x"), "the team 'x'"),
+    "more boards planned": (lambda _, table: table.update(boards_planned=61), "the boards_planned 61"),
+    "a round without end": (lambda _, table: table["rounds"][0].update(last_board=10**11), "is board 61"),
+    "a rating past all floats": (lambda _, table: table["standings"][0].update(score=10**400), "the score"),
     "lost games removed": (without_losses, "of the 4 games"),
     "a board removed": (lambda games, _: games.__delitem__(slice(8, 12)), "missing is board 3"),
     "the end removed": (lambda games, _: games.__delitem__(slice(-4, None)), "missing is board 60"),
@@ -128,6 +145,7 @@ def test_the_commands_read_a_log_and_say_what_was_not_checked(honest, tmp_path, 
     said = arena("verify", log).stdout
     assert ("complete" in said, "Not checked: the deals, who sat where" in said) == (False, True)
     assert "Left out: 3 games" in arena("standings", log).stdout
+    assert "results.sqlite" not in arena("standings", tmp_path / "lost.jsonl.gz", status=2).stderr
 
 
 @pytest.mark.slow

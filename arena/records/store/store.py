@@ -243,12 +243,12 @@ class Store:
     def boards_planned(self) -> int:
         return int(self.db.execute("SELECT coalesce(max(last_board), 0) FROM round").fetchone()[0])
 
-    def unplayed(self, boards: range) -> list[int]:
+    def unplayed(self, boards: range) -> Iterator[int]:
         played = self.db.execute(
             "SELECT board FROM sitting WHERE board >= ? AND board < ?", (boards.start, boards.stop)
         )
         done = {board for (board,) in played}
-        return [board for board in boards if board not in done]
+        return (board for board in boards if board not in done)
 
     def is_isolated(self) -> bool:
         """Whether every game so far was played in the sandbox."""

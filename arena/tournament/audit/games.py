@@ -111,7 +111,7 @@ class _RoundAudit:
         if is_whole and found != len(boards):
             raise ValueError(
                 f"round {round_.id} is finished, but has only {found} of its {len(boards)} boards. "
-                f"The first that is missing is board {self._store.unplayed(boards)[0]}"
+                f"The first that is missing is board {next(self._store.unplayed(boards))}"
             )
 
     def _check_board(self, board: int, games: list[GameRecord]) -> None:

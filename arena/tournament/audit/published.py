@@ -33,6 +33,7 @@ class PublishedRound(BaseModel):
 class PublishedRow(BaseModel, extra="allow"):
     name: str
     disqualified: bool
+    team: str | None = None
 
 
 class Published(BaseModel, extra="allow"):
@@ -47,6 +48,7 @@ class Published(BaseModel, extra="allow"):
     substitutes: list[str] | None = None
     disqualified: list[str] = []
     table: str | None = None
+    winners: list[str] | None = None
 
 
 def read_published(path: Path) -> Published:

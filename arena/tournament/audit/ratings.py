@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from math import isclose
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,9 @@ from arena.tournament.kinds import run_of
 from arena.tournament.kinds.log import is_anchor_name
 
 _FIGURES = ("games", "faults", "score", "low", "high", "rank")
-# Standings from the first release do not have these.
-_NEWER_FIGURES = ("settled_places", "open_places", "rated_boards")
+# Standings from the first release lack some of these. Whichever are given are checked.
+_RUN_FIGURES = ("games", "boards_planned", "duplicate_gain", "settled_places", "open_places", "rated_boards")
+_TEAM_FIGURES = ("team", "team_rank", "best_team_rank", "worst_team_rank")
 # A range of ranks rests on random draws, which differ a little from one machine's arithmetic to another's.
 _LESS_CAUTION, _MORE_CAUTION = 0.9, 1.1
 
@@ -89,23 +89,24 @@ def _evidence(store: Store, published: Published) -> Evidence:
 
 def _check_figures(evidence: Evidence, published: Published) -> None:
     narrow, wide = standings_of(evidence, _LESS_CAUTION), standings_of(evidence, _MORE_CAUTION)
-    _compare("the run", {"games": published.games}, {"games": narrow.games})
-    if published.table is not None:
-        _compare("the run", published.model_dump(), {key: getattr(narrow, key) for key in _NEWER_FIGURES})
-        leaders = [row.name for row in narrow.standings if row.team_rank == 1]
-        for winner in published.model_dump().get("winners") or ():
-            if not any(re.fullmatch(rf"{re.escape(str(winner))}( v\d+)?", name) for name in leaders):
-                raise ValueError(f"it names {winner!r} as a winner, and the games do not")
+    run = published.model_dump(exclude_unset=True)
+    _compare("the run", run, {key: getattr(narrow, key) for key in _RUN_FIGURES if key in run})
     rows = {row.name: (row, other) for row, other in zip(narrow.standings, wide.standings, strict=True)}
     for given in published.standings:
-        row, cautious = rows[given.name]
-        _compare(f"'{row.name}'", given.model_dump(), {key: getattr(row, key) for key in _FIGURES})
-        _check_range(given.model_dump(), row, cautious, "best_rank", "worst_rank")
-        if published.table is not None:
-            _compare(f"'{row.name}'", given.model_dump(), {"team_rank": row.team_rank})
-            _check_range(given.model_dump(), row, cautious, "best_team_rank", "worst_team_rank")
+        (row, cautious), figures = rows[given.name], given.model_dump(exclude_unset=True)
+        _compare(f"'{row.name}'", figures, {key: getattr(row, key) for key in _FIGURES})
+        _check_range(figures, row, cautious, "best_rank", "worst_rank")
+        if published.table is not None or not figures.keys().isdisjoint(_TEAM_FIGURES):
+            _compare(f"'{row.name}'", figures, {"team_rank": row.team_rank})
+            _check_range(figures, row, cautious, "best_team_rank", "worst_team_rank")
+            # A log has only the names of versions.
+            if not (row.team and re.fullmatch(rf"{re.escape(given.team or '')}( v\d+)?", row.name)):
+                _compare(f"'{row.name}'", figures, {"team": row.team})
     if [row.name for row in published.standings] != [row.name for row in narrow.standings]:
         raise ValueError("its rows are not in the order of their ranks")
+    if published.winners or (published.winners is not None and narrow.winners):
+        leaders = [row.team for row in published.standings if rows[row.name][0].team_rank == 1]
+        _compare("the run", run, {"winners": leaders})
     if len(published.head_to_head) != len(narrow.head_to_head):
         raise ValueError("it does not have a head-to-head difference for each pair")
     for given_pair, pair in zip(published.head_to_head, narrow.head_to_head, strict=True):
@@ -124,5 +125,5 @@ def _compare(whose: str, given: Mapping[str, Any], due: Mapping[str, Any]) -> No
     for key, value in due.items():
         claimed = given.get(key)
         are_numbers = isinstance(claimed, int | float) and isinstance(value, int | float)
-        if not (isclose(claimed or 0, value, abs_tol=1e-6) if are_numbers else claimed == value):
+        if not (value - 1e-6 <= claimed <= value + 1e-6 if are_numbers else claimed == value):
             raise ValueError(f"it gives {whose} the {key} {claimed!r}, and the games give {value!r}")

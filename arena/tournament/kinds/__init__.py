@@ -29,7 +29,7 @@ def run_of(store: Store) -> Run:
 @contextmanager
 def open_run(path: Path) -> Iterator[Run]:
     """For reading the results of a run, from its folder or its log."""
-    if is_store(path) or not path.exists():
+    if is_store(path) or not (path.exists() or ".jsonl" in path.suffixes):
         with Store.open(path) as store:
             yield run_of(store)
     else:

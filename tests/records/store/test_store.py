@@ -50,7 +50,7 @@ def test_games_come_back_in_board_order_as_they_were_stored(folder):
     with Store.open(folder) as store:
         assert list(stored_games(store)) == earlier + later
         assert (store.name, store.settings_json) == ("Cup", '{"in_flight": 7}')
-        assert store.unplayed(range(1, 14)) == [6, 7, 13]
+        assert list(store.unplayed(range(1, 14))) == [6, 7, 13]
 
 
 def test_a_store_without_boards_has_standings_without_numbers_or_the_secret(folder):
