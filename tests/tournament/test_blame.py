@@ -99,6 +99,8 @@ def test_no_fault_is_stored_and_resume_finishes_or_names_what_is_missing(at, mis
     assert (run.returncode in (0, 2), "Traceback" in said) == (True, False), said
     if mishap == "cache cleared":
         assert (run.returncode, "blame" in said) == (0, False)
+    if mishap == "folder renamed":
+        assert "Finished boards are stored" not in said
     if run.returncode:
         said = arena("resume", at.out, env=at.env, status=2 if complaint else 0).stderr
         assert (complaint or "") in " ".join(said.split())

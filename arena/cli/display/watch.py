@@ -13,6 +13,7 @@ from arena.cli.console import err, print_status, warn
 from arena.cli.display.progress import Meter
 from arena.errors import ArenaError, describe
 from arena.records.store import Round
+from arena.records.store.database import FILE_NAME, TUNING_NAME
 from arena.records.wording import interval, pence
 from arena.tournament.runner import Observer
 
@@ -89,6 +90,6 @@ def watching(folder: Path, remark: str | None = None) -> Iterator[Watcher]:
         )
         raise typer.Exit(INTERRUPTED) from None
     except (ArenaError, OSError) as error:
-        if not watcher.has_begun:
+        if not watcher.has_begun or not any((folder / name).exists() for name in (FILE_NAME, TUNING_NAME)):
             raise
         raise ArenaError(f"{describe(error)}\n{how_to_resume}") from None
