@@ -11,7 +11,7 @@ from pathlib import Path
 import trio
 
 from arena.bots.building import dependencies
-from arena.bots.building.dates import date_for_build
+from arena.bots.building.dates import date_for_build, stand_before_make
 from arena.bots.building.locks import holding
 from arena.bots.limits import MIB
 from arena.bots.packaging.package import WHEELS, Package, require_whole
@@ -99,8 +99,7 @@ def _draft(place: Path, package: Package) -> Iterator[tuple[Path, Path]]:
     place.mkdir(parents=True, mode=0o700)
     lease(place)
     try:
-        # With its old dates, Cargo would take the bot for the starter that it has compiled already.
-        date_for_build(shutil.copytree(package.folder, place / "bot", copy_function=shutil.copy))
+        shutil.copytree(package.folder, place / "bot", copy_function=shutil.copy)
         yield place / "bot", place / "home"
     finally:
         remove_tree(place)
@@ -128,13 +127,14 @@ def _missing(package: Package, tool: str, host: Host) -> str:
 
 
 async def _run_build(package: Package, host: Host, folder: Path, home: Path) -> None:
+    # With its old dates, Cargo would take the bot for the starter that it has compiled already.
+    dates = date_for_build(folder, package.manifest.run)
     workspace = make_workspace()
     try:
         async with trio.open_nursery() as nursery:
             command = host.build_command(package, folder, home, workspace)
-            if host.has_tool("make", package, for_build=True):
-                (workspace / BIN / "make").write_bytes(Path(__file__).with_name("make.sh").read_bytes())
-                (workspace / BIN / "make").chmod(0o755)
+            if make := host.find_tool("make", package, for_build=True):
+                stand_before_make(workspace / BIN / "make", make, dates)
             process = Process(command, nursery)
             try:
                 excess = await _watch(process, host, folder.parent)

@@ -49,8 +49,10 @@ class Host(ABC):
         """The folders in which a bot finds the system's tools."""
 
     def has_tool(self, name: str, package: Package, for_build: bool) -> bool:
-        path = os.pathsep.join(self._path(package, for_build))
-        return name in PYTHON_TOOLS or shutil.which(name, path=path) is not None
+        return name in PYTHON_TOOLS or self.find_tool(name, package, for_build) is not None
+
+    def find_tool(self, name: str, package: Package, for_build: bool) -> str | None:
+        return shutil.which(name, path=os.pathsep.join(self._path(package, for_build)))
 
     def _path(self, package: Package, for_build: bool) -> list[str]:
         runtime = package.manifest.runtime
