@@ -118,6 +118,7 @@ def test_only_the_final_decides_and_a_kill_or_a_dropout_changes_nothing(tmp_path
     with serving("serve", folder, *OPENLY) as server:
         table, page = wait_for_final(server), server.ask("").body.decode()
         earlier = server.ask("api/standings/provisional").json
+        assert server.ask("api/team", tokens["weak"]).json["results"]["teams"] == 3  # of the five, as ranked
         assert server.ask("tables/provisional.html").status == 200
         assert server.ask("tables/final-1.html").status == 404
         assert "a private reason" in server.ask("api/team", tokens["shy"]).json["absences"][0]["reason"]

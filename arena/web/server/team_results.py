@@ -38,7 +38,7 @@ class TeamResults:
         shown = row and report.ids[row.name]
         return {
             "table": table.table,
-            "teams": len(table.teams),
+            "teams": sum(each.team_rank is not None for each in table.teams),
             "standing": row
             and vars(row) | {"version": versions[shown or 0].version, "page": f"bots/{shown}.html"},
             "rounds": [
