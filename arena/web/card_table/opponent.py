@@ -1,6 +1,6 @@
 """A bot at a person's table, watched so that the page can say what it is doing and what went wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,16 +14,19 @@ _MOST_PRINTED = 8_000
 
 
 class Opponent:
-    """A player that passes everything on to a bot."""
+    """A player that passes everything on to a bot. It awaits `before_asking` each time."""
 
-    def __init__(self, player: BotPlayer, seat: int, restarts: int) -> None:
+    def __init__(
+        self, player: BotPlayer, seat: int, restarts: int, before_asking: Callable[[], Awaitable[None]]
+    ) -> None:
         self.max_batch = player.max_batch
         self.seat = seat
         self.doing: str | None = "starting"
         self._player = player
+        self._before_asking = before_asking
         self._lives = 1 + restarts
         self._unreported = ""  # from processes that have ended
-        self._reported = ""  # from the present one
+        self._reported = 0  # bytes, from the present one
         self._is_running = False
 
     async def start(self, nursery: trio.Nursery) -> None:
@@ -32,6 +35,7 @@ class Opponent:
             await self._player.start(nursery)
 
     async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
+        await self._before_asking()
         with self._busy("thinking"):
             return await self._player.ask(decisions, endings)
 
@@ -41,7 +45,7 @@ class Opponent:
     async def stop(self) -> None:
         await self._player.stop()
         self._unreported += self._news()
-        self._reported, self._is_running = "", False
+        self._reported, self._is_running = 0, False
 
     def report(self, with_output: bool) -> dict[str, Any]:
         """What has happened since the last report."""
@@ -53,8 +57,10 @@ class Opponent:
         }
 
     def _news(self) -> str:
-        text = self._player.log.text() if self._is_running else ""
-        news, self._reported = text.removeprefix(self._reported), text
+        log = self._player.log
+        if not self._is_running:
+            return ""
+        news, self._reported = log.text_after(self._reported), log.size
         return news
 
     @contextmanager

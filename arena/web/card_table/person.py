@@ -17,6 +17,9 @@ from arena.web.site.replay_data import as_seen_by, board_data
 
 Scene = dict[str, Any]
 
+# A bot's output may come a moment after its answer.
+_OUTPUT_LAG_SECONDS = 0.15
+
 
 class StaleTurn(ArenaError):
     """A move was meant for a turn that has gone by."""
@@ -31,8 +34,8 @@ class Person:
 
     max_batch = 1
 
-    def __init__(self, opponents: Sequence[Opponent], is_their_author: bool) -> None:
-        self._opponents = opponents
+    def __init__(self, is_their_author: bool) -> None:
+        self.opponents: Sequence[Opponent] = ()
         self._is_their_author = is_their_author
         self._scenes: list[Scene] = []
         self._numbers = count(1)
@@ -48,7 +51,7 @@ class Person:
 
     async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
         ((_, view),) = decisions
-        self._add_reports()
+        await self.close_last_game()
         self._view = view
         self._scenes.append(
             self._turn(view) | {"plays": self._news(view.plays), "number": next(self._numbers)}
@@ -60,6 +63,15 @@ class Person:
         pass
 
     async def stop(self) -> None:
+        pass
+
+    async def close_last_game(self) -> None:
+        """Comes before anybody is asked anything, so that a report has nothing of the next game."""
+        if self._unreported():
+            await trio.sleep(_OUTPUT_LAG_SECONDS if self._is_their_author else 0)
+            self._add_reports()
+
+    def see_table_break_up(self) -> None:
         self._add_reports()
         self._view = None
         self._is_asked.set()
@@ -110,11 +122,12 @@ class Person:
         # He is catching up, and may not look at a trick that has been turned.
         return [scene | {"plays": []} for scene in news or self._scenes[-1:] if news or self._view]
 
+    def _unreported(self) -> list[Scene]:
+        return [scene for scene in self._scenes if scene["kind"] == "end" and "reports" not in scene]
+
     def _add_reports(self) -> None:
-        """Later than the ending itself, since a bot's output may come a moment after its answer."""
-        for scene in self._scenes:
-            if scene["kind"] == "end" and "reports" not in scene:
-                scene["reports"] = [opponent.report(self._is_their_author) for opponent in self._opponents]
+        for scene in self._unreported():
+            scene["reports"] = [opponent.report(self._is_their_author) for opponent in self.opponents]
 
     def _news(self, plays: Sequence[tuple[Seat, Card]]) -> list[tuple[int, str]]:
         news, self._plays_told = plays[self._plays_told :], len(plays)

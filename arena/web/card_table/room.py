@@ -3,7 +3,7 @@
 import re
 import secrets
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -46,8 +46,7 @@ class Offer:
 
 @dataclass
 class _Seat:
-    person: Person = field(default_factory=lambda: Person((), False))
-    opponents: Sequence[Opponent] = ()
+    person: Person
     why_closed: str | None = None
     scope: trio.CancelScope = field(default_factory=trio.CancelScope)
     about: dict[str, Any] = field(default_factory=dict)
@@ -81,7 +80,7 @@ class CardRoom:
             if name not in offer.bots:
                 raise ArenaError(f"there is no bot '{name[:100]}' here. {suggest(name[:100], offer.bots)}")
         self._make_room(offer.tables)
-        table_id, seat = secrets.token_urlsafe(18), _Seat()
+        table_id, seat = secrets.token_urlsafe(18), _Seat(Person(offer.is_at_home))
         self._seats[table_id] = seat
         seat.scope.deadline = trio.current_time() + _ABANDONED_SECONDS
         try:
@@ -106,10 +105,10 @@ class CardRoom:
             "byTheTrick": _by_the_trick(conditions.rules),
         }
         restarts = conditions.limits.restarts
-        seat.opponents = [
-            Opponent(bot, table.seated.index(n), restarts) for n, bot in enumerate(bots, start=1)
+        seat.person.opponents = [
+            Opponent(bot, table.seated.index(n), restarts, seat.person.close_last_game)
+            for n, bot in enumerate(bots, start=1)
         ]
-        seat.person = Person(seat.opponents, offer.is_at_home)
         self._nursery.start_soon(self._play, table_id, seat, table, restarts)
         return await self._scenes(request, seat, None, 201)
 
@@ -125,7 +124,7 @@ class CardRoom:
         why = f"nobody moved for {_ABANDONED_SECONDS // 60} minutes"
         try:
             with seat.scope:
-                await table.play([seat.person, *seat.opponents], restarts, seat.person.see_ending)
+                await table.play([seat.person, *seat.person.opponents], restarts, seat.person.see_ending)
                 why = (
                     f"{MAX_REDEALS} deals in a row were passed out"
                     if table.games_left
@@ -136,7 +135,7 @@ class CardRoom:
             why = "the server had a fault of its own"
         finally:
             self._close(table_id, why)
-            await seat.person.stop()
+            seat.person.see_table_break_up()
 
     def _close(self, table_id: str, why: str) -> None:
         if seat := self._seats.pop(table_id, None):
@@ -168,7 +167,8 @@ class CardRoom:
         )
 
     async def _activity(self, request: Request) -> Response:
-        busy = [{"seat": bot.seat, "doing": bot.doing} for bot in self._seat(request).opponents if bot.doing]
+        opponents = self._seat(request).person.opponents
+        busy = [{"seat": bot.seat, "doing": bot.doing} for bot in opponents if bot.doing]
         return JSONResponse({"busy": busy})
 
     async def _leave(self, request: Request) -> Response:

@@ -22,6 +22,7 @@ from arena.rules.settlement import amount
 from arena.tournament.kinds import Run
 from arena.web.site.answer import answer_in_words
 from arena.web.site.charts import Scale
+from arena.web.site.replay_data import FAULT_WORDS
 
 # More would make the grid and the chart unreadable, and the front page heavy.
 _IN_THE_GRID = 12
@@ -65,7 +66,7 @@ def _templates() -> Environment:
         "listed": listed,
     }
     templates.globals |= {"Scale": Scale, "SUITS": SUITS, "version": __version__, "stakes_of": _stakes}
-    templates.globals |= {"is_alone": False, "unfinished": None}
+    templates.globals |= {"is_alone": False, "unfinished": None, "FAULT_WORDS": FAULT_WORDS}
     return templates
 
 

@@ -11,7 +11,7 @@ from arena.records.wording import contract_words, result_words, review_remarks
 from arena.rules import SEATS, Game
 
 BOARDS_IN_A_FILE = 100
-_FAULTS = {
+FAULT_WORDS = {
     "illegal": "it tried an illegal move, which was not played",
     "malformed": "it gave no move",
     "timeout": "it ran out of time",
@@ -84,7 +84,7 @@ def _penalty_words(record: GameRecord, fault: Fault) -> str:
 
 
 def _what_it_did(fault: Fault) -> str:
-    return f"{fault.seat.name.title()}'s bot faulted: {_FAULTS.get(fault.kind, fault.kind)}"
+    return f"{fault.seat.name.title()}'s bot faulted: {FAULT_WORDS.get(fault.kind, fault.kind)}"
 
 
 def _disclosures(record: GameRecord) -> list[tuple[int, int, int]]:

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.web.card_table.test_card_table import CHOICES, hand_on
 from tests.web.server.test_team_page import excuse
 from tests.web.serving import serving
+from tests.web.site.test_any_screen import SPOILED
 
 pytestmark = pytest.mark.slow
 
@@ -188,3 +189,22 @@ def test_a_newcomer_is_told_of_proposals_and_can_read_the_rules(page, room):
     assert "Nobody accepted your proposal" in heard
     page.goto(room.url + page.get_by_role("link", name="The rules", exact=True).get_attribute("href"))
     expect(page.locator("#stakes")).to_contain_text("Each undertrick2d")
+
+
+def test_a_phone_held_sideways_shows_the_trick_the_hand_and_the_prompt(page, room):
+    sit_with(page, room)
+    for cards, (width, height) in enumerate([(844, 390), (667, 375), (915, 412), (568, 320)]):
+        page.set_viewport_size({"width": width, "height": height})
+        play_until(page, 12 - cards)
+        for part in (".middle", ".mine", ".commentary"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.98)
+    leave(page)
+
+
+def test_a_settlement_with_a_penalty_breaks_no_name_on_a_phone(page, room):
+    page.set_viewport_size({"width": 320, "height": 600})
+    sit_with(page, room, "dying", "proposer")
+    play_until(page, 0)
+    expect(page.locator(".of-scores")).to_contain_text("Penalty")
+    assert page.evaluate(SPOILED, ".of-scores tbody th, .plate .player") == []
+    leave(page)

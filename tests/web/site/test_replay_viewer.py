@@ -75,7 +75,7 @@ def test_a_game_stepped_to_its_end_by_keyboard_agrees_with_the_export(page, site
         assert cards_in(page, ".middle") == game["plays"][played & ~3 : played + 1]
     assert page.url.endswith(moment_of(game, len(game["calls"]) + 52))
     assert not any(hands_on(page).values())
-    rows = [row.split("\t")[1:] for row in page.locator(".of-scores tbody tr").all_inner_texts()]
+    rows = [row.locator("td").all_inner_texts() for row in page.locator(".of-scores tbody tr").all()]
     settled = [(int(tricks), int(pence.replace("−", "-"))) for tricks, pence in rows]
     assert settled == [(game["tricks"][seat], game["scores"][seat]) for seat in "NESW"]
 
@@ -167,6 +167,8 @@ def test_a_fault_is_the_bots_and_the_stand_ins_moves_are_marked(page, rough, tmp
     arena("publish", rough, "--out", tmp_path)
     game = next(game for game in games_of(rough) if game["faults"])
     page.goto((tmp_path / "bots/1.html").as_uri())
+    for words in ("#faults + p", "#faulted small >> nth=0"):
+        expect(page.locator(words)).to_contain_text("tried an illegal move")
     page.locator("#faulted").get_by_role("link", name=f"Board {game['board']}, leg {game['leg']}").click()
     (fault,) = game["faults"]
     expect(page.locator(".commentary")).to_contain_text("'s stand-in plays the")
@@ -229,3 +231,14 @@ def test_red_cards_still_to_come_can_be_read_in_the_dark(page, site, game):
         0.0722,
     ]
     assert (np.median(light) + 0.05) / (light.min() + 0.05) >= 4.5
+
+
+def test_one_seat_sees_no_review_until_the_end_since_it_tells_the_result(page, site, tmp_path):
+    record, _ = played_out([Call.SOLO])
+    board = board_data([record._replace(notes=(Note(Seat.NORTH, 3, "Mine."),))])
+    board["games"][0]["remarks"].append((3, 0, "review", "+54d instead of -24d."))
+    visit(page, site_with(board, site, tmp_path), "board=1&leg=0&move=4&seat=N")
+    expect(page.locator(".remarks")).to_contain_text("Mine.")
+    assert page.locator("[data-kind=review]").count() == 0
+    page.keyboard.press("End")
+    expect(page.locator(".remarks")).to_contain_text("+54d instead of -24d.")

@@ -200,11 +200,16 @@ def test_a_comparison_leads_with_its_verdict(page, tmp_path):
     assert page.inner_text("#answer").startswith(found["verdict"].title())
     assert texts(page, "#verdict dt + dd")[::2] == [pence(found["difference"]), str(found["boards"])]
     assert texts(page, "#differed + p + dl a") == [f"Board {row['board']}" for row in found["differed_most"]]
-    assert texts(page, "#reasons + p + dl a") == [row["what"] for row in found["reasons"]]
+    assert texts(page, "section:has(#reasons) a") == [row["what"] for row in found["reasons"]]
+    assert page.locator("section:has(#reasons) a:visible").count() == 8 < len(found["reasons"])
     assert page.locator("#leaderboard").count() == 0
     page.locator("#differed + p + dl a").first.click()
     page.wait_for_selector(".leg")
     assert "arm" not in page.inner_text("main").lower()
+    visit(page, tmp_path / "site" / "bots" / "1.html")
+    played = json.loads((tmp_path / "site" / "standings.json").read_text())["boards"]
+    assert f"all the {played} boards" in page.inner_text(".notice")
+    assert (f"only the first {found['boards']}" in page.inner_text(".notice")) == (found["boards"] < played)
 
 
 def test_publishing_again_replaces_the_site_and_leaves_other_files(site, finished, tmp_path):

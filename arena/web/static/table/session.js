@@ -93,7 +93,7 @@ class Session {
   async gather(winner) {
     await this.beat(Session.GATHER_MS);
     // Without the pauses the trick is gone at once, so it is told in words until his next card.
-    const cards = this.position.trick.map(([seat, card]) => [` ${"NESW"[seat]} `, Cards.small(card)]);
+    const cards = this.position.trick.map(([seat, card]) => [" ", make("span.laid", {}, `${"NESW"[seat]} `, Cards.small(card))]);
     this.justTaken = [winner === this.about.seat ? "You take" : `${Words.seats[winner]} takes`, " the trick:", cards];
     fill(this.caption, this.justTaken);
     this.draw({ winner, tricksWon: this.position.tricksWon.map((won, seat) => won + (seat === winner)) });

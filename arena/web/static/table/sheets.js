@@ -6,6 +6,7 @@ const Sheets = (() => {
   const seatHeading = (seat) => heading(make("abbr", { title: Words.seats[seat] }, "NESW"[seat]));
   const amount = (pence) => make(`td.amount.${pence > 0 ? "up" : pence < 0 ? "down" : ""}`, {}, Words.pence(pence));
   const fromEldest = (dealer) => [1, 2, 3, 4].map((step) => (dealer + step) % 4);
+  const hasLongWord = (name) => /\S{9}/.test(name);
   const sheet = (kind, label, headings, rows) =>
     make(
       `table.sheet.${kind}`,
@@ -61,7 +62,8 @@ const Sheets = (() => {
         Object.values(columns).map((sums) => amount(sums[seat])),
       ]);
       const headings = ["Player", ...(winners.length ? ["Tricks"] : []), ...Object.keys(columns)];
-      return sheet("of-scores", "The score", headings.map((text) => heading(text)), rows);
+      const isCrowded = headings.length > 4 || (headings.length > 3 && players.some(hasLongWord));
+      return sheet(`of-scores.${isCrowded ? "crowded" : ""}`, "The score", headings.map((text) => heading(text)), rows);
     },
 
     settlement(game, more = {}) {

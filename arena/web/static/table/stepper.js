@@ -116,9 +116,10 @@ class Stepper {
     this.onStep(moment, watcher);
   }
 
-  // What another seat wrote could give its hand away, and a later remark the future.
+  // What another seat wrote could give its hand away, and a later remark the future, and a review the result.
   remarks() {
-    const isVisible = ([move, seat]) => this.watcher === null || (seat === this.watcher && this.moments.after(move) <= this.moment);
+    const knownFrom = (move, kind) => (kind === "review" ? this.moments.last : this.moments.after(move));
+    const isVisible = ([move, seat, kind]) => this.watcher === null || (seat === this.watcher && knownFrom(move, kind) <= this.moment);
     return this.moments.game.remarks.filter(isVisible).sort((one, other) => one[0] - other[0]);
   }
 
