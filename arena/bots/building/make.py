@@ -1,7 +1,7 @@
 """Runs before every `make` in a build, and marks as out of date the products that were sent with the bot.
 
-No date tells a generated text file from its source, so make itself is asked. `make --always-make` would not do:
-it would fetch again what a bot has brought along, and a build may have no network.
+No date tells a generated text file from its source, so make itself is asked. `make --always-make` would not
+do: it would fetch again what a bot has brought along, and a build may have no network.
 
 Usage: python -I -S make.py DATES MAKE [ARGUMENTS...], where only the files that were sent have one of DATES.
 """

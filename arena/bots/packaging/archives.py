@@ -7,7 +7,6 @@ import re
 import shutil
 import stat
 import tarfile
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,12 +17,13 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from arena.bots.limits import MIB
-from arena.bots.packaging.contents import VENV_MARK, exclusion
+from arena.bots.packaging.contents import ENVIRONMENT_MARKS, exclusion, usual_spelling
 from arena.bots.packaging.manifest import read_manifest
 from arena.bots.packaging.package import MANIFEST_NAME, Package
 from arena.errors import ArenaError, describe, is_disk_full
 
 _MAX_DEPTH = 32
+_LONGEST_CHAIN = 8
 # What is left out does not count against the limits, but it still has to be read past.
 _MOST_ENTRIES = 100_000
 _SWELLING = 10
@@ -50,6 +50,7 @@ class _Entry(NamedTuple):
     size: int
     mode: int
     open: Callable[[], IO[bytes] | None]
+    leads_to: Callable[[], str] | None = None  # for a link: a path from the archive's top
 
 
 def pack(package: Package) -> bytes:
@@ -92,7 +93,12 @@ def _extract_bot(entries: list[_Entry], folder: Path, limits: ArchiveLimits) -> 
     for path, *_ in entries:
         if path.is_absolute() or ".." in path.parts or re.match(r"\w:", "".join(path.parts[:1])):
             raise ArenaError(f"the archive's entry {str(path)[:100]!r} leads out of its folder.")
-    environments = {entry.path.parent.parts for entry in entries if entry.path.name == VENV_MARK}
+    environments = {
+        entry.path.parts[: entry.path.parts.index(mark)]
+        for entry in entries
+        for mark in ENVIRONMENT_MARKS
+        if mark in entry.path.parts
+    }
     environments -= {entry.path.parent.parts for entry in entries if entry.path.name == MANIFEST_NAME}
     files = [entry for entry in entries if not stat.S_ISDIR(entry.mode) and entry.path.parts]
     files = _without(files, (), exclusion(), environments - {()})
@@ -137,24 +143,42 @@ def _root_of(files: list[_Entry]) -> tuple[str, ...]:
 def _extract(files: list[_Entry], folder: Path, limits: ArchiveLimits) -> None:
     if len(files) > limits.files:
         raise ArenaError(f"the archive has more than the limit of {limits.files:,} files.")
-    if sum(entry.size for entry in files) > limits.mib * MIB:
+    by_path = {entry.path: entry for entry in files}
+    originals = [_original(entry, by_path) for entry in files]
+    if sum(entry.size for entry in originals) > limits.mib * MIB:
         raise ArenaError(f"the archive unpacks to more than the limit of {limits.mib:g} MiB.")
-    for entry in files:
-        target, shown = folder / entry.path, repr(str(entry.path)[:100])
+    # A link is copied from the disk, and so last, since going back in a .tar.gz means reading it all again.
+    for entry, original in sorted(
+        zip(files, originals, strict=True), key=lambda pair: bool(pair[0].leads_to)
+    ):
+        target = folder / entry.path
         if len(entry.path.parts) > _MAX_DEPTH:
-            raise ArenaError(f"the archive's entry {shown} is more than {_MAX_DEPTH} folders deep.")
-        if not stat.S_ISREG(entry.mode):
-            raise ArenaError(f"the archive's entry {shown} is a link or a device. Put the file itself there.")
-        if source := entry.open():
+            raise ArenaError(
+                f"the archive's entry {str(entry.path)[:100]!r} is more than {_MAX_DEPTH} folders deep."
+            )
+        if source := (folder / original.path).open("rb") if entry.leads_to else entry.open():
             target.parent.mkdir(parents=True, exist_ok=True)
             with source, target.open("xb") as copy:
                 shutil.copyfileobj(source, copy)  # both libraries stop at the size that was declared
-            target.chmod(0o755 if entry.mode & stat.S_IXUSR else 0o644)
+            target.chmod(0o755 if original.mode & stat.S_IXUSR else 0o644)
+
+
+def _original(entry: _Entry, files: dict[PurePosixPath, _Entry]) -> _Entry:
+    """The file that an entry stands for. No link is ever made: one to a file of the bot's becomes a copy."""
+    found: _Entry | None = entry
+    for _ in range(_LONGEST_CHAIN):
+        if found and found.leads_to:
+            found = files.get(_path(posixpath.normpath(found.leads_to())))
+    if found and stat.S_ISREG(found.mode):
+        return found
+    raise ArenaError(
+        f"the archive's entry {str(entry.path)[:100]!r} is a link or a device, and leads to none of the "
+        "bot's files. Put the file itself there."
+    )
 
 
 def _path(name: str) -> PurePosixPath:
-    """macOS writes an accent apart from its letter, and a bot's source seldom does."""
-    return PurePosixPath(unicodedata.normalize("NFC", name.replace("\\", "/")))
+    return PurePosixPath(usual_spelling(name.replace("\\", "/")))
 
 
 @contextmanager
@@ -168,7 +192,14 @@ def _zip_entries(upload: Path) -> Iterator[Iterator[_Entry]]:
             with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
                 name = name.encode("cp437").decode()
         kind = stat.S_IFDIR if name.endswith(("/", "\\")) else stat.S_IFMT(mode) or stat.S_IFREG
-        return _Entry(_path(name), info.file_size, kind | stat.S_IMODE(mode), partial(archive.open, info))
+        leads_to = partial(read_link, name, info) if kind == stat.S_IFLNK else None
+        return _Entry(
+            _path(name), info.file_size, kind | stat.S_IMODE(mode), partial(archive.open, info), leads_to
+        )
+
+    def read_link(name: str, info: zipfile.ZipInfo) -> str:
+        with archive.open(info) as link:
+            return posixpath.join(posixpath.dirname(name), link.read(4096).decode(errors="replace"))
 
     with zipfile.ZipFile(upload) as archive:
         yield map(entry, archive.infolist())
@@ -192,7 +223,9 @@ def _tar_entries(upload: Path, limits: ArchiveLimits) -> Iterator[Iterator[_Entr
             raise ArenaError(f"the archive unpacks to far more than the limit of {limits.mib:g} MiB.")
         kind = stat.S_IFREG if info.isreg() else stat.S_IFDIR if info.isdir() else stat.S_IFLNK
         mode = kind | stat.S_IMODE(info.mode)
-        return _Entry(_path(info.name), max(info.size, 0), mode, partial(archive.extractfile, info))
+        start = posixpath.dirname(info.name) if info.issym() else ""
+        leads_to = partial(posixpath.join, start, info.linkname) if info.issym() or info.islnk() else None
+        return _Entry(_path(info.name), max(info.size, 0), mode, partial(archive.extractfile, info), leads_to)
 
     with _BoundedGzip(upload) as stream:
         stream.room = _SWELLING * ((limits.mib + 1) * MIB + 4096 * limits.files)

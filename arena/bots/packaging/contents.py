@@ -1,27 +1,57 @@
 """Which files make up a bot, and how they are mended. The rules are the same for a folder and an archive."""
 
 import fnmatch
+import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from arena.bots.packaging.package import Manifest
+from arena.bots.packaging.package import MANIFEST_NAME, Manifest
 
-# Any folder that has this file is a virtual environment.
-VENV_MARK = "pyvenv.cfg"
+# Any folder that has one of these is a virtual environment, or conda's kind of one.
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _LITTER = (
     *(".git", ".hg", ".svn", ".venv", "__pycache__", ".*_cache"),
-    *(".DS_Store", "._*", "__MACOSX", "Thumbs.db", "desktop.ini", "*:Zone.Identifier"),
+    *(".DS_Store", "._*", "__MACOSX", "Icon\r", ".localized"),
+    *("Thumbs.db", "[Dd]esktop.ini", "*:Zone.Identifier"),
 )
 _PROGRAM_STARTS = (b"#!", b"\x7fELF")
 _LARGEST_SCRIPT = 1 << 20
+_STARTED_BY_SHELL = re.compile(r"(?:^|[;&|]|\bexec)[ \t]{0,40}\./([^\s;&|]+)", re.MULTILINE)
+_FOLDERS_DOWN = 3
 
 
 def exclusion(patterns: Sequence[str] = ()) -> Callable[[str], bool]:
     """Tells whether a path in the bot's folder is left out, by its last part or as a whole."""
-    wanted = [*_LITTER, *(pattern.strip("/") for pattern in patterns)]
-    matches = re.compile("|".join(map(fnmatch.translate, wanted))).match
-    return lambda path: bool(matches(path.rpartition("/")[2]) or matches(path))
+    wanted = [*_LITTER, *(pattern.replace("\\", "/").strip("/") for pattern in patterns)]
+    anywhere = _matcher(wanted)
+    from_the_top = _matcher([pattern[2:] for pattern in wanted if pattern.startswith("./")])
+    return lambda path: bool(anywhere(path.rpartition("/")[2]) or anywhere(path) or from_the_top(path))
+
+
+def _matcher(patterns: Sequence[str]) -> Callable[[str], object]:
+    return re.compile("|".join(map(fnmatch.translate, patterns))).fullmatch
+
+
+def is_environment(folder: Path) -> bool:
+    return any(os.path.exists(folder / mark) for mark in ENVIRONMENT_MARKS)
+
+
+def usual_spelling(name: str) -> str:
+    """macOS writes an accent apart from its letter, and a bot's source seldom does."""
+    return unicodedata.normalize("NFC", name)
+
+
+def bots_within(folder: Path) -> list[Path]:
+    """The nearest folders below this one that are bots."""
+    level, is_litter = [folder], exclusion()
+    for _ in range(_FOLDERS_DOWN):
+        level = [path for parent in level for path in sorted(parent.glob("*")) if os.path.isdir(path)]
+        level = [p for p in level if not (p.is_symlink() or is_litter(p.name) or is_environment(p))]
+        if bots := [p for p in level if os.path.isfile(p / MANIFEST_NAME) or obvious_python_bot(p.glob("*"))]:
+            return bots
+    return []
 
 
 def obvious_python_bot(files: Iterable[Path]) -> str | None:
@@ -38,14 +68,18 @@ def obvious_python_bot(files: Iterable[Path]) -> str | None:
 def mended(files: Mapping[str, Path], manifest: Manifest) -> tuple[dict[str, Path | bytes], set[str]]:
     """The files, with scripts given Unix line endings, and the names of those that must be executable."""
     contents: dict[str, Path | bytes] = dict(files)
-    programs = {command[0].removeprefix("./") for command in (manifest.run, manifest.build) if command}
+    commands = [command for command in (manifest.run, manifest.build) if command]
+    programs = {command[0].removeprefix("./") for command in commands}
+    programs.update(_STARTED_BY_SHELL.findall("\n".join(c[-1] for c in commands if c[:2] == ("sh", "-c"))))
     for name, path in files.items():
         with path.open("rb") as file:
-            first_line = file.readline(1024)
-            if first_line.startswith(_PROGRAM_STARTS) and not name.endswith(".py"):
-                programs.add(name)
-            is_script = first_line.startswith(b"#!") or name.endswith(".sh")
-            if is_script and first_line.endswith(b"\r\n") and path.stat().st_size <= _LARGEST_SCRIPT:
-                contents[name] = (first_line + file.read()).replace(b"\r\n", b"\n")
+            start = file.read(4)
+        if start.startswith(_PROGRAM_STARTS) and not name.endswith(".py"):
+            programs.add(name)
+        if (start.startswith(b"#!") or name.endswith(".sh")) and path.stat().st_size <= _LARGEST_SCRIPT:
+            script = path.read_bytes()
+            programs.update(_STARTED_BY_SHELL.findall(script.decode(errors="replace")))
+            if b"\r\n" in script and b"\0" not in script:  # or it carries a binary file
+                contents[name] = script.replace(b"\r\n", b"\n")
                 programs |= {name} if path.stat().st_mode & 0o100 else set()
     return contents, programs

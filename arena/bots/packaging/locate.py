@@ -15,7 +15,14 @@ from pathlib import Path
 from shlex import quote
 from tempfile import TemporaryDirectory
 
-from arena.bots.packaging.contents import VENV_MARK, exclusion, mended, obvious_python_bot
+from arena.bots.packaging.contents import (
+    bots_within,
+    exclusion,
+    is_environment,
+    mended,
+    obvious_python_bot,
+    usual_spelling,
+)
 from arena.bots.packaging.manifest import RESERVED_KEYS, name_problem, read_manifest
 from arena.bots.packaging.package import MANIFEST_NAME, Package, Param, keep_files, require_whole
 from arena.bots.packaging.parameters import declared_in, toml_lines
@@ -150,14 +157,11 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
             )
     elif path.is_dir():
         if (script := obvious_python_bot(path.iterdir())) is None:
-            raise ArenaError(
-                f"{path} has no {MANIFEST_NAME}, and no one Python file that runs a bot. "
-                f'The least that a {MANIFEST_NAME} needs is: run = ["python", "bot.py"]'
-            )
+            return _package(str(_only_bot_within(path).absolute()), Path(), package_folder)
         contents = dict(_folder_files(path.resolve(), ()))
         listed = {"requirements": "requirements.txt"} if "requirements.txt" in contents else {}
         contents[MANIFEST_NAME] = _manifest(
-            declared_in(path / script, RESERVED_KEYS), run=["python", f"./{script}"], **listed
+            declared_in(path / script, RESERVED_KEYS), run=["python", f"./{usual_spelling(script)}"], **listed
         )
         name = path.resolve().name
     elif path.name.lower().endswith(_ARCHIVES):
@@ -175,6 +179,19 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
         raise ArenaError(f"{path} is not a bot. A bot is a .py file, a folder, a .zip or a .tar.gz.")
     folder = keep_files(contents, package_folder or cached_packages(), programs)
     return Package(name, folder.name, folder, read_manifest(folder), path.resolve())
+
+
+def _only_bot_within(folder: Path) -> Path:
+    """A folder with Python files of its own was meant as the bot, whatever lies below it."""
+    bots = [] if any(folder.glob("*.py")) else bots_within(folder)
+    if len(bots) > 1:
+        raise ArenaError(f"{folder} holds several bots, such as {bots[0]} and {bots[1]}. Name one.")
+    if not bots:
+        raise ArenaError(
+            f"{folder} has no {MANIFEST_NAME}, and no one Python file that runs a bot. "
+            f'The least that a {MANIFEST_NAME} needs is: run = ["python", "bot.py"]'
+        )
+    return bots[0]
 
 
 def _from_archive(path: Path, package_folder: Path | None) -> Package:
@@ -233,12 +250,12 @@ def _folder_files(root: Path, exclude: Sequence[str]) -> Iterator[tuple[str, Pat
                 f"{root} has more than {MAX_FILES:,} files or {MAX_BYTES >> 30} GiB. "
                 f"List what the bot does not need under 'exclude' in its {MANIFEST_NAME}."
             )
-        yield path.relative_to(root).as_posix(), path
+        yield usual_spelling(path.relative_to(root).as_posix()), path
 
 
 def _walk(folder: Path, root: Path, is_left_out: Callable[[str], bool]) -> Iterator[Path]:
     for path in folder.iterdir():
-        if is_left_out(path.relative_to(root).as_posix()) or os.path.exists(path / VENV_MARK):
+        if is_left_out(path.relative_to(root).as_posix()) or is_environment(path):
             continue
         if path.is_symlink():
             # Following it would hand a stranger's bot a copy of whatever it pointed at.

@@ -1,6 +1,9 @@
+import os
+import shutil
 import stat
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -45,6 +48,9 @@ DESKTOPS = {
         b"d??l", "dèl".encode()
     ),
     "Windows": zipped(WHOLE | {"run.sh": WHOLE["run.sh"].replace(b"\n", b"\r\n"), "Thumbs.db": b""}),
+    "more litter": zipped(under("bot", WHOLE | {"Icon\r": b"", ".localized": b"", "Desktop.ini": b""})),
+    "mixed line endings": zipped(WHOLE | {"run.sh": WHOLE["run.sh"].replace(b"py\n", b"py\r\n")}),
+    "a conda environment": zipped(WHOLE | {"env/conda-meta/history": b"", "env/big": bytes(2 << 20)}),
     "folders within folders": zipped(under("a/b", WHOLE) | {"a/README": b""}),
     "a repository": zipped(WHOLE | {f".git/objects/{number}": b"" for number in range(50)}),
     "an environment": zipped(
@@ -78,6 +84,69 @@ def test_one_obvious_python_bot_needs_no_manifest_and_an_environments_links_do_n
     (folder.parent / "other.py").write_bytes(LOWEST)
     with pytest.raises(ArenaError, match="no one Python file"):
         locate(str(folder.parent))
+
+
+def written(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def contents_of(bot):
+    folder = locate(f"bot={bot}").folder
+    return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def with_its_tar(folder):
+    return folder, shutil.make_archive(str(folder), "gztar", folder.parent, folder.name)
+
+
+UNTIDY = {
+    "one folder down": (under("mine", BOT) | {"README.md": b""}, BOT),
+    "a Mac's accents": (BOT | {"mode\u0300le": b"w"}, BOT | {"modèle": b"w"}),
+    "conda": (BOT | {"env/conda-meta/history": b"", "env/bin/python": b""}, BOT),
+}
+
+
+@pytest.mark.parametrize("case", UNTIDY)
+def test_a_folder_is_read_as_its_archive_would_be(tmp_path, case):
+    files, expected = UNTIDY[case]
+    for bot in with_its_tar(written(tmp_path / "sent", files)):
+        assert contents_of(bot) == expected
+
+
+def test_an_obvious_bot_is_found_in_a_folder_beside_a_readme(tmp_path):
+    for bot in with_its_tar(written(tmp_path / "sent", {"README.md": b"", "mine/main.py": LOWEST})):
+        assert contents_of(bot).keys() == {"bot.toml", "main.py"}
+
+
+@pytest.mark.parametrize("pattern", ["./data", "./data/", "./data/*", ".\\\\data"])
+def test_a_path_to_exclude_may_begin_with_a_dot(tmp_path, pattern):
+    files = {"bot.toml": f'run = "x"\nexclude = ["{pattern}"]'.encode(), "src/data/kept": b""}
+    for bot in with_its_tar(written(tmp_path / "sent", files | {"data/big": b""})):
+        assert contents_of(bot) == files
+
+
+def test_a_link_to_one_of_the_bots_own_files_is_a_copy_of_it(tmp_path):
+    folder = written(tmp_path / "sent", BOT | {"lib/libx.so.1": b"x"})
+    (folder / "lib/libx.so").symlink_to("libx.so.1")
+    os.link(folder / "lib/libx.so.1", folder / "twin")
+    for bot in with_its_tar(folder):
+        assert contents_of(bot) == BOT | dict.fromkeys(["lib/libx.so.1", "lib/libx.so", "twin"], b"x")
+
+
+def test_links_count_against_the_limit_as_copies(tmp_path):
+    folder = written(tmp_path / "sent", BOT | {"big": bytes(600_000)})
+    (folder / "again").symlink_to("big")
+    with pytest.raises(ArenaError, match="limit of 1 MiB"):
+        unpack(Path(with_its_tar(folder)[1]), tmp_path / "inner", LIMITS)
+
+
+@pytest.mark.parametrize("run", ['"./bot.py --fast"', '["sh", "-c", "exec ./bot.py"]'])
+def test_a_python_script_that_the_shell_starts_is_made_executable(tmp_path, run):
+    files = {"bot.toml": f"run = {run}".encode(), "bot.py": b"#!/usr/bin/env python3\n"}
+    assert os.access(locate(f"bot={written(tmp_path, files)}").folder / "bot.py", os.X_OK)
 
 
 BAD = {
