@@ -1,5 +1,6 @@
 """The usual mistakes of a bot's author, each recognised from its files or its output, with the remedy."""
 
+import os
 import platform
 import re
 import sys
@@ -13,6 +14,7 @@ _EXCEPTION = re.compile(r"^Traceback \(most recent call last\):\n((?:[ \t].*\n)+
 _SYNTAX_ERROR = re.compile(r'^  File "(.*)", line (\d+)\n(?:[ \t].*\n)*(\w+Error: .*)', re.MULTILINE)
 _MACH_O = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _ELF_MACHINES = {0x3E: "x86_64", 0xB7: "aarch64", 0x28: "32-bit ARM", 0xF3: "riscv64"}
+_SEND_THE_FOLDER = "A lone .py file is sent without its neighbours. Name its folder in place of the file."
 _BUILD_IT = "Send its source, with a `build` command in bot.toml that makes the program."
 
 
@@ -29,10 +31,18 @@ def exception_in(printed: str) -> str | None:
 
 def remedies(package: Package, built: Path, printed: str) -> list[str]:
     """What to do, for a bot that has failed."""
-    found = [*hidden_modules(package), *_foreign_programs(package, built), *outdated_tools(package.folder)]
+    found = [
+        *hidden_modules(package),
+        *_foreign_programs(package, built, printed),
+        *outdated_tools(package.folder),
+    ]
     if missing := re.findall(r"^ModuleNotFoundError: No module named '(\w{1,100})", printed, re.MULTILINE):
         found.append(_missing_module(package, missing[-1]))
-    if "read-only file system" in printed.lower():
+    if missing := re.findall(
+        r"^FileNotFoundError: .*?([^'/ ]{1,100})(?:'| not found\.)$", printed, re.MULTILINE
+    ):
+        found += _left_behind(package, missing[-1])
+    if re.search(r"(?i)read-only file system|unable to open database file|readonly database", printed):
         found.append(
             "A bot's folder is read-only while it plays. Print what you want to keep, since that goes to "
             "its log. Put temporary files in the folder that $TMPDIR names."
@@ -48,34 +58,42 @@ def hidden_modules(package: Package) -> list[str]:
     if "python" not in command or "-P" in package.manifest.run:
         return []
     taken = {*sys.stdlib_module_names, "arena", "numpy"}
+    modules = {path.name: path.stem for path in package.folder.glob("*.py")}
+    modules |= {f"{path.parent.name}/": path.parent.name for path in package.folder.glob("*/__init__.py")}
     return [
-        f"{path.name} hides the module '{path.stem}' from the bot and its libraries. Give the file another "
-        "name."
-        for path in sorted(package.folder.glob("*.py"))
-        if path.stem in taken
+        f"{name} hides the module '{module}' from the bot and its libraries. Give it another name."
+        for name, module in sorted(modules.items())
+        if module in taken
     ]
 
 
+def _is_lone(package: Package) -> bool:
+    return "-P" in package.manifest.run
+
+
+def _left_behind(package: Package, *names: str) -> list[str]:
+    origin = package.origin
+    if _is_lone(package) and origin and any(os.path.exists(origin.parent / name) for name in names):
+        return [f"'{names[0]}' lies beside {origin.name}, and was left behind. {_SEND_THE_FOLDER}"]
+    return []
+
+
 def _missing_module(package: Package, module: str) -> str:
-    origin, is_lone = package.origin, "-P" in package.manifest.run
-    send_the_folder = "A lone .py file is sent without its neighbours. Name its folder in place of the file."
-    if (
-        is_lone
-        and origin
-        and ((origin.parent / f"{module}.py").exists() or (origin.parent / module).is_dir())
-    ):
-        return f"'{module}' lies beside {origin.name}, and was left behind. {send_the_folder}"
+    if left := _left_behind(package, module, f"{module}.py"):
+        return left[0]
     if listed := package.manifest.requirements:
         return f"Add the package that provides '{module}' to {listed}."
     line = f'add this line to {MANIFEST_NAME}: requirements = "requirements.txt"'
     if (package.folder / "requirements.txt").exists():
         return f"requirements.txt is not used unless you {line}"
-    own = f" If it is a file of your own: {send_the_folder}" if is_lone else ""
+    own = f" If it is a file of your own: {_SEND_THE_FOLDER}" if _is_lone(package) else ""
     return f"If '{module}' comes from a package, list that in requirements.txt, and {line}.{own}"
 
 
-def _foreign_programs(package: Package, built: Path) -> Iterator[str]:
-    for word in dict.fromkeys(" ".join(package.manifest.run).split()[:50]):
+def _foreign_programs(package: Package, built: Path, printed: str) -> Iterator[str]:
+    """Among those that `run` names, and those that a shell has said it could not start."""
+    refused = re.findall(r"(\S{1,200}): (?:cannot execute|Exec format error|Permission denied)", printed)
+    for word in dict.fromkeys([*" ".join(package.manifest.run).split()[:50], *refused[:5]]):
         path = built / word
         is_own = len(word) < 200 and path.is_file() and path.resolve().is_relative_to(built.resolve())
         if is_own and (system := _foreign_system(path)):

@@ -17,6 +17,24 @@ MISTAKES = {
         {"bot.py": b"import helper" + LOWEST, "helper.py": b""},
         "Name its folder in place of the file",
     ),
+    "data left behind": (
+        {"bot.py": b"open('weights.txt')" + LOWEST, "weights.txt": b""},
+        "Name its folder in place of the file",
+    ),
+    "shadowing folder": (
+        PLAIN | {"bot.py": b"from random import choice" + LOWEST, "random/__init__.py": b""},
+        "random/ hides",
+    ),
+    "database": (
+        PLAIN
+        | {"bot.py": b"import sqlite3\nsqlite3.connect('seen.db').execute('create table t(a)')" + LOWEST},
+        "$TMPDIR",
+    ),
+    "macos, by a script": (
+        {"bot.toml": b'run = ["./run.sh"]', "run.sh": b"#!/bin/sh\nexec bin/player"}
+        | {"bin/player": b"\xcf\xfa\xed\xfe" + bytes(60)},
+        "built for macOS",
+    ),
     "undeclared": (
         PLAIN | {"bot.py": b"import absent" + LOWEST, "requirements.txt": b"absent"},
         'requirements = "',
@@ -38,6 +56,7 @@ MISTAKES = {
 
 def last_step(folder, files, status=1, **options):
     for name, data in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
     bot = folder if "bot.toml" in files else folder / "bot.py"
     return json.loads(arena("check", bot, "--json", status=status, **options).stdout)["steps"][-1]
