@@ -19,6 +19,7 @@ MAX_DEALS = 250_000
 _TOKEN = re.compile(
     r'\[\s*(\w+)\s*"((?:[^"\\]|\\.)*|[^"]*)"\s*\]|[{;]|"[^"]*"|\[\s*(Deal|Dealer|TurnUp)\b', re.IGNORECASE
 )
+_DEAL_TAG = re.compile(r'\[\s*Deal\s*"', re.IGNORECASE)
 _UNFINISHED_TAG = re.compile(r'\[\s*(\w+\s*("[^"]*"\s*)?)?$')
 _LONGEST_EVENT = 120  # a line has at most 255 characters, and each of these may need a backslash
 _TAGS_READ = ("board", "dealer", "deal", "turnup")
@@ -36,8 +37,11 @@ def read_pbn(
     """The deals, in order, without any that shares a hand with an earlier one or with those `played`."""
     seen = {mask for _, deal in played for mask in deal.masks}
     deals: list[Deal] = []
-    skipped = 0
+    skipped = undealt = first_undealt = 0
     for line, tags in _games(path, warn):
+        if "deal" not in tags:  # such as a result that was entered without its cards
+            undealt, first_undealt = undealt + 1, first_undealt or line
+            continue
         label = printable(tags["board"].value) if "board" in tags else ""
         where = f"board {label or len(deals) + 1}"
         try:
@@ -57,6 +61,8 @@ def read_pbn(
         warn(f"{path}: skipped {counted(skipped, 'record')} with a hand that an earlier deal has.")
     if not deals:
         raise ArenaError(f'{path} has no deals. A PBN file has a line such as [Deal "N:..."] for each.')
+    if undealt:
+        warn(f"{path}: skipped {counted(undealt, 'record')} with no deal, from line {first_undealt}.")
     return deals
 
 
@@ -91,7 +97,7 @@ def _deal_text(hands: Sequence[Sequence[Card]], first: Seat = Seat.NORTH) -> str
 
 def _read_deal(tags: dict[str, _Tag], number: int) -> Deal:
     values = {name: tag.value.upper().replace("10", "T") for name, tag in tags.items() if name != "board"}
-    first, colon, text = values.get("deal", "").partition(":")
+    first, colon, text = values["deal"].partition(":")
     if not colon:
         raise ValueError("it has no deal of the form N:AK2.QJ.T98.76543 and three more hands")
     written = [parse_hand(hand.replace("-", "")) if hand != "-" else [] for hand in text.split()]
@@ -187,7 +193,7 @@ def _tags(path: Path, warn: Callable[[str], None]) -> Iterator[tuple[str, _Tag]]
         position = len(line) if line.startswith("%") and not comment_began else 0
         while position < len(line):
             if comment_began:
-                if '[deal "' in line[position:].partition("}")[0].lower():
+                if _DEAL_TAG.search(line[position:].partition("}")[0]):
                     warn(f"{path}, line {number}: the {{ on line {comment_began} makes this deal a comment.")
                 if not (position := line.find("}", position) + 1):
                     break

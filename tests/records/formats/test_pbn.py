@@ -85,7 +85,7 @@ SUITS = ["AKQJT98765432...", ".AKQJT98765432..", "..AKQJT98765432.", "...AKQJT98
     [
         (deal_tag(SUITS).replace(":A", ":"), "line 7, board 9: SA is missing; N has 12 cards"),
         (deal_tag(SUITS).replace(":AKQJT98765432.", ":KQJT98765432.A"), "line 7, board 9: HA is dealt twice"),
-        ('[Deal "?"]', "line 7, board 9: it has no deal"),
+        ('[Deal "AK2"]', "line 7, board 9: it has no deal"),
         (deal_tag(SUITS[:3]), "a deal has 4 hands, not 3"),
         (deal_tag(SUITS)[:-9], "line 7: the Deal tag is cut short"),
         (f"[Dealer S]{deal_tag(SUITS)}", "line 7: the Dealer tag"),
@@ -108,6 +108,23 @@ def test_each_deal_is_played_once_and_what_is_left_out_is_said(tmp_path):
         ", line 18: the { on line 14 makes this deal a comment.",
         ": skipped 2 records with a hand that an earlier deal has.",
     ]
+
+
+@pytest.mark.parametrize("tag", ['[Deal  "', '[ deal"', '[Deal\t"'])
+def test_a_swallowed_deal_is_noticed_however_it_is_spaced(tmp_path, tag):
+    text = pbn(1) + "{ never closed\n" + pbn(1, skip=1).replace('[Deal "', tag) + "}"
+    (path := tmp_path / "club.pbn").write_text(text, "utf-8")
+    warnings = []
+    read_pbn(path, warn=warnings.append)
+    assert warnings == [f"{path}, line 10: the {{ on line 6 makes this deal a comment."]
+
+
+@pytest.mark.parametrize("tag", ["", '[Deal ""]', '[Deal "?"]'])
+def test_a_record_without_a_deal_is_skipped_and_counted(tmp_path, tag):
+    (path := tmp_path / "club.pbn").write_text(f'{pbn(1)}[Board "9"]\n{tag}\n\n{pbn(1, skip=1)}', "utf-8")
+    warnings = []
+    assert hands_of(read_pbn(path, warn=warnings.append)) == HANDS[:2]
+    assert warnings == [f"{path}: skipped 1 record with no deal, from line {7 if tag else 6}."]
 
 
 def test_an_export_keeps_to_the_export_format():
