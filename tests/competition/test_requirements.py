@@ -9,6 +9,7 @@ import pytest
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.offers import offers
 from arena.bots.packaging.wheels import with_wheels
+from arena.errors import ArenaError
 from tests.commands import arena
 from tests.competition.uploads import LOWEST
 from tests.villains import needs_sandbox, write_manifest
@@ -95,3 +96,19 @@ def test_requirements_that_cannot_be_had_are_named_with_the_remedy(tmp_path, ind
     assert "must be in the folder wheels/" in arena("check", bot, "--no-build-network", status=1).stdout
     (bot / "requirements.txt").unlink()
     assert "that file is not in the bot's folder" in arena("check", bot, status=2).stderr
+
+
+@pytest.mark.parametrize("line", ["./mylib", "-e ./mylib", "mylib @ file:///elsewhere/mylib"])
+def test_a_local_package_is_told_to_become_a_wheel_and_to_be_listed_by_name(tmp_path, index, line):
+    with pytest.raises(ArenaError, match="list it by its name"):
+        with_wheels(locate(str(bot_in(tmp_path, line))), offers())
+
+
+def test_a_mistyped_requirement_is_not_blamed_on_a_missing_wheel(tmp_path, index):
+    with pytest.raises(ArenaError, match=r"cannot read a line of requirements\.txt(?s:.*)tally=1\.0"):
+        with_wheels(locate(str(bot_in(tmp_path, "tally=1.0"))), offers())
+
+
+def test_an_editable_arena_in_a_frozen_list_is_left_out(tmp_path, index):
+    frozen = "# Editable install with no version control (solo-arena==0.1.0)\n-e /elsewhere/clone\ntally"
+    assert list(with_wheels(locate(str(bot_in(tmp_path, frozen))), offers()).folder.glob("wheels/tally*"))

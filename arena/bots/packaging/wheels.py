@@ -30,6 +30,7 @@ theirs = json.loads(sys.argv.pop(1))
 markers.default_environment = lambda: dict(theirs)
 runpy.run_module("pip", run_name="__main__")
 """
+_LOCAL_SOURCE = re.compile(r"^(-e +|\S+ @ (?=file:)|(?=[./]))\S+(?<!\.whl)$", re.MULTILINE)
 
 
 def with_wheels(package: Package, offered: dict[str, Any]) -> Package:
@@ -67,9 +68,19 @@ def _download(requirements: Path, bot: Path, into: Path, offered: dict[str, Any]
     if done.returncode:
         raise ArenaError(
             f"pip could not fetch the bot's requirements for Python {offered['python']} on "
-            f"{offered['markers']['platform_system']}. Each must have a wheel. If one has none, make it with "
-            f"`pip wheel`, and put it in the bot's folder {WHEELS}/. pip said:\n{done.stderr.strip()[-2000:]}"
+            f"{offered['markers']['platform_system']}. {_advice(requirements, done.stderr)} "
+            f"pip said:\n{done.stderr.strip()[-2000:]}"
         )
+
+
+def _advice(requirements: Path, complaint: str) -> str:
+    make_one = f"make it with `pip wheel`, put it in the bot's folder {WHEELS}/"
+    if local := _LOCAL_SOURCE.search(requirements.read_text("utf-8-sig")):
+        return f"{local[0][:100]!r} is not a wheel. To send one, {make_one}, and list it by its name."
+    if "Invalid requirement" in complaint:
+        name = requirements.name.removeprefix(".")
+        return f"It cannot read a line of {name}. A line is a name, or has a version as in `numpy==2.1`."
+    return f"Each must have a wheel. If one has none, {make_one}, and try again."
 
 
 def _not_offered(wheels: list[Path], requirements: Path, versions: dict[str, str]) -> list[Path]:
