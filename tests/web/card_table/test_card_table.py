@@ -55,6 +55,17 @@ def hand_on(page):
     return page.locator(".mine [data-card]").evaluate_all("all => all.map(card => card.dataset.card)")
 
 
+def showing_part(card):
+    """Where to click. Cards lean and overlap, so the place depends on the deal."""
+    return card.evaluate("""card => {
+        card.scrollIntoView({block: "nearest"});
+        const box = card.getBoundingClientRect(), y = box.height / 3;
+        const xs = [...Array(Math.floor(box.width)).keys()].filter(
+            x => card.contains(document.elementFromPoint(box.x + x, box.y + y)));
+        return {x: xs[xs.length >> 1], y};
+    }""")
+
+
 def sit_down(page, room):
     page.goto(room.url)
     page.get_by_label("Third opponent").select_option("steady")
@@ -91,7 +102,7 @@ def test_a_person_plays_a_whole_game_on_a_phone_and_looks_back(page, room):
         else:
             card = page.locator(".fan button:enabled").first
             played.append(card.get_attribute("data-card"))
-            card.click(position={"x": 15, "y": 20})
+            card.click(position=showing_part(card))
     verdict = page.locator(".verdict h2").inner_text()
     assert verdict in ("You win 54d.", "You pay 54d.")
     total = page.locator(".of-scores tr", has_text="You").locator("td").last.inner_text()

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.card_table.test_card_table import CHOICES, hand_on
+from tests.web.card_table.test_card_table import CHOICES, hand_on, showing_part
 from tests.web.server.test_team_page import excuse
 from tests.web.serving import serving
 from tests.web.site.test_any_screen import SPOILED
@@ -146,7 +146,8 @@ def test_a_double_click_does_one_thing(page, room):
     solo = page.locator("[data-move=solo]")
     expect(solo).to_contain_text("Each trick short costs 6d more.")
     solo.dblclick(delay=150)
-    page.locator(".fan button:enabled").last.dblclick(delay=150, position={"x": 6, "y": 20})
+    card = page.locator(".fan button:enabled").last
+    card.dblclick(delay=150, position=showing_part(card))
     page.wait_for_selector(".fan button:enabled")
     assert (len(moves), dialogs, len(hand_on(page))) == (3, [], 12)
     page.get_by_role("button", name="Leave the table").click()
