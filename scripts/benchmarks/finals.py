@@ -13,7 +13,7 @@ from benchmarks.measure import Bench, Row
 from benchmarks.staged import Field, Trial, judged, level_order, staged_standings
 
 ENTRANTS, BUDGET_EACH, TRIALS = 30, 2_000, 3_000
-EQUAL_FIELDS, OTHER_TRIALS, COMPETITIONS = (2, 5, 30), 300, 400
+EQUAL_FIELDS, OTHER_TRIALS, COMPETITIONS = (2, 5, 30), 300, 2_000
 
 
 def final_rows(bench: Bench, luck: Floats) -> Iterator[Row]:
@@ -89,7 +89,7 @@ def _gaming_rows(bench: Bench, rng: np.random.Generator, luck: Floats) -> Iterat
     share = 1 / (TEAMS - 1)  # one of them does not start
     most = COMPETITIONS * share + 2.5 * sqrt(COMPETITIONS * share * (1 - share))
     for team in GAMERS:
-        result = f"{wins[team]} of {COMPETITIONS}, after leading {leads[team]}"
+        result = f"{wins[team]} of {COMPETITIONS:,}, after leading {leads[team]}"
         yield Row(
             f"finals won by a team that {team}",
             result,
