@@ -31,11 +31,14 @@ def bridge(command: Sequence[str], whole_game: bool = False) -> int:
         threading.Thread(target=_pass_on_replies, args=[bot, send, is_over], daemon=True).start()
         memory = Memory(HouseRules())  # the rules have no part in what it adds
         with suppress(BrokenPipeError), bot.stdin:
-            for data in stream:
-                if (response := pb.PlayResponse.FromString(data)).WhichOneof("message"):
-                    bot.stdin.write(write_line(response, memory.read_batch(data)[0] if whole_game else ()))
-                    bot.stdin.flush()
-            is_over.set()
+            try:
+                for data in stream:
+                    if (response := pb.PlayResponse.FromString(data)).WhichOneof("message"):
+                        views = memory.read_batch(data)[0] if whole_game else ()
+                        bot.stdin.write(write_line(response, views))
+                        bot.stdin.flush()
+            finally:
+                is_over.set()  # before the bot's input closes, or its clean exit would hide our failure
         return _status(bot)
 
 

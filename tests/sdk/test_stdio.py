@@ -1,11 +1,19 @@
 import json
+import os
 import shutil
+import signal
+import subprocess
+import sys
+from queue import SimpleQueue
 
+import grpc
 import pytest
 
+from arena.protocol import ADDRESS_VARIABLE
 from arena.protocol import arena_pb2 as pb
 from arena.protocol.json_lines import read_line, write_line
 from tests.referee.legs import play_as_north, real_player
+from tests.sdk.referees import referee
 from tests.villains import STDIO_BOT, in_and_out_of_the_sandbox, write_manifest
 
 
@@ -43,6 +51,54 @@ async def test_a_misspelled_move_spoils_one_game_and_needs_no_restart(tmp_path):
     player = await real_player(stdio_bot(tmp_path, "misspell"))
     assert (await play_as_north(player)).faults == [(0, "N", "malformed")]
     assert player.usage.starts == 1
+
+
+# As on a busy machine, the bot has gone before the bridge's main thread can say why it stopped.
+SLOW_BRIDGE = """
+import signal, sys, threading
+from arena.sdk.stdio import bridge
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    sys.exit(bridge(sys.argv[1:]))
+finally:
+    for thread in set(threading.enumerate()) - {threading.current_thread()}:
+        thread.join()
+"""
+
+
+@pytest.mark.parametrize(
+    ("ending", "status", "words"),
+    [
+        ("refusal", 1, "ended the conversation: not this seat"),
+        ("referee-gone", 1, "ended the conversation"),
+        ("interrupt", -signal.SIGINT, "KeyboardInterrupt"),
+    ],
+)
+def test_a_bots_clean_exit_does_not_hide_why_the_bridge_stopped(ending, status, words):
+    greeted = SimpleQueue()
+
+    def serve(requests, context):
+        greeted.put(next(requests))
+        if ending == "refusal":
+            context.abort(grpc.StatusCode.FAILED_PRECONDITION, "not this seat")
+        yield from requests
+
+    command = [sys.executable, "-c", SLOW_BRIDGE, sys.executable, STDIO_BOT]
+    with referee(serve) as (address, server):
+        seat = os.environ | {ADDRESS_VARIABLE: address}
+        with subprocess.Popen(command, env=seat, stderr=subprocess.PIPE, text=True) as bridge:
+            try:
+                greeted.get(timeout=60)
+                if ending == "referee-gone":
+                    server.stop(None)
+                elif ending == "interrupt":
+                    bridge.send_signal(signal.SIGINT)
+                _, said = bridge.communicate(timeout=60)
+            finally:
+                bridge.kill()
+    assert bridge.returncode == status
+    assert words in said
 
 
 def test_every_field_is_written_even_when_it_is_empty():

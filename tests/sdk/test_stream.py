@@ -1,31 +1,20 @@
 """The SDK's own HTTP/2, against the gRPC library's server."""
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from random import Random
 
 import grpc
 import pytest
 
-from arena.protocol import METHOD, SERVICE
 from arena.sdk import stream as stream_module
 from arena.sdk.stream import Stream
+from tests.sdk.referees import referee
 
 
 @contextmanager
 def dialled(serve):
-    handler = grpc.method_handlers_generic_handler(
-        SERVICE, {METHOD: grpc.stream_stream_rpc_method_handler(serve)}
-    )
-    with ThreadPoolExecutor(1) as threads:
-        server = grpc.server(threads, [handler], options=[("grpc.max_receive_message_length", -1)])
-        port = server.add_insecure_port("127.0.0.1:0")
-        server.start()
-        try:
-            with closing(Stream(f"127.0.0.1:{port}")) as stream:
-                yield stream, server
-        finally:
-            server.stop(None).wait()
+    with referee(serve) as (address, server), closing(Stream(address)) as stream:
+        yield stream, server
 
 
 def echo(requests, context):
