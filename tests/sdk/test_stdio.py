@@ -4,7 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from queue import SimpleQueue
+from threading import Event
 
 import grpc
 import pytest
@@ -76,12 +76,18 @@ finally:
     ],
 )
 def test_a_bots_clean_exit_does_not_hide_why_the_bridge_stopped(ending, status, words):
-    greeted = SimpleQueue()
+    answered, interrupted = Event(), Event()
+    decision = pb.Decision(kind=pb.DECISION_KIND_CALL, legal_calls=[pb.CALL_PASS])
 
     def serve(requests, context):
-        greeted.put(next(requests))
+        next(requests)
         if ending == "refusal":
             context.abort(grpc.StatusCode.FAILED_PRECONDITION, "not this seat")
+        yield pb.PlayResponse(batch=pb.Batch(decisions=[decision])).SerializeToString()
+        next(requests)
+        answered.set()
+        if ending == "interrupt" and interrupted.wait(60):
+            yield b""  # if a signal lands just before a read blocks, Python heeds it when the read returns
         yield from requests
 
     command = [sys.executable, "-c", SLOW_BRIDGE, sys.executable, STDIO_BOT]
@@ -89,11 +95,12 @@ def test_a_bots_clean_exit_does_not_hide_why_the_bridge_stopped(ending, status, 
         seat = os.environ | {ADDRESS_VARIABLE: address}
         with subprocess.Popen(command, env=seat, stderr=subprocess.PIPE, text=True) as bridge:
             try:
-                greeted.get(timeout=60)
+                assert ending == "refusal" or answered.wait(60)
                 if ending == "referee-gone":
                     server.stop(None)
                 elif ending == "interrupt":
                     bridge.send_signal(signal.SIGINT)
+                    interrupted.set()
                 _, said = bridge.communicate(timeout=60)
             finally:
                 bridge.kill()
