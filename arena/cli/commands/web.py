@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.commands.competition.common import open_or_make
-from arena.cli.commands.competition.teams import Column, Tokens, enrol
+from arena.cli.commands.competition.enrol import Column, Tokens, enrol
 from arena.cli.console import print_result, print_status, warn
 from arena.cli.options import (
     Folder,

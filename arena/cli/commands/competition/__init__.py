@@ -2,7 +2,7 @@
 
 import typer
 
-from arena.cli.commands.competition import records, teams, terms
+from arena.cli.commands.competition import enrol, records, teams, terms
 
 competition = typer.Typer(
     name="competition",
@@ -12,7 +12,7 @@ competition = typer.Typer(
 competition.command("set")(terms.amend)
 for command in (
     *(
-        teams.enrol,
+        enrol.enrol,
         teams.teams,
         teams.token,
         teams.revoke,
