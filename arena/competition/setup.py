@@ -11,6 +11,7 @@ from arena.bots.packaging.locate import locate
 from arena.competition.deadlines import parse_deadline, time_words
 from arena.competition.final import ABANDONED, void_final, void_if_reopened
 from arena.errors import ArenaError
+from arena.records.record import Role
 from arena.records.store import Round, RunKind, Store
 from arena.records.store.database import FILE_NAME, store_path
 from arena.referee.conditions import PlayConditions
@@ -53,7 +54,7 @@ def near_miss(folder: Path) -> Path | None:
 
 def _anchor(store: Store) -> None:
     for name in ANCHORS:
-        enter(store, replace(locate(name), name=f"{name} (house)"))
+        enter(store, replace(locate(name), name=f"{name} (house)"), Role.HOUSE)
 
 
 def check_terms(options: RunOptions, deadline: str | None, settings: Mapping[str, Any]) -> None:

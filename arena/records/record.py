@@ -17,6 +17,15 @@ def seat_of(chair: int, leg: int) -> Seat:
     return SEATS[(chair + leg) % 4]
 
 
+class Role(StrEnum):
+    """What a bot is in a run for. Its name has no bearing on that."""
+
+    RANKED = "ranked"
+    HOUSE = "house"  # one of the yardsticks of a competition
+    SUBSTITUTE = "substitute"  # takes spare chairs, and the seats of an entrant that is out
+    COMPANION = "companion"  # sits with each of the bots that are being compared
+
+
 class FaultKind(StrEnum):
     ILLEGAL = "illegal"
     MALFORMED = "malformed"

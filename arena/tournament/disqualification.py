@@ -6,6 +6,7 @@ from dataclasses import replace
 from arena.bots.limits import Limits
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import Package
+from arena.records.record import Role
 from arena.records.store import Entrant, Round, Store
 from arena.records.store.summaries import total_usage
 from arena.records.store.tables import Absence
@@ -27,9 +28,7 @@ def substitute(store: Store) -> int:
     for entrant in entrants:
         if entrant.is_substitute:
             return entrant.id
-    return enter(
-        store, as_house_bot(locate(HOUSE_BOT), [known.name for known in entrants]), is_substitute=True
-    )
+    return enter(store, as_house_bot(locate(HOUSE_BOT), [known.name for known in entrants]), Role.SUBSTITUTE)
 
 
 class Disqualifications:

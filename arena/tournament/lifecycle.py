@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.records.record import Role
 from arena.records.store import Store
 from arena.records.store.database import run_lock, store_path
 from arena.records.store.games import stored_deals
@@ -36,7 +37,8 @@ def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
 
     def fill(store: Store) -> None:
         field = [enter(store, bot) for bot in plan.packages]
-        field += [enter(store, bot, is_substitute=True) for bot in fillers] * spare_chairs
+        field += [enter(store, bot, Role.COMPANION) for bot in plan.companions]
+        field += [enter(store, bot, Role.SUBSTITUTE) for bot in fillers] * spare_chairs
         if not plan.places:
             _add_round(store, plan.boards, field)
             return
@@ -46,7 +48,7 @@ def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
 
     with claim_new(folder), open_pool(plan.machines, observer.notice) as pool:
         conditions = plan.machines.settle(plan.settings.conditions.hiding([folder]), observer.notice)
-        require_ready([*plan.packages, *fillers], conditions, pool)
+        require_ready([*plan.packages, *plan.companions, *fillers], conditions, pool)
         settings = plan.settings.model_copy(update={"conditions": conditions}).as_json()
         Store.create(folder, plan.name, plan.kind, conditions.rules, settings, fill)
         with Store.open(folder, write=True) as store:

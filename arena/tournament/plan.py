@@ -106,6 +106,7 @@ class Plan:
     kind: RunKind = RunKind.TOURNAMENT
     filler: Package | None = None  # the house bot that takes the spare chairs
     places: int = 0  # to settle by staged play
+    companions: Sequence[Package] = ()
 
 
 Blame = Callable[[Sequence[str], str], ArenaError]

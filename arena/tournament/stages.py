@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from arena.records.store import Round, RunKind, Store
+from arena.records.record import Role
+from arena.records.store import Round, Store
 from arena.tournament.disqualification import substitute
 
 # The boards that each entrant plays in a first stage: a share of its budget, within these bounds.
@@ -61,7 +62,7 @@ class Series(NamedTuple):
         from arena.analysis.ratings.race import Race
         from arena.analysis.ratings.sittings import load_sittings
 
-        substitutes = [entrant.id for entrant in store.entrants().values() if entrant.is_substitute]
+        substitutes = store.with_role(Role.SUBSTITUTE)
         anchors = anchors_of(store)
         out = {*substitutes, *anchors, *self.leavers(store)}
         racing = [entrant for entrant in self.stages[0].entrants if entrant not in out]
@@ -88,8 +89,7 @@ class Series(NamedTuple):
 
 
 def anchors_of(store: Store) -> list[int]:
-    is_competition = store.kind is RunKind.COMPETITION
-    return [entrant.id for entrant in store.entrants().values() if is_competition and entrant.is_anchor]
+    return store.with_role(Role.HOUSE)
 
 
 def seated(store: Store, stage: Stage) -> list[int]:

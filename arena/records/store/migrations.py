@@ -36,6 +36,29 @@ LADDER: list[tuple[str, ...]] = [
         """CREATE TABLE probe (quiz TEXT NOT NULL, bot TEXT NOT NULL, choices BLOB NOT NULL,
             seconds REAL NOT NULL, PRIMARY KEY (quiz, bot)) WITHOUT ROWID""",
     ),
+    (
+        "CREATE TEMP TABLE old_entrant AS SELECT * FROM entrant",
+        "DROP TABLE entrant",
+        """CREATE TABLE entrant (id INTEGER NOT NULL, name TEXT NOT NULL, version INTEGER NOT NULL,
+            content_hash TEXT NOT NULL, role TEXT NOT NULL, disqualified TEXT, params TEXT NOT NULL,
+            PRIMARY KEY (id), UNIQUE (name, version))""",
+        """INSERT INTO entrant SELECT id, old.name, version, content_hash,
+            CASE WHEN is_substitute THEN 'substitute'
+                WHEN kind = 'competition' AND old.name GLOB '* (house)' THEN 'house'
+                WHEN kind = 'comparison' AND id > 2 THEN 'companion'
+                ELSE 'ranked' END,
+            disqualified, params FROM old_entrant AS old, tournament""",
+        "DROP TABLE old_entrant",
+        "ALTER TABLE tournament ADD COLUMN workers INTEGER",
+        "ALTER TABLE round ADD COLUMN reopened_from REAL",
+        "ALTER TABLE absence ADD COLUMN disqualified TEXT",
+        """UPDATE absence SET disqualified = (SELECT disqualified FROM entrant WHERE id = absence.entrant)
+            WHERE reason GLOB 'it was disqualified: *'""",
+        # A void final disqualifies nobody. Where a later final stands without the bot, its table is kept.
+        """UPDATE entrant SET disqualified = NULL
+            WHERE (SELECT voided FROM round WHERE stage ORDER BY id DESC LIMIT 1) IS NOT NULL
+            AND id IN (SELECT entrant FROM absence WHERE absence.disqualified IS NOT NULL)""",
+    ),
 ]
 
 

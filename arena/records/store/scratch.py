@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.records.formats.log_sittings import Sitting
+from arena.records.record import Role
 from arena.records.store.rows import BlockRows
 from arena.records.store.store import RunKind, Store
 from arena.records.store.tables import Round
@@ -23,9 +24,9 @@ class ScratchStore:
         self._round: Round | None = None
         self._rows = BlockRows(is_isolated=True)
 
-    def entrant(self, name: str, is_substitute: bool = False) -> int:
+    def entrant(self, name: str, role: Role = Role.RANKED) -> int:
         if name not in self.ids:
-            self.ids[name] = self.store.add_entrant(name, "", is_substitute)
+            self.ids[name] = self.store.add_entrant(name, "", role)
         return self.ids[name]
 
     def add(self, round_: Round, board: int, arm: int, sitting: Sitting) -> None:

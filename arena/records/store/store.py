@@ -11,6 +11,7 @@ from typing import Self
 
 from arena import __version__
 from arena.errors import ArenaError, suggest
+from arena.records.record import Role
 from arena.records.store import database
 from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS
 from arena.records.store.rows import BlockRows, deal_row
@@ -127,9 +128,10 @@ class Store:
             raise ArenaError(f"no bot called '{name}' is in these results. {suggest(name, known)}")
         return known[name]
 
-    def add_entrant(
-        self, name: str, content_hash: str, is_substitute: bool = False, params: str = "{}"
-    ) -> int:
+    def with_role(self, role: Role) -> list[int]:
+        return [entrant.id for entrant in ENTRANTS.select(self.db, "role = ?", role)]
+
+    def add_entrant(self, name: str, content_hash: str, role: Role = Role.RANKED, params: str = "{}") -> int:
         """Enters a bot, as the next version of any that has its name."""
         with self.transaction():
             version = 1 + ENTRANTS.count(self.db, "name = ?", name)
@@ -138,7 +140,7 @@ class Store:
                 name=name,
                 version=version,
                 content_hash=content_hash,
-                is_substitute=is_substitute,
+                role=role,
                 params=params,
             ).id
 

@@ -7,6 +7,7 @@ arena's own: users query `views.sql`. A time is in seconds since 1970, or else i
 import json
 from typing import Any, NamedTuple, cast
 
+from arena.records.record import Role
 from arena.records.store.sql import Table
 from arena.records.usage import BotUsage
 
@@ -21,6 +22,7 @@ class RunRow(NamedTuple):
     arena_version: str
     created: str
     probe_secret: str | None = None  # deals the positions with which look-alikes are found
+    workers: int | None = None  # that a competition's server plays with
 
 
 class Entrant(NamedTuple):
@@ -30,14 +32,13 @@ class Entrant(NamedTuple):
     name: str
     version: int
     content_hash: str
-    is_substitute: bool = False  # the house bot that takes a disqualified entrant's seats
+    role: str = Role.RANKED
     disqualified: str | None = None  # the reason
     params: str = "{}"  # JSON: all the parameters that it played with
 
     @property
-    def is_anchor(self) -> bool:
-        """Whether it is one of a competition's house bots. No team can have such a name."""
-        return self.name.endswith(" (house)")
+    def is_substitute(self) -> bool:
+        return self.role == Role.SUBSTITUTE
 
 
 class Round(NamedTuple):
@@ -59,6 +60,8 @@ class Round(NamedTuple):
     budget_end: int = 0  # the last board that the series may reach
     voided: str | None = None  # why a final does not count
     was_closing_round: bool = False  # in format 1, a round that began after the deadline served as the final
+    # While a final that was voided by reopening entries may still stand again: when they had closed.
+    reopened_from: float | None = None
 
     @property
     def boards(self) -> range:
@@ -134,6 +137,7 @@ class Absence(NamedTuple):
     entrant: int
     reason: str
     is_replaced: bool = False  # the round had begun, so the substitute took its seats
+    disqualified: str | None = None  # why, if that is how it left a stage
 
 
 class Event(NamedTuple):

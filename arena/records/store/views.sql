@@ -5,7 +5,7 @@ CREATE VIEW bots AS
 SELECT id,
     CASE WHEN EXISTS (SELECT 1 FROM entrant AS later WHERE later.name = entrant.name AND later.version > 1)
         THEN name || ' v' || version ELSE name END AS bot,
-    version, content_hash, is_substitute, disqualified, params
+    version, content_hash, role = 'substitute' AS is_substitute, disqualified, params, role
 FROM entrant;
 
 CREATE VIEW hands AS

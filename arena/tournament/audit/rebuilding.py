@@ -10,7 +10,7 @@ from pathlib import Path
 from arena.errors import CheckFailed
 from arena.records.formats.jsonl import read_jsonl
 from arena.records.formats.log_sittings import LogSittings, Sitting
-from arena.records.record import LEGS
+from arena.records.record import LEGS, Role
 from arena.records.store import Round, RunKind, Store
 from arena.records.store.scratch import ScratchStore, scratch_store
 from arena.records.store.tables import Absence
@@ -41,9 +41,10 @@ def _likely_kind(path: Path, published: Published) -> RunKind:
 
 def _add_rounds(scratch: ScratchStore, published: Published) -> list[Round]:
     for name in published.substitutes or ():
-        scratch.entrant(name, is_substitute=True)
+        scratch.entrant(name, Role.SUBSTITUTE)
     for row in published.standings:
-        scratch.entrant(row.name)
+        is_house = scratch.store.kind is RunKind.COMPETITION and is_anchor_name(row.name)
+        scratch.entrant(row.name, Role.HOUSE if is_house else Role.RANKED)
     for number, given in enumerate(published.rounds, start=1):
         first = scratch.store.boards_planned() + 1
         if (
@@ -91,7 +92,8 @@ def _add_games(scratch: ScratchStore, rounds: list[Round], log: LogSittings, pub
             raise ValueError(f"{where} has seeds that the secret does not give")
         seated.add((board, arm))
         for name in sitting.chairs:
-            scratch.entrant(name, published.substitutes is None and is_substitute_name(name))
+            is_substitute = published.substitutes is None and is_substitute_name(name)
+            scratch.entrant(name, Role.SUBSTITUTE if is_substitute else Role.RANKED)
         scratch.add(round_, board, arm, sitting)
     for line, _, games in log.broken:
         raise ValueError(

@@ -44,11 +44,12 @@ def comparison_plan(options: RunOptions, margin: float) -> Plan:
     conditions = options.overridden_by(RunOptions(limits={"disqualify_percent": 100})).conditions()
     return Plan(
         f"{names[0]} against {names[1]}",
-        packages,
+        packages[:2],
         boards_for(options, Path()),
         Settings(conditions=conditions.hiding(package.origin for package in packages), margin=margin),
         options.machines(),
         RunKind.COMPARISON,
+        companions=packages[2:],
     )
 
 

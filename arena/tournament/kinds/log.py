@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.records.formats.log_sittings import LogSittings
+from arena.records.record import Role
 from arena.records.store import Round, RunKind, Store
 from arena.records.store.games import ALL_BOARDS
 from arena.records.store.scratch import scratch_store
@@ -70,7 +71,7 @@ def open_log(path: Path, title: str) -> Iterator[LogRun]:
             board, arm = boards.get(key, (len(boards) + 1, 0))
             boards[key] = board, arm + 1
             for name in sitting.chairs:
-                scratch.entrant(name, is_substitute_name(name))
+                scratch.entrant(name, Role.SUBSTITUTE if is_substitute_name(name) else Role.RANKED)
             scratch.add(round_, board, arm, sitting)
         scratch.flush()
         scratch.store.copy_round(round_._replace(last_board=len(boards)))
