@@ -13,7 +13,28 @@ _OFFSET = re.compile(r"(?:UTC|GMT)([+-])(\d\d?):?(\d\d)?", re.IGNORECASE)
 
 def parse_deadline(text: str) -> float | None:
     """A time in ISO 8601, local unless it has a zone. A date alone means the end of that day."""
-    if (text := text.strip()).lower() == "none":
+    moment = _read_time(text)
+    return None if moment is None else moment.timestamp()
+
+
+def ambiguity_in(text: str) -> str | None:
+    """A warning, if the clocks show this time twice. `parse_deadline` takes the first."""
+    first = _read_time(text)
+    if first is None:
+        return None
+    second = first.replace(fold=1)
+    if first.timestamp() == second.timestamp():
+        return None
+    return (
+        f"{text.strip()} occurs twice, since the clocks go back then. The first was taken, which is "
+        f"{time_words(first.timestamp(), zone=first.tzinfo)}. "
+        f"For the second, write '{time_words(second.timestamp(), zone=second.tzinfo)}'."
+    )
+
+
+def _read_time(text: str) -> datetime | None:
+    text = text.strip()
+    if text.lower() == "none":
         return None
     parts = _WITH_A_ZONE.fullmatch(text)
     clock, zone = parts.groups() if parts else (text, None)
@@ -26,7 +47,7 @@ def parse_deadline(text: str) -> float | None:
             raise ValueError
         if datetime.fromtimestamp(moment.timestamp(), moment.tzinfo) != moment:
             raise ArenaError(f"there is no {text}: the clocks go forward then. Choose another hour.")
-        return moment.timestamp()
+        return moment
     except (ValueError, OverflowError, OSError):
         raise ArenaError(
             f"'{text}' is not a time. Write it like 2031-03-28 17:00 Europe/London, or say none."
@@ -51,9 +72,9 @@ def _zone(name: str, moment: datetime) -> tzinfo | None:
     return ZoneInfo(places[name.lower()])
 
 
-def time_words(moment: float, to_the_second: bool = False) -> str:
-    """In this machine's zone, and in a form that means the same when it is typed on any other."""
-    local = datetime.fromtimestamp(moment, UTC).astimezone()
+def time_words(moment: float, to_the_second: bool = False, zone: tzinfo | None = None) -> str:
+    """In this machine's zone by default, and in a form that means the same when it is typed on any other."""
+    local = datetime.fromtimestamp(moment, UTC).astimezone(zone)
     clock = local.isoformat(" ", "seconds" if to_the_second or local.second else "minutes")
     return f"{clock[:-6]} UTC{clock[-6:].replace('+00:00', '')}"
 

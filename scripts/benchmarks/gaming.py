@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from arena.analysis.ratings.sittings import Floats
-from arena.competition.enrolment import enrol
-from arena.competition.roster import RosterTeam
 from arena.competition.runner import open_round
 from arena.competition.setup import open_competition
+from arena.competition.teams.enrolment import enrol
+from arena.competition.teams.roster import RosterTeam
 from arena.records.store import Round, Store
 from arena.records.store.game_tables import DealRow
 from arena.records.store.rows import BlockRows, SittingTotals

@@ -10,9 +10,9 @@ from pathlib import Path
 from random import Random
 from urllib.request import ProxyHandler, build_opener
 
-from arena.competition.enrolment import enrol
-from arena.competition.roster import RosterTeam
 from arena.competition.setup import open_competition
+from arena.competition.teams.enrolment import enrol
+from arena.competition.teams.roster import RosterTeam
 from arena.records.record import LEGS, GameRecord
 from arena.records.store.rows import BlockRows
 from arena.records.store.teams import Teams

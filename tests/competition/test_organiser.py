@@ -9,13 +9,15 @@ from tempfile import mkdtemp
 
 import pytest
 
+from arena.cli.commands.competition import enrol as enrol_commands
 from arena.cli.commands.competition import records as record_commands
 from arena.cli.commands.competition import teams as team_commands
 from arena.cli.commands.competition import terms as term_commands
-from arena.competition import enrolment
-from arena.competition.deadlines import parse_deadline, time_words
-from arena.competition.roster import RosterTeam
+from arena.competition.deadlines import ambiguity_in, parse_deadline, time_words
+from arena.competition.enrolment import rename
 from arena.competition.setup import amend, open_competition
+from arena.competition.teams import enrolment
+from arena.competition.teams.roster import RosterTeam
 from arena.competition.uploads import Closed, choose_version, receive
 from arena.errors import ArenaError
 from arena.records.store.teams import Teams
@@ -57,7 +59,7 @@ def store(tmp_path):
 
 def test_a_first_name_is_free_again_once_the_roster_has_the_new_one(store):
     teams = Teams(store)
-    enrolment.rename(store, teams.named("Beta"), "Gamma")
+    rename(store, teams.named("Beta"), "Gamma")
     assert enrolment.enrol(store, [RosterTeam("Beta")]) == []
     roster = [RosterTeam("Gamma", details={"Member": "Bob"}), RosterTeam("Beta", details={"Member": "Cy"})]
     assert [name for name, _ in enrolment.enrol(store, roster)] == ["Beta"]
@@ -67,11 +69,11 @@ def test_a_first_name_is_free_again_once_the_roster_has_the_new_one(store):
 
 def test_names_that_look_the_same_are_one_name(store):
     teams = Teams(store)
-    enrolment.rename(store, teams.named("Alpha"), "Les Mise\u0300res")
+    rename(store, teams.named("Alpha"), "Les Mise\u0300res")
     assert teams.named("Les Mise\u0300res").name == "Les Misères"
     for twin in ("Les Misères", "Les Mise\u0300res", "les \xa0misères\u200b"):
         with pytest.raises(ArenaError, match="already"):
-            enrolment.rename(store, teams.named("Beta"), twin)
+            rename(store, teams.named("Beta"), twin)
         assert enrolment.enrol(store, [RosterTeam(twin)]) == []
 
 
@@ -87,7 +89,7 @@ def test_a_late_choice_of_version_is_on_record_but_cannot_swell_it(store):
 
 
 def test_the_gradebook_never_replaces_the_tokens_and_no_csv_passes_for_a_workbook(store, tmp_path):
-    team_commands.enrol(store.folder, team=["Gamma"], tokens=(tokens := tmp_path / "tokens.csv"))
+    enrol_commands.enrol(store.folder, team=["Gamma"], tokens=(tokens := tmp_path / "tokens.csv"))
     held = tokens.read_bytes()
     with pytest.raises(ArenaError, match="holds teams' tokens"):
         record_commands.table(store.folder, tokens)
@@ -97,13 +99,13 @@ def test_the_gradebook_never_replaces_the_tokens_and_no_csv_passes_for_a_workboo
     with pytest.raises(ArenaError, match=r"ends in \.csv or \.xlsx"):
         record_commands.table(store.folder, tmp_path / "grades.XLS")
     with pytest.raises(ArenaError, match=r"ends in \.csv\.$"):
-        team_commands.enrol(store.folder, team=["Delta"], tokens=tmp_path / "tokens.xlsx")
+        enrol_commands.enrol(store.folder, team=["Delta"], tokens=tmp_path / "tokens.xlsx")
     assert {path.name for path in tmp_path.iterdir()} == {"cup", "tokens.csv", "grades.csv"}
 
 
 def test_a_dead_token_in_the_file_is_pointed_out(store, tmp_path, capsys):
     for is_again in (False, True):
-        team_commands.enrol(store.folder, team=["=Gamma"], tokens=tmp_path / "tokens.csv")
+        enrol_commands.enrol(store.folder, team=["=Gamma"], tokens=tmp_path / "tokens.csv")
         assert ("an earlier row for =Gamma" in capsys.readouterr().err) == is_again
         team_commands.remove(store.folder, "=Gamma")
 
@@ -115,7 +117,7 @@ def test_a_dead_token_in_the_file_is_pointed_out(store, tmp_path, capsys):
         (term_commands.amend, {"setting": ["boards=3"]}),
         (term_commands.amend, {"rule": ["nonsense=1"]}),
         (term_commands.amend, {"limit": ["memory_mib=-1"]}),
-        (team_commands.enrol, {"team": ["steady (house)"]}),
+        (enrol_commands.enrol, {"team": ["steady (house)"]}),
     ],
 )
 def test_a_command_that_is_refused_makes_no_competition(tmp_path, command, slip):
@@ -175,6 +177,28 @@ def test_a_time_may_have_a_zone_and_what_is_printed_can_be_typed_back(in_paris, 
 def test_a_time_that_could_be_mistaken_is_refused(in_paris, text, advice):
     with pytest.raises(ArenaError, match=advice):
         parse_deadline(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ("2031-10-26 01:30 Europe/London", "2031-10-26 01:30 UTC+01:00", "2031-10-26 01:30 UTC"),
+        ("2031-10-26 02:30", "2031-10-26 02:30 UTC+02:00", "2031-10-26 02:30 UTC+01:00"),
+    ],
+)
+def test_a_time_that_occurs_twice_is_pointed_out_with_both_meanings(in_paris, text, first, second):
+    assert ambiguity_in(text) == (
+        f"{text} occurs twice, since the clocks go back then. The first was taken, which is {first}. "
+        f"For the second, write '{second}'."
+    )
+    assert parse_deadline(text) == parse_deadline(first) == parse_deadline(second) - 3600
+
+
+@pytest.mark.parametrize(
+    "text", ["none", "2031-10-26", "2031-10-26 02:30 CET", "2031-10-26 02:00 Europe/London"]
+)
+def test_a_time_that_occurs_once_needs_no_remark(in_paris, text):
+    assert ambiguity_in(text) is None
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import unicodedata
 import pytest
 from openpyxl import Workbook
 
-from arena.competition.roster import UnclearColumn, read_roster
+from arena.competition.teams.roster import UnclearColumn, read_roster
 from arena.errors import ArenaError
 from tests.commands import ARENA, arena
 from tests.processes import start

@@ -14,7 +14,7 @@ from arena.errors import ArenaError
 from arena.records import wording
 
 if TYPE_CHECKING:
-    from arena.competition.roster import Roster
+    from arena.competition.teams.roster import Roster
 
 Column = Annotated[str | None, typer.Option(metavar="HEADING", help="The roster's column of team names.")]
 Tokens = Annotated[
@@ -32,14 +32,15 @@ def enrol(
     tokens: Tokens = None,
 ) -> None:
     """Add teams, and give their tokens as CSV. A token is given only this once."""
-    from arena.competition import enrolment
-    from arena.competition.roster import Roster, RosterTeam
+    from arena.competition.teams import enrolment
+    from arena.competition.teams.names import require_fit
+    from arena.competition.teams.roster import Roster, RosterTeam
 
     read = _read_or_ask(roster, column) if roster else Roster()
     if not (listed := read.teams + [RosterTeam(name.strip()) for name in team or []]):
         raise ArenaError("give a roster in CSV or .xlsx, or --team NAME.")
     for each in listed:  # before a new competition is made for them
-        enrolment.require_fit(each.name, each.where)
+        require_fit(each.name, each.where)
     if tokens:
         require_token_file(tokens)
     if names := [f"'{each.name}'" for each in read.teams]:
@@ -73,7 +74,7 @@ def enrol(
 
 
 def _read_or_ask(path: Path, column: str | None) -> "Roster":
-    from arena.competition.roster import UnclearColumn, read_roster
+    from arena.competition.teams.roster import UnclearColumn, read_roster
 
     try:
         return read_roster(path, column)

@@ -25,8 +25,8 @@ def table(
     ] = None,
 ) -> None:
     """Print the gradebook as CSV, with a row for every team."""
-    from arena.competition.gradebook import gradebook
     from arena.competition.setup import open_competition
+    from arena.competition.teams.gradebook import gradebook
     from arena.records.formats.export import replacing
     from arena.records.formats.tabular import write_for_excel
     from arena.tournament.phases import is_final
