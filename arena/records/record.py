@@ -67,6 +67,7 @@ class GameRecord(NamedTuple):
     faults: tuple[Fault, ...] = ()
     notes: tuple[Note, ...] = ()
     review: Review | None = None
+    roles: tuple[Role, ...] = ()  # none, if a log does not say
 
     def total(self, seat: Seat) -> int:
         """A seat's score and penalty together."""

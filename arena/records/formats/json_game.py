@@ -13,7 +13,7 @@ from arena.records.formats.json_fields import (
     text,
     whole_number,
 )
-from arena.records.record import Fault, GameRecord, Note
+from arena.records.record import Fault, GameRecord, Note, Role
 from arena.records.validate import check_result, checked_penalties
 from arena.rules import SEATS, Call, Card, Contract, FinishedGame, Game, Phase, Seat, Suit
 
@@ -43,6 +43,7 @@ def from_json(fields: Mapping[str, Any]) -> GameRecord:
         penalties=_checked_penalties(finished, fields, faults),
         faults=tuple(faults),
         notes=tuple(field(fields, "notes", _read_notes, [])),
+        roles=_read_roles(fields.get("roles")),
     )
 
 
@@ -123,6 +124,15 @@ def _number_if_any(value: object) -> int | None:
 def read_seeds(value: object) -> tuple[int, ...]:
     seeds = value if isinstance(value, dict) else {}
     return tuple((_number_if_any(seeds.get(str(seat))) or 0) % 2**53 for seat in SEATS)
+
+
+def _read_roles(value: object) -> tuple[Role, ...]:
+    """Another program may use this name for something else, such as who declared, which is passed over."""
+    given = value if isinstance(value, dict) else {}
+    try:
+        return tuple(Role(given[str(seat)]) for seat in SEATS)
+    except (KeyError, ValueError):
+        return ()
 
 
 def _read_notes(value: object) -> list[Note]:

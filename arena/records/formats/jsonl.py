@@ -30,6 +30,7 @@ def as_json(record: GameRecord) -> dict[str, Any]:
         "leg": record.leg,
         "arm": record.arm,
         "players": _by_seat(record.players),
+        "roles": _by_seat([str(role) for role in record.roles]),
         "rules": game.rules._asdict(),
         "dealer": str(deal.dealer),
         "turn_up": str(deal.turn_up),

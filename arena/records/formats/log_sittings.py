@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.errors import CheckFailed
 from arena.records.formats.jsonl import read_jsonl
+from arena.records.formats.log_roles import LogRoles
 from arena.records.record import LEGS, GameRecord, seat_of
 from arena.rules import HouseRules
 
@@ -22,6 +23,7 @@ class LogSittings:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.rules: HouseRules = next(read_jsonl(path))[1].game.rules
+        self.roles = LogRoles()
         self._open: dict[object, Sitting] = {}
 
     @property
@@ -39,6 +41,10 @@ class LogSittings:
                 raise CheckFailed(
                     f"{self.path}, line {line}: it does not name four players and a leg from 0 to 3."
                 )
+            try:
+                self.roles.add(record)
+            except ValueError as error:
+                raise CheckFailed(f"{self.path}, line {line}: {error}.") from None
             chairs = tuple(record.players[seat_of(chair, record.leg)] for chair in range(4))
             key = record.board, record.arm, record.game.deal, chairs
             sitting = self._open.setdefault(key, Sitting(line, chairs, []))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from arena.records.record import Fault, GameRecord, Note
+from arena.records.record import Fault, GameRecord, Note, Role
 from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, GameRow, by_game
 from arena.records.store.reviews import stored_reviews
 from arena.records.store.store import Store
@@ -20,6 +20,7 @@ def stored_games(
     """The games that are stored now, in the order of board, arm and leg: all, or those of some entrants."""
     with store.transaction(write=False):
         names, rounds, last_block = store.names(), store.rounds(), _last_block(store)
+        roles = {entrant.id: Role(entrant.role) for entrant in store.entrants().values()}
 
     def seeds_of(board: int) -> tuple[int, ...]:
         while board not in rounds[0].boards:
@@ -28,7 +29,7 @@ def stored_games(
 
     for page in _pages(store, boards, last_block, entrants):
         with store.transaction(write=False):
-            records = _read_page(store, page, names, seeds_of)
+            records = _read_page(store, page, names, roles, seeds_of)
         yield from records
 
 
@@ -60,7 +61,11 @@ def _pages(
 
 
 def _read_page(
-    store: Store, page: str, names: Mapping[int, str], seeds_of: Callable[[int], tuple[int, ...]]
+    store: Store,
+    page: str,
+    names: Mapping[int, str],
+    roles: Mapping[int, Role],
+    seeds_of: Callable[[int], tuple[int, ...]],
 ) -> list[GameRecord]:
     db = store.db
     deals = {row.board: (row.deal, seeds_of(row.board)) for row in DEALS.select(db, page)}
@@ -69,7 +74,9 @@ def _read_page(
     for row in GAMES.select(db, page):
         key, (deal, seeds) = (row.board, row.arm, row.leg), deals[row.board]
         players = tuple([names[entrant] for entrant in row.entrants])
-        record = GameRecord(_finished(row, deal, store.rules), row.board, row.leg, row.arm, players, seeds)
+        seat_roles = tuple([roles[entrant] for entrant in row.entrants])
+        game = _finished(row, deal, store.rules)
+        record = GameRecord(game, row.board, row.leg, row.arm, players, seeds, roles=seat_roles)
         if key in faults or key in notes or key in reviews:
             penalties = {fault.seat: fault.penalty for fault in faults[key]}
             record = record._replace(

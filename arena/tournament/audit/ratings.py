@@ -11,7 +11,6 @@ from arena.errors import CheckFailed
 from arena.records.store import RunKind, Store
 from arena.tournament.audit.published import Published
 from arena.tournament.kinds import run_of
-from arena.tournament.kinds.log import is_anchor_name
 
 _FIGURES = ("games", "faults", "score", "low", "high", "rank")
 # Standings from the first release lack some of these. Whichever are given are checked.
@@ -77,7 +76,7 @@ def _evidence(store: Store, published: Published) -> Evidence:
     )
     anchors: list[str] = []
     if store.kind is RunKind.COMPETITION:
-        anchors = list(filter(is_anchor_name, ids))
+        anchors = [store.names()[entrant] for entrant in evidence.anchors]
     elif unlisted := {store.names()[entrant] for entrant in evidence.listed} - set(listed):
         raise ValueError(f"it has no row for '{min(unlisted)}', who played")
     if published.anchors is not None and set(published.anchors) != set(anchors):

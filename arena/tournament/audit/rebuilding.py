@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arena.errors import CheckFailed
 from arena.records.formats.jsonl import read_jsonl
+from arena.records.formats.log_roles import LogRoles, are_rated_alike, guess_role
 from arena.records.formats.log_sittings import LogSittings, Sitting
 from arena.records.record import LEGS, Role
 from arena.records.store import Round, RunKind, Store
@@ -16,7 +17,6 @@ from arena.records.store.scratch import ScratchStore, scratch_store
 from arena.records.store.tables import Absence
 from arena.rules import seat_seeds
 from arena.tournament.audit.published import Published
-from arena.tournament.kinds.log import is_anchor_name, is_substitute_name
 
 
 @contextmanager
@@ -25,6 +25,7 @@ def rebuilt_store(path: Path, published: Published) -> Iterator[Store]:
     with scratch_store(published.name, published.kind or _likely_kind(path, published), log.rules) as scratch:
         try:
             _add_games(scratch, _add_rounds(scratch, published), log, published)
+            _check_roles(scratch.store, log.roles)
         except ValueError as error:
             raise CheckFailed(f"{path}: {error}.") from None
         for name in {*published.disqualified, *(row.name for row in published.standings if row.disqualified)}:
@@ -35,16 +36,40 @@ def rebuilt_store(path: Path, published: Published) -> Iterator[Store]:
 def _likely_kind(path: Path, published: Published) -> RunKind:
     if any(record.arm for _, record in islice(read_jsonl(path), 2 * LEGS)):
         return RunKind.COMPARISON
-    has_anchors = sum(is_anchor_name(row.name) for row in published.standings) >= 3
+    has_anchors = sum(guess_role(row.name) is Role.HOUSE for row in published.standings) >= 3
     return RunKind.COMPETITION if has_anchors else RunKind.TOURNAMENT
 
 
+def _enter(scratch: ScratchStore, name: str, published: Published) -> int:
+    """Gives a bot the role that the standings claim. Those of the first release leave it to the name."""
+    if published.substitutes is None:
+        has_row = any(row.name == name for row in published.standings)
+        is_substitute = guess_role(name) is Role.SUBSTITUTE and not has_row
+    else:
+        is_substitute = name in published.substitutes
+    if published.anchors is None:
+        is_house = guess_role(name) is Role.HOUSE and scratch.store.kind is RunKind.COMPETITION
+    else:
+        is_house = name in published.anchors
+    if is_substitute:
+        return scratch.entrant(name, Role.SUBSTITUTE)
+    return scratch.entrant(name, Role.HOUSE if is_house else Role.RANKED)
+
+
+def _check_roles(store: Store, in_log: LogRoles) -> None:
+    """A log that states no roles may have an entrant that only sounds like one of the arena's own."""
+    for entrant in store.entrants().values():
+        claimed, found = Role(entrant.role), in_log.of(entrant.name)
+        is_sure = entrant.name in in_log.stated or store.kind is RunKind.COMPETITION
+        if (is_sure or claimed is not Role.RANKED) and not are_rated_alike(claimed, found):
+            raise ValueError(
+                f"'{entrant.name}' has the role '{found}', and the standings give it '{claimed}'"
+            )
+
+
 def _add_rounds(scratch: ScratchStore, published: Published) -> list[Round]:
-    for name in published.substitutes or ():
-        scratch.entrant(name, Role.SUBSTITUTE)
-    for row in published.standings:
-        is_house = scratch.store.kind is RunKind.COMPETITION and is_anchor_name(row.name)
-        scratch.entrant(row.name, Role.HOUSE if is_house else Role.RANKED)
+    for name in [*(published.substitutes or ()), *(row.name for row in published.standings)]:
+        _enter(scratch, name, published)
     for number, given in enumerate(published.rounds, start=1):
         first = scratch.store.boards_planned() + 1
         if (
@@ -53,7 +78,7 @@ def _add_rounds(scratch: ScratchStore, published: Published) -> list[Round]:
             or len(given.field) == 1
         ):
             raise ValueError(f"the standings leave out round {number}, or give it the wrong boards")
-        field = json.dumps([scratch.entrant(name) for name in given.field])
+        field = json.dumps([_enter(scratch, name, published) for name in given.field])
         scratch.store.copy_round(
             Round(
                 number,
@@ -92,8 +117,8 @@ def _add_games(scratch: ScratchStore, rounds: list[Round], log: LogSittings, pub
             raise ValueError(f"{where} has seeds that the secret does not give")
         seated.add((board, arm))
         for name in sitting.chairs:
-            is_substitute = published.substitutes is None and is_substitute_name(name)
-            scratch.entrant(name, Role.SUBSTITUTE if is_substitute else Role.RANKED)
+            if name not in scratch.ids:
+                _enter(scratch, name, published)
         scratch.add(round_, board, arm, sitting)
     for line, _, games in log.broken:
         raise ValueError(

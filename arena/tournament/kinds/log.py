@@ -1,4 +1,4 @@
-"""A run that is known only from its log. The names of its house bots are all that say what kind it was."""
+"""A run that is known only from its log. If it has house bots, it was a competition."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -20,12 +20,9 @@ if TYPE_CHECKING:
     from arena.analysis.ratings.standings import Evidence
 
 
-def is_substitute_name(name: str) -> bool:
-    return name.startswith("(house ")
-
-
-def is_anchor_name(name: str) -> bool:
-    return name.endswith(" (house)")
+def team_of(name: str) -> str:
+    """Only for a competition, where a version is called after its team, and no team may be called so."""
+    return re.sub(r" v\d+$", "", name)
 
 
 class LogRun(Run):
@@ -39,7 +36,7 @@ class LogRun(Run):
         return replace(super().evidence(), kind="log", is_over=False, rounds=[], is_isolated=None)
 
     def anchors(self) -> list[int]:
-        return [entrant for entrant, name in self.store.names().items() if is_anchor_name(name)]
+        return self.store.with_role(Role.HOUSE)
 
     def rated_boards(self) -> range:
         first = self.store.boards_planned() - RATED_BOARDS + 1
@@ -50,7 +47,7 @@ class LogRun(Run):
         everyone, names = super().listed(played), self.store.names()
         if not self.anchors():
             return everyone
-        return list({re.sub(r" v\d+$", "", names[entrant]): entrant for entrant in everyone}.values())
+        return list({team_of(names[entrant]): entrant for entrant in everyone}.values())
 
     def caveats(self) -> list[str]:
         return ["A log does not say who was disqualified, or whether boards are missing.", *self.gaps()]
@@ -71,7 +68,7 @@ def open_log(path: Path, title: str) -> Iterator[LogRun]:
             board, arm = boards.get(key, (len(boards) + 1, 0))
             boards[key] = board, arm + 1
             for name in sitting.chairs:
-                scratch.entrant(name, Role.SUBSTITUTE if is_substitute_name(name) else Role.RANKED)
+                scratch.entrant(name, log.roles.of(name))
             scratch.add(round_, board, arm, sitting)
         scratch.flush()
         scratch.store.copy_round(round_._replace(last_board=len(boards)))
