@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
 from arena.inputs.text import read_small_file
@@ -30,6 +30,10 @@ class Row(NamedTuple):
     @property
     def width(self) -> int:
         return sum(map(bool, self.cells))
+
+    def cell(self, place: int) -> str:
+        """Blank beyond the row's end."""
+        return self.cells[place] if place < len(self.cells) else ""
 
 
 class Sheet(NamedTuple):
@@ -115,7 +119,13 @@ def _cells(path: Path, as_values: bool) -> dict[str, list[tuple[object, ...]]]:
             sheet.reset_dimensions()  # some programs state them wrongly
         return {
             sheet.title: [
-                row[:_MOST_COLUMNS] for row in islice(sheet.iter_rows(values_only=True), _MOST_ROWS + 1)
+                tuple(map(_value, row[:_MOST_COLUMNS])) for row in islice(sheet.iter_rows(), _MOST_ROWS + 1)
             ]
             for sheet in sheets
         }
+
+
+def _value(cell: Any) -> object:
+    # The library gives None both for a formula that came to empty text and for one that was never worked out.
+    # Only the first has this type.
+    return "" if cell.value is None and cell.data_type == "str" else cell.value

@@ -17,12 +17,14 @@ from arena.competition.deadlines import ambiguity_in, parse_deadline, time_words
 from arena.competition.enrolment import rename
 from arena.competition.setup import amend, open_competition
 from arena.competition.teams import enrolment
+from arena.competition.teams.gradebook import by_team
 from arena.competition.teams.roster import RosterTeam
 from arena.competition.uploads import Closed, choose_version, receive
 from arena.errors import ArenaError
 from arena.records.store.teams import Teams
 from arena.tournament.plan import RunOptions
 from tests.commands import arena
+from tests.competition.rosters import read
 from tests.competition.uploads import LOWEST
 from tests.web.serving import enrol
 
@@ -57,14 +59,14 @@ def store(tmp_path):
         yield store
 
 
-def test_a_first_name_is_free_again_once_the_roster_has_the_new_one(store):
+def test_a_first_name_is_free_again_once_the_roster_has_the_new_one(store, tmp_path):
     teams = Teams(store)
     rename(store, teams.named("Beta"), "Gamma")
-    assert enrolment.enrol(store, [RosterTeam("Beta")]) == []
-    roster = [RosterTeam("Gamma", details={"Member": "Bob"}), RosterTeam("Beta", details={"Member": "Cy"})]
-    assert [name for name, _ in enrolment.enrol(store, roster)] == ["Beta"]
-    assert [json.loads(teams.named(name).details)["Member"] for name in ("Gamma", "Beta")] == ["Bob", "Cy"]
-    assert enrolment.under_first_names(store, [RosterTeam("Beta")]) == {}
+    assert enrolment.enrol(store, [RosterTeam("Beta")]).tokens == []
+    roster = read(tmp_path, "Team,Member\nGamma,Bob\nBeta,Cy")
+    assert [name for name, _ in enrolment.enrol(store, roster.teams, roster.rows).tokens] == ["Beta"]
+    assert [(row[1], row[-1]) for row in by_team(store).rows[1:]] == [("Gamma", "Bob"), ("Beta", "Cy")]
+    assert enrolment.enrol(store, [RosterTeam("Beta")]).first_names == {}
 
 
 def test_names_that_look_the_same_are_one_name(store):
@@ -74,7 +76,7 @@ def test_names_that_look_the_same_are_one_name(store):
     for twin in ("Les Misères", "Les Mise\u0300res", "les \xa0misères\u200b"):
         with pytest.raises(ArenaError, match="already"):
             rename(store, teams.named("Beta"), twin)
-        assert enrolment.enrol(store, [RosterTeam(twin)]) == []
+        assert enrolment.enrol(store, [RosterTeam(twin)]).tokens == []
 
 
 def test_a_late_choice_of_version_is_on_record_but_cannot_swell_it(store):
@@ -118,6 +120,7 @@ def test_a_dead_token_in_the_file_is_pointed_out(store, tmp_path, capsys):
         (term_commands.amend, {"rule": ["nonsense=1"]}),
         (term_commands.amend, {"limit": ["memory_mib=-1"]}),
         (enrol_commands.enrol, {"team": ["steady (house)"]}),
+        (enrol_commands.enrol, {"team": ["steady"]}),
     ],
 )
 def test_a_command_that_is_refused_makes_no_competition(tmp_path, command, slip):

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.commands.competition.common import open_or_make
-from arena.cli.commands.competition.enrol import Column, Tokens, enrol
+from arena.cli.commands.competition.enrol import Blank, Column, Tokens, read_and_show
+from arena.cli.commands.competition.token_file import hand_out_tokens, require_token_file
 from arena.cli.console import print_result, print_status, warn
 from arena.cli.options import (
     Folder,
@@ -55,6 +56,7 @@ def serve(
         Path | None, typer.Option(metavar="FILE", help="Enrol the teams in this CSV or .xlsx file.")
     ] = None,
     column: Column = None,
+    blank: Blank = None,
     tokens: Tokens = None,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = _LOOPBACK,
     port: WebPort = 8000,
@@ -68,7 +70,9 @@ def serve(
     """Run a competition: uploads, rounds, a live leaderboard, and tables for people."""
     import trio
 
+    from arena.cli.display.enrolment import print_enrolment
     from arena.cli.display.watch import Announcer
+    from arena.competition.teams import enrolment
     from arena.records.store.database import run_lock
     from arena.records.store.teams import Teams
     from arena.referee.conditions import PlayConditions
@@ -81,10 +85,16 @@ def serve(
     check_count("workers", workers)
     settled = PlayConditions(sandbox=sandbox or "auto").settled(warn).sandbox
     runs_entries = settled == "on" or trust_entrants
+    if roster:
+        if tokens:
+            require_token_file(tokens)
+        read = read_and_show(roster, column, blank)
+        enrolment.check_before_making(folder, read.teams)
     listener, address = listen(host, port)
     with listener, open_or_make(folder) as store, run_lock(store.folder):
         if roster:
-            enrol(folder, roster, None, column, tokens)
+            done = enrolment.enrol(store, read.teams, read.rows, partial(hand_out_tokens, tokens))
+            print_enrolment(done, folder, tokens)
         if not runs_entries:
             warn("No uploads are taken and no rounds played. If you trust every team, add: --trust-entrants")
         if Settings.of(store).conditions.limits.wait_factor is None:

@@ -1,15 +1,21 @@
-"""A competition's results by team, for the organiser's records."""
+"""A competition's results by team or by student, for the organiser's records."""
 
-import json
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from arena.analysis.ratings.standings import Standing, Standings
 from arena.competition.deadlines import time_words
 from arena.competition.look_alikes.leads import find_leads
 from arena.competition.setup import ANCHORS
 from arena.competition.status import TeamStatus, team_statuses
+from arena.competition.teams.people import person_in
+from arena.competition.teams.roster_columns import by_column, details_of
+from arena.errors import ArenaError
 from arena.records.store import Store
+from arena.records.store.rosters import KeptRow, kept_rows
+from arena.records.store.tables import Team
 from arena.records.store.teams import Teams
+from arena.records.wording import listed
 from arena.tournament.kinds import run_of
 
 COLUMNS = (
@@ -18,19 +24,79 @@ COLUMNS = (
     *(f"over_{name}{ending}" for name in ANCHORS for ending in ("", "_clear")),
     *("plays_like", "entered"),
 )
+_HOW_TO_GET_ROWS = "enrol the roster again, which changes no token and no result"
 
 
-def gradebook(store: Store) -> tuple[list[str], list[list[object]]]:
-    """Its headings, and a row for every team. Ranks are among the teams, without the house bots."""
-    standings, statuses = run_of(store).standings(), team_statuses(store, Teams(store).all())
-    entrants, ids = store.entrants(), {name: entrant for entrant, name in store.names().items()}
-    listed = {row.team: row for row in standings.teams}
+class Gradebook(NamedTuple):
+    headings: list[str]
+    rows: list[list[object]]
+    doubts: list[str]
+
+
+def by_team(store: Store) -> Gradebook:
+    """A row for every team: its results, and then the roster's other columns."""
+    kept = kept_rows(store)
+    rows = []
+    for team, cells in _results(store).items():
+        for title, cell in details_of(team, kept).items():
+            cells[f"{title} (roster)" if title.casefold() in COLUMNS else title] = cell
+        rows.append(cells)
+    headings = list(dict.fromkeys([*COLUMNS, *(title for cells in rows for title in cells)]))
+    return Gradebook(headings, [[cells.get(heading) for heading in headings] for cells in rows], doubts=[])
+
+
+def by_student(store: Store) -> Gradebook:
+    """A row for each in the roster: its own columns, and then its team's results."""
+    students = [row for row in kept_rows(store) if row.cells.text()]
+    if not students:
+        raise ArenaError(
+            "this competition holds no students' rows. An older arena did not keep them. To get them, "
+            f"{_HOW_TO_GET_ROWS}: arena competition enrol DIR FILE"
+        )
+    results = {team.id: cells for team, cells in _results(store).items()}
+    own_cells = [by_column(student.cells) for student in students]
+    own_columns = list(dict.fromkeys(column for cells in own_cells for column in cells))
+    rows = []
+    for student, own in zip(students, own_cells, strict=True):
+        of_team = {"status": "no team"} if student.team is None else results[student.team]
+        rows.append([*(own.get(column) for column in own_columns), *map(of_team.get, COLUMNS)])
+
+    own_headings = [column.heading for column in own_columns]
+    team_headings = [f"{title} (arena)" if title in own_headings else title for title in COLUMNS]
+    return Gradebook(own_headings + team_headings, rows, _doubts(Teams(store).all(), students))
+
+
+def _doubts(teams: list[Team], students: list[KeptRow]) -> list[str]:
+    doubts = []
+    team_ids = {student.team for student in students}
+    missing = [team.name for team in teams if team.id not in team_ids and not team.is_withdrawn]
+    if missing:
+        doubts.append(
+            f"This table has no student of {listed(missing)}. If a roster lists any, {_HOW_TO_GET_ROWS}."
+        )
+    is_one_row_each = len(students) == len(team_ids)
+    if is_one_row_each and not any(person_in(student.cells) for student in students):
+        doubts.append(
+            "The roster seems to have a row for each team, and so has this table. For a row for each "
+            "student, enrol a roster that has one."
+        )
+    return doubts
+
+
+def _results(store: Store) -> dict[Team, dict[str, object]]:
+    """Each team's cells, the best team first. Ranks are among the teams, without the house bots."""
+    standings = run_of(store).standings()
+    statuses = team_statuses(store, Teams(store).all())
+    entrants = store.entrants()
+    ids = {name: entrant for entrant, name in store.names().items()}
+    standing_of = {row.team: row for row in standings.teams}
+    places = {name: place for place, name in enumerate(standing_of)}
     shown = {status.team.entry or 0 for status in statuses} | {ids[row.name] for row in standings.teams}
-    leads, places, rows = find_leads(store, shown), list(listed), []
-    for status in sorted(
-        statuses, key=lambda s: places.index(s.team.name) if s.team.name in listed else len(places)
-    ):
-        team, row = status.team, listed.get(status.team.name)
+    leads = find_leads(store, shown)
+    results = {}
+    for status in sorted(statuses, key=lambda status: places.get(status.team.name, len(places))):
+        team = status.team
+        row = standing_of.get(team.name)
         cells: dict[str, object] = {"team": team.name, "status": _status(status, row)}
         if row:
             version = entrants[ids[row.name]]
@@ -41,11 +107,8 @@ def gradebook(store: Store) -> tuple[list[str], list[list[object]]]:
             )
         alike = [lead.other_name for lead in leads if lead.entrant.name == team.name]
         cells["plays_like"] = "; ".join(dict.fromkeys(alike))
-        for title, cell in json.loads(team.details).items():
-            cells[f"{title} (roster)" if title.casefold() in COLUMNS else title] = cell
-        rows.append(cells)
-    headings = list(dict.fromkeys([*COLUMNS, *(title for cells in rows for title in cells)]))
-    return headings, [list(map(cells.get, headings)) for cells in rows]
+        results[team] = cells
+    return results
 
 
 def _status(status: TeamStatus, row: Standing | None) -> str:

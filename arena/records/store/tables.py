@@ -105,12 +105,20 @@ class Team(NamedTuple):
     is_withdrawn: bool = False
     entry: int | None = None  # the version that plays for it
     entered: float = 0.0  # when that was sent or chosen
-    details: str = "{}"  # JSON: the roster's other columns, which are for the organiser alone
+    details: str = "{}"  # JSON: its members' cells as format 2 joined them, until it has a `RosterLine`
     enrolled_as: str | None = None  # its first name, if it has been renamed
 
     @property
     def has_token(self) -> bool:
         return self.token_hash is not None
+
+
+class RosterLine(NamedTuple):
+    """One row of a roster, which is for the organiser alone."""
+
+    roster: int
+    team: int | None
+    cells: str  # JSON
 
 
 class Submission(NamedTuple):
@@ -166,6 +174,7 @@ ROUNDS = Table("round", Round, "id")
 BLOCKS = Table("block", BlockRow, "id")
 USAGE = Table("effort", UsageRow, "entrant, block")
 TEAMS = Table("team", Team, "id", unique=("name", "token_hash"))
+ROSTER_LINES = Table("roster_line", RosterLine)
 SUBMISSIONS = Table("submission", Submission, "id")
 ABSENCES = Table("absence", Absence, "round, entrant")
 EVENTS = Table("event", Event, "id")

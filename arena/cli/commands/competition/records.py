@@ -3,7 +3,7 @@
 import re
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -23,10 +23,13 @@ def table(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write it for Excel, as .csv or .xlsx.")
     ] = None,
+    by: Annotated[
+        Literal["team", "student"], typer.Option(metavar="team|student", help="What each row is for.")
+    ] = "team",
 ) -> None:
-    """Print the gradebook as CSV, with a row for every team."""
+    """Print the gradebook as CSV, with a row for every team or for every student."""
     from arena.competition.setup import open_competition
-    from arena.competition.teams.gradebook import gradebook
+    from arena.competition.teams.gradebook import by_student, by_team
     from arena.records.formats.export import replacing
     from arena.records.formats.tabular import write_for_excel
     from arena.tournament.phases import is_final
@@ -36,13 +39,15 @@ def table(
         if holds_tokens(out):
             raise ArenaError(f"{out} holds teams' tokens, and will not be overwritten. Name another file.")
     with open_competition(folder, write=False) as store:
-        headings, rows = gradebook(store)
+        headings, rows, doubts = by_student(store) if by == "student" else by_team(store)
         if out is None:
             print_csv(headings, rows)
         else:
             with replacing(out) as draft:
                 write_for_excel(headings, rows, draft, out.suffix.lower() == ".xlsx")
-            print_status(f"Wrote {counted(len(rows), 'team')} to {out}.")
+            print_status(f"Wrote {counted(len(rows), by)} to {out}.")
+        for doubt in doubts:
+            warn(doubt)
         if not is_final(store):
             warn("This table is not final: that comes when the final is over, after entries close.")
         _warn_if_probing(store)

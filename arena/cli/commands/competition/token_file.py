@@ -5,7 +5,8 @@ import os
 import re
 from pathlib import Path
 
-from arena.cli.commands.competition.common import refuse_workbook_name
+from arena.cli.commands.competition.common import print_csv, refuse_workbook_name
+from arena.cli.console import warn
 from arena.errors import ArenaError
 
 TOKEN_COLUMNS = ["team", "token"]
@@ -22,7 +23,16 @@ def require_token_file(path: Path) -> None:
         raise ArenaError(f"{path} is not a file of tokens, so no team was enrolled. Name another file.")
 
 
-def add_tokens(path: Path, issued: list[tuple[str, str]]) -> list[str]:
+def hand_out_tokens(path: Path | None, issued: list[tuple[str, str]]) -> None:
+    """Adds them to the file, or prints them if there is none."""
+    if path is None:
+        print_csv(TOKEN_COLUMNS, issued)
+        return
+    for name in _add_tokens(path, issued):
+        warn(f"{path} has an earlier row for {name}. Only the token in its last row works here.")
+
+
+def _add_tokens(path: Path, issued: list[tuple[str, str]]) -> list[str]:
     """Returns the teams that had a row already. That row stays, since it may be another competition's."""
     from arena.records.formats.tabular import as_text_cell, write_csv_rows
 
