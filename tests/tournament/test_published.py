@@ -30,7 +30,7 @@ def audit(log, standings):
     published = read_published(standings)
     with rebuilt_store(log, published) as store:
         games = len(list(audit_store(store)))
-        audit_standings(store, published, standings)
+        audit_standings(store, published, standings, is_rebuilt=True)
     return games
 
 
@@ -126,7 +126,12 @@ def test_standings_that_a_release_published_pass(released, tmp_path):
 def test_the_commands_read_a_log_and_say_what_was_not_checked(honest, tmp_path, finished):
     games, standings = json.loads(honest)
     log, published = write(tmp_path, games, standings)
-    assert "Not checked" not in arena("verify", log, "--standings", published).stdout
+    said = arena("verify", log, "--standings", published).stdout
+    assert [line for line in said.splitlines() if line.startswith("Not checked")] == [
+        "Not checked: these fields of the table: name, substitutes, disqualified, isolated, caveats, params.",
+        "Not checked: these fields of its standings: content_hash.",
+        "Not checked: these fields of its head_to_head: more_boards.",
+    ]
     assert "follow from these games" in arena("verify", finished, "--standings", published).stdout
     assert (
         "not a run's standings"

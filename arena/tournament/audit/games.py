@@ -21,7 +21,7 @@ from arena.tournament.stages import Series, Stage, all_series, anchors_of
 def audit_log(path: Path, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
     """Yields each game once it has passed. Given secrets, one of them must have dealt it."""
     for line, record in read_jsonl(path):
-        if secrets and not any(_was_dealt_by(secret, record) for secret in secrets):
+        if secrets and not any(was_dealt_by(secret, record) for secret in secrets):
             raise CheckFailed(
                 f"{path}, line {line}: the secret does not give this deal to board {record.board}."
             )
@@ -71,7 +71,7 @@ def _check_stages(store: Store, series: Series) -> None:
             )
 
 
-def _was_dealt_by(secret: str, record: GameRecord) -> bool:
+def was_dealt_by(secret: str, record: GameRecord) -> bool:
     game = record.game
     return record.board is not None and game.deal == deal_board(secret, record.board, game.rules.dealing)
 
@@ -124,7 +124,7 @@ class _RoundAudit:
         if (
             self._has_secret
             and self._round.deals_file is None
-            and not _was_dealt_by(self._round.secret, games[0])
+            and not was_dealt_by(self._round.secret, games[0])
         ):
             raise ValueError("its cards are not those that the secret deals")
         rows = BlockRows()

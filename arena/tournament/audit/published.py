@@ -13,7 +13,7 @@ from arena.tournament.plan import MAX_ENTRANTS
 _Board = Annotated[int, Field(ge=1, lt=2**40)]
 
 
-class PublishedRound(BaseModel):
+class PublishedRound(BaseModel, extra="allow"):
     round: _Board
     first_board: _Board
     last_board: _Board

@@ -1,34 +1,195 @@
-"""Checks that published standings follow from the games."""
+"""Checks that published standings follow from the games. `claims.py` names whatever is not checked here."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from arena.analysis.ratings.standings import Evidence, Standing, standings_of
+from arena.analysis.ratings.sittings import load_sittings
+from arena.analysis.ratings.standings import Evidence, Standing, Standings, standings_of
 from arena.errors import CheckFailed
 from arena.records.store import RunKind, Store
+from arena.records.wording import listed
+from arena.tournament.audit.claims import Claims, TableClaims
 from arena.tournament.audit.published import Published
+from arena.tournament.audit.rounds import check_logged_rounds, check_stored_rounds
 from arena.tournament.kinds import run_of
+from arena.tournament.kinds.log import team_of
 
-_FIGURES = ("games", "faults", "score", "low", "high", "rank")
-# Standings from the first release lack some of these. Whichever are given are checked.
-_RUN_FIGURES = ("games", "boards_planned", "duplicate_gain", "settled_places", "open_places", "rated_boards")
-_TEAM_FIGURES = ("team", "team_rank", "best_team_rank", "worst_team_rank")
+# The fields that must be just what the games give.
+_OF_THE_TABLE = (
+    *("kind", "boards", "games", "first_rated_board", "rated_boards", "duplicate_gain"),
+    *("settled_places", "open_places"),
+)
+_OF_A_ROW = ("games", "faults", "score", "low", "high", "rank", "team_rank")
+_OF_A_PAIR = ("ahead", "behind", "difference", "low", "high")
+_RANGES = ("best_rank", "worst_rank", "best_team_rank", "worst_team_rank")
 # A range of ranks rests on random draws, which differ a little from one machine's arithmetic to another's.
 _LESS_CAUTION, _MORE_CAUTION = 0.9, 1.1
 
 
-def audit_standings(store: Store, published: Published, path: Path) -> None:
+class StandingsAudit(NamedTuple):
+    table: str  # which one was checked, in words
+    not_checked: list[str]
+
+
+def audit_standings(store: Store, published: Published, path: Path, is_rebuilt: bool) -> StandingsAudit:
+    """The store's games must have been audited. It `is_rebuilt` if it was made from a log and this file."""
+    claims, names = TableClaims(published), store.names()
+    seated = {
+        round_.id: {names[entrant] for entrant in load_sittings(store, round_.boards).who_played()}
+        for round_ in store.rounds()
+    }
     try:
-        _check_counts(store, published)
-        _check_figures(_evidence(store, published), published)
+        evidence = _evidence(store, published, is_rebuilt)
+        if is_rebuilt:
+            check_logged_rounds(claims, store, seated)
+        else:
+            check_stored_rounds(claims, evidence.rounds)
+        is_ended_unseen = is_rebuilt and _claims_an_end_with_no_final(evidence, published)
+        if is_ended_unseen:
+            evidence = replace(evidence, table="final", is_over=not any(r.stage for r in published.rounds))
+        due = standings_of(evidence)
+        _check_roles(claims, due, set[str]().union(*seated.values()))
+        _check_rows(claims, due, evidence)
+        _check_pairs(claims, due)
+        _check_table(claims, due, evidence)
+        if not is_ended_unseen:
+            claims.tick("table", "winners")
     except ValueError as error:
         raise CheckFailed(f"{path}: {error}.") from None
+    return StandingsAudit(
+        _table_in_words(evidence), [*_taken_on_trust(store, published), *claims.not_checked()]
+    )
 
 
-def taken_on_trust(store: Store, published: Published) -> Iterator[str]:
+def _evidence(store: Store, published: Published, is_rebuilt: bool) -> Evidence:
+    run = run_of(store)
+    evidence = run.other_tables().get(published.table or "", run).evidence()
+    ids = {name: entrant for entrant, name in evidence.names.items()}
+    rows = [row.name for row in published.standings]
+    if strangers := [name for name in rows if name not in ids or rows.count(name) > 1]:
+        raise ValueError(f"its row for '{strangers[0]}' is doubled, or is for no entrant")
+    if store.kind is not RunKind.COMPETITION:
+        if unlisted := {evidence.names[entrant] for entrant in evidence.listed} - set(rows):
+            raise ValueError(f"it has no row for '{min(unlisted)}', who played")
+    elif is_rebuilt:
+        # A log has only the names of versions.
+        entrants = dict(evidence.entrants)
+        for row in published.standings:
+            if row.team != row.name:
+                entrants[ids[row.name]] = entrants[ids[row.name]]._replace(name=team_of(row.name))
+        evidence = replace(evidence, entrants=entrants)
+    return replace(evidence, listed=[ids[name] for name in rows])
+
+
+def _claims_an_end_with_no_final(evidence: Evidence, published: Published) -> bool:
+    """A competition of the first release ended so, as does one with no entries left. No game can show it."""
+    has_no_sealed_round = all(round_.secret is not None for round_ in published.rounds)
+    return published.table == "final" and evidence.table == "provisional" and has_no_sealed_round
+
+
+def _check_roles(claims: TableClaims, due: Standings, played: set[str]) -> None:
+    """The games show the roles only of those that played, so not that there is no idle substitute."""
+    for key, names in (("anchors", due.anchors), ("substitutes", due.substitutes)):
+        given = claims.fields.get(key)
+        if given is None or sorted(given) != sorted(names):  # their order means nothing
+            claims.compare(key, names)
+    if set(due.anchors) <= played:
+        claims.tick("anchors")
+    if due.substitutes and set(due.substitutes) <= played:
+        claims.tick("substitutes")
+
+
+def _check_rows(claims: TableClaims, due: Standings, evidence: Evidence) -> None:
+    @cache
+    def rows_with(caution: float) -> dict[str, Standing]:
+        return {row.name: row for row in standings_of(evidence, caution).standings}
+
+    rows = {row.name: row for row in due.standings}
+    for given in claims.rows:
+        row = rows[given.fields["name"]]
+        given.require("games", "faults", "score", "low", "high", "rank")
+        _check_reasons(given, row)
+        for key in _OF_A_ROW:
+            given.check(key, getattr(row, key))
+        for key in _RANGES:
+            value = getattr(row, key)
+            if value is not None and given.fields.get(key, value) != value:
+                ends = [getattr(rows_with(each)[row.name], key) for each in (_LESS_CAUTION, _MORE_CAUTION)]
+                if given.fields[key] in range(min(ends), max(ends) + 1):
+                    continue  # it may be right, and is named as not checked
+            given.check(key, value)
+        given.compare("team", row.team)
+        if row.games:
+            given.tick("name")
+        # An early team's own name may end as a version's does.
+        is_unclear = due.kind == RunKind.COMPETITION and row.team == row.name != team_of(row.name)
+        if row.games and not is_unclear:
+            given.tick("team")
+    if [given.fields["name"] for given in claims.rows] != list(rows):
+        raise ValueError("its rows are not in the order of their ranks")
+
+
+def _check_reasons(given: Claims, row: Standing) -> None:
+    """The games show that a ranked bot was rightly ranked, but not why another one is out."""
+    given.compare("disqualified", row.disqualified)
+    if not row.disqualified and row.games:
+        given.tick("disqualified")
+    if row.unranked is None:
+        given.check("unranked", None)
+    elif not given.fields.get("unranked"):
+        given.compare("unranked", row.unranked)
+
+
+def _check_pairs(claims: TableClaims, due: Standings) -> None:
+    if len(claims.pairs) != len(due.head_to_head):
+        raise ValueError("it does not have a head-to-head difference for each pair")
+    for given, pair in zip(claims.pairs, due.head_to_head, strict=True):
+        given.require(*_OF_A_PAIR)
+        for key in _OF_A_PAIR:
+            given.check(key, getattr(pair, key))
+
+
+def _check_table(claims: TableClaims, due: Standings, evidence: Evidence) -> None:
+    claims.compare("table", due.table)
+    claims.compare("winners", due.winners)
+    for key in _OF_THE_TABLE:
+        claims.check(key, getattr(due, key))
+    if claims.fields.get("places_in_words", "") == _released_places_in_words(due, evidence.is_over):
+        claims.tick("places_in_words")
+    else:
+        claims.check("places_in_words", due.places_in_words)
+
+
+def _released_places_in_words(due: Standings, is_over: bool) -> str | None:
+    """The sentence as the second release published it, which stays true however ours is reworded."""
+    clauses = []
+    for places, state in ((due.settled_places, "settled"), (due.open_places, "too close to call")):
+        if len(places) == 1:
+            clauses.append(f"place {places[0]} is {state}")
+        elif places:
+            clauses.append(f"places {listed(places)} are {state}")
+    if not clauses:
+        return None
+    opening = "" if is_over else "so far, "
+    return f"{opening}{', and '.join(clauses)}.".capitalize()
+
+
+def _table_in_words(evidence: Evidence) -> str:
+    if evidence.table == "all":
+        return "the table of all the boards" if evidence.is_over else "the table of all the boards so far"
+    if evidence.table == "provisional":
+        return "the provisional table"
+    if evidence.table != "final":
+        return f"the table of a void final ({evidence.table})"
+    if not any(round_["stage"] and not round_["voided"] for round_ in evidence.rounds):
+        return "the table of the rounds, in a competition that has no final"
+    return "the table of the final" if evidence.is_over else "the table of a final that is still in play"
+
+
+def _taken_on_trust(store: Store, published: Published) -> Iterator[str]:
     """What the games cannot show to be right."""
     rounds = published.rounds
     for words, chosen in (
@@ -54,75 +215,3 @@ def taken_on_trust(store: Store, published: Published) -> Iterator[str]:
         yield "which teams were withdrawn, and which version is each team's entry"
     if store.kind is RunKind.COMPARISON:
         yield "the comparison's verdict, and the board at which it stopped"
-
-
-def _check_counts(store: Store, published: Published) -> None:
-    played = store.boards_by_round()
-    for given in published.rounds:
-        if given.boards_played not in (None, found := played.get(given.round, 0)):
-            raise ValueError(
-                f"it gives round {given.round} {given.boards_played} boards, and the games have {found}"
-            )
-    if published.boards != store.boards_played():
-        raise ValueError(f"it counts {published.boards} boards, and the games have {store.boards_played()}")
-
-
-def _evidence(store: Store, published: Published) -> Evidence:
-    run = run_of(store)
-    evidence = run.other_tables().get(published.table or "", run).evidence()
-    ids, listed = (
-        {name: entrant for entrant, name in store.names().items()},
-        [row.name for row in published.standings],
-    )
-    anchors: list[str] = []
-    if store.kind is RunKind.COMPETITION:
-        anchors = [store.names()[entrant] for entrant in evidence.anchors]
-    elif unlisted := {store.names()[entrant] for entrant in evidence.listed} - set(listed):
-        raise ValueError(f"it has no row for '{min(unlisted)}', who played")
-    if published.anchors is not None and set(published.anchors) != set(anchors):
-        raise ValueError("it does not measure the ratings against the house bots of this kind of run")
-    if strangers := [name for name in listed if name not in ids or listed.count(name) > 1]:
-        raise ValueError(f"its row for '{strangers[0]}' is doubled, or is for no entrant")
-    return replace(evidence, listed=[ids[name] for name in listed], anchors=[ids[name] for name in anchors])
-
-
-def _check_figures(evidence: Evidence, published: Published) -> None:
-    narrow, wide = standings_of(evidence, _LESS_CAUTION), standings_of(evidence, _MORE_CAUTION)
-    run = published.model_dump(exclude_unset=True)
-    _compare("the run", run, {key: getattr(narrow, key) for key in _RUN_FIGURES if key in run})
-    rows = {row.name: (row, other) for row, other in zip(narrow.standings, wide.standings, strict=True)}
-    for given in published.standings:
-        (row, cautious), figures = rows[given.name], given.model_dump(exclude_unset=True)
-        _compare(f"'{row.name}'", figures, {key: getattr(row, key) for key in _FIGURES})
-        _check_range(figures, row, cautious, "best_rank", "worst_rank")
-        if published.table is not None or not figures.keys().isdisjoint(_TEAM_FIGURES):
-            _compare(f"'{row.name}'", figures, {"team_rank": row.team_rank})
-            _check_range(figures, row, cautious, "best_team_rank", "worst_team_rank")
-            # A log has only the names of versions.
-            if not (row.team and re.fullmatch(rf"{re.escape(given.team or '')}( v\d+)?", row.name)):
-                _compare(f"'{row.name}'", figures, {"team": row.team})
-    if [row.name for row in published.standings] != [row.name for row in narrow.standings]:
-        raise ValueError("its rows are not in the order of their ranks")
-    if published.winners or (published.winners is not None and narrow.winners):
-        leaders = [row.team for row in published.standings if rows[row.name][0].team_rank == 1]
-        _compare("the run", run, {"winners": leaders})
-    if len(published.head_to_head) != len(narrow.head_to_head):
-        raise ValueError("it does not have a head-to-head difference for each pair")
-    for given_pair, pair in zip(published.head_to_head, narrow.head_to_head, strict=True):
-        figures = {key: value for key, value in vars(pair).items() if key != "more_boards"}
-        _compare(f"'{pair.ahead}' over '{pair.behind}'", given_pair, figures)
-
-
-def _check_range(given: Mapping[str, Any], narrow: Standing, wide: Standing, *keys: str) -> None:
-    for key in keys:
-        ends = sorted(end for end in (getattr(narrow, key), getattr(wide, key)) if end is not None)
-        if given.get(key) not in (range(ends[0], ends[-1] + 1) if ends else [None]):
-            _compare(f"'{narrow.name}'", given, {key: getattr(narrow, key)})
-
-
-def _compare(whose: str, given: Mapping[str, Any], due: Mapping[str, Any]) -> None:
-    for key, value in due.items():
-        claimed = given.get(key)
-        are_numbers = isinstance(claimed, int | float) and isinstance(value, int | float)
-        if not (value - 1e-6 <= claimed <= value + 1e-6 if are_numbers else claimed == value):
-            raise ValueError(f"it gives {whose} the {key} {claimed!r}, and the games give {value!r}")

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from arena.records.store import Store
 from arena.web.site.publish import publish
 from tests.commands import arena, games_of, standings_of
+from tests.tournament import made_up
 from tests.villains import villain
 from tests.web.fields import make_field, secret_of
 
@@ -139,6 +140,18 @@ def test_the_commands_on_the_page_verify_the_secret_and_the_games(page, site):
     said = arena(*shlex.split(page.inner_text("#check-games"))[1:], cwd=site / "logs").stdout
     assert "OK: 240 games" in said
     assert page.inner_text(".hash") in said
+
+
+@pytest.mark.parametrize("played", [None, range(1, 8)], ids=["finished", "unfinished"])
+def test_the_page_says_what_its_command_can_check_so_far(page, tmp_path, played):
+    site = site_of(made_up.tournament(tmp_path / "out", played=played), tmp_path / "site")
+    visit(page, site / "index.html")
+    (promised,) = texts(page, "p:has(+ #check-games)")
+    said = arena(*shlex.split(page.inner_text("#check-games"))[1:], cwd=site / "logs").stdout
+    is_finished = played is None
+    assert ("match the secret" in said, "complete" in said) == (is_finished, is_finished)
+    assert ("checks every deal" in promised, "missing" in promised) == (is_finished, is_finished)
+    assert ("every game so far" in promised, "still sealed" in promised) == (not is_finished, not is_finished)
 
 
 def test_hostile_names_stay_text(page, finished, tmp_path):
