@@ -32,11 +32,12 @@ TABLES = {
 ALWAYS_CHECKED = {
     "table": "boards games kind table winners anchors rated_boards first_rated_board duplicate_gain "
     "settled_places open_places places_in_words",
-    "standings": "rank score low high games faults team_rank best_rank worst_rank best_team_rank "
-    "worst_team_rank",
+    "standings": "rank score low high games faults team_rank",
     "head_to_head": "ahead behind difference low high",
     "rounds": "round first_board boards_played",
 }
+# A lie that is within what machines may differ by passes, and is named. The truth is checked.
+RANGES = {("standings", f"{end}_{rank}") for end in ("best", "worst") for rank in ("rank", "team_rank")}
 
 
 @pytest.fixture(scope="module")
@@ -123,6 +124,7 @@ def refereed_once(monkeypatch):
     monkeypatch.setattr("arena.records.formats.log_sittings.read_jsonl", lambda path: iter(read_once(path)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES)
 def test_a_change_to_any_field_fails_or_is_named_as_not_checked(runs, said, refereed_once, table):
     log, standings = published(runs, table)
@@ -154,6 +156,7 @@ def test_an_honest_table_passes_and_is_named(runs, said, table):
     for source, params in ((log, {}), (log, standings["params"]), (log.parent, standings["params"])):
         output = said(source, standings | {"params": params})
         assert f"is {TABLES[table][1]}. Its ratings" in output
+        assert not set(not_checked(output)) & RANGES
         for part, fields in ALWAYS_CHECKED.items():
             assert not set(not_checked(output)) & {(part, field) for field in fields.split()}
 
