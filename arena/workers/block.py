@@ -18,7 +18,7 @@ from arena.referee.leg import Leg
 from arena.referee.pace import Pace, TimedPace
 from arena.referee.refereed_game import RefereedGame
 from arena.rules import Deal, Game, deal_board, seat_seeds
-from arena.workers.jobs import Block, Oversized, Played, Progress, Scored
+from arena.workers.jobs import Block, CompanionFault, Oversized, Played, Progress, Scored
 
 
 class BlockPlay:
@@ -46,17 +46,24 @@ class BlockPlay:
         return Oversized({entrant: usage.peak_memory for entrant, usage in self._rows.usage.items()})
 
     async def trial(self, leg: int) -> Scored:
-        """Plays one leg of every board, and keeps only how the first chair did."""
-        seat, pence, faults = seat_of(0, leg), [0] * len(self._block.boards), dict[int, str]()
+        """Plays one leg of every board, and keeps only the first chair's pence and everyone's faults."""
+        seat = seat_of(0, leg)
+        scored = Scored(pence=[0] * len(self._block.boards), faults={}, companion_faults=[])
+        finished = count(1)
 
         def score(index: int, record: GameRecord) -> None:
-            pence[index] = record.total(seat)
-            faults.update((index, fault.detail) for fault in record.faults if fault.seat is seat)
+            scored.pence[index] = record.total(seat)
+            for fault in record.faults:
+                if fault.seat is seat:
+                    scored.faults[index] = fault.detail
+                else:
+                    chairs = self._block.arms[index][0]
+                    entrant = chairs[(fault.seat - leg) % LEGS]
+                    scored.companion_faults.append(CompanionFault(index, entrant, fault.detail))
             self._progress(next(finished) / LEGS)
 
-        finished = count(1)
-        await self._play_leg(0, leg, len(pence), Pace(self._conditions.in_flight), score)
-        return Scored(pence, faults)
+        await self._play_leg(0, leg, len(scored.pence), Pace(self._conditions.in_flight), score)
+        return scored
 
     async def _watch_memory(self, block: trio.CancelScope) -> None:
         """One table is the least that can be played, however large its bots are."""

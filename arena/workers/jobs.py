@@ -75,11 +75,18 @@ class Played(NamedTuple):
     logs: dict[int, str]  # by entrant
 
 
+class CompanionFault(NamedTuple):
+    game: int  # the board's place in the block
+    entrant: int
+    detail: str
+
+
 class Scored(NamedTuple):
-    """How the first chair did in a trial."""
+    """How the first chair did in a trial, and whether the others played properly."""
 
     pence: list[int]  # on each board, with any penalty
     faults: dict[int, str]  # what went wrong, by the board's place in the block
+    companion_faults: list[CompanionFault]
 
 
 class Oversized(NamedTuple):

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from arena.analysis.ratings.fit import MIN_BOARDS
 from arena.bots.packaging.parameters import toml_lines
 from arena.cli.console import print_json, print_result, print_status, print_table, warn
 from arena.cli.display.watch import Watcher, watching
 from arena.records.wording import counted, interval, pence
 from arena.tournament.tuning.study import Study
-from arena.tournament.tuning.tuning import Tuned, TuningObserver
+from arena.tournament.tuning.trials import CompanionFaults
+from arena.tournament.tuning.tuning import Gain, Tuned, TuningObserver
 
 
 class _TuningWatcher(TuningObserver):
@@ -46,26 +48,64 @@ def watch_tuning(folder: Path, tune: Callable[[TuningObserver], Tuned], as_json:
 
 
 def _show(tuned: Tuned) -> None:
-    gain = tuned.gain
     verdict = f"Tuning made {tuned.name} stronger." if tuned.has_gained else "No gain was found."
     print_result(verdict, "bold")
-    print_result(
-        f"Against the starting values, its choice makes {pence(gain.difference)} pence a game "
-        f"over {gain.boards:,} fresh boards (95%: {interval(gain.low, gain.high)}).\n"
-    )
+    print_result(_test_words(tuned.gain))
+    _show_companions(tuned.companion_faults)
+    print_result()
+    by_worth = sorted(tuned.worths.items(), key=lambda item: (item[1].too_few_boards, -item[1].difference))
     print_table(
         ["Parameter", ">Start", ">Choice", ">Worth", ">95%", "Matters"],
-        [
-            [
-                *(key, str(tuned.start[key]), str(tuned.params[key])),
-                *(pence(worth.difference), interval(worth.low, worth.high)),
-                "yes" if worth.low > 0 else "yes, for the worse" if worth.high < 0 else "not clearly",
-            ]
-            for key, worth in sorted(tuned.worths.items(), key=lambda item: -item[1].difference)
-        ],
+        [[key, str(tuned.start[key]), str(tuned.params[key]), *_cells(worth)] for key, worth in by_worth],
     )
     print_result("\nWorth is the pence a game that it loses if that one value is put back.", "dim")
+    if any(worth.too_few_boards for worth in tuned.worths.values()):
+        print_result(
+            f"A value that changed the pence on fewer than {MIN_BOARDS} boards may do nothing, or may need "
+            "more --boards. If it changed none, it stays at its start.",
+            "dim",
+        )
     if tuned.has_gained:
         print_result("\nFor bot.toml:\n\n" + "\n".join(toml_lines(tuned.params)))
     else:
         print_result("\nKeep the starting values. A small gain may need more --boards to show.")
+
+
+def _test_words(gain: Gain) -> str:
+    if gain.too_few_boards:
+        return (
+            f"Against the starting values, the search changed the pence on {gain.boards_differed} of "
+            f"{gain.boards:,} fresh boards: too few boards to tell."
+        )
+    if gain.boards_differed == 0:
+        return "Its choice is the starting values."
+    return (
+        f"Against the starting values, its choice makes {pence(gain.difference)} pence a game "
+        f"over {gain.boards:,} fresh boards (95%: {interval(gain.low, gain.high)})."
+    )
+
+
+def _show_companions(faults: CompanionFaults) -> None:
+    for name, count in faults.counts.items():
+        print_result(
+            f"The companion {name} had {counted(count, 'fault')}. "
+            "In those games the tuning was against the stand-in.",
+            "yellow",
+        )
+    if faults.unrecorded_games:
+        games = counted(faults.unrecorded_games, "game")
+        print_result(f"An older arena played {games}, and kept no record of the companions' faults.", "dim")
+
+
+def _cells(worth: Gain) -> list[str]:
+    """The columns Worth, 95% and Matters."""
+    if worth.too_few_boards:
+        return ["-", "-", "too few boards"]
+    if worth.boards_differed == 0:
+        return ["-", "-", "left as it was"]
+    matters = "not clearly"
+    if worth.low > 0:
+        matters = "yes"
+    elif worth.high < 0:
+        matters = "yes, for the worse"
+    return [pence(worth.difference), interval(worth.low, worth.high), matters]

@@ -1,7 +1,9 @@
 """Plays one set of values after another on the same deals. Each result is kept, and is never played twice."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from hashlib import sha256
 from math import ceil
 from pathlib import Path
@@ -31,6 +33,15 @@ class Result(NamedTuple):
     faults: list[str]
 
 
+@dataclass
+class CompanionFaults:
+    """What went wrong for the companions, by name, in all the trials so far."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    first: dict[str, str] = field(default_factory=dict)
+    unrecorded_games: int = 0  # in trials kept by an arena that did not watch the companions
+
+
 class _Deals(NamedTuple):
     secret: str
     boards: range
@@ -47,6 +58,7 @@ class Trials:
         self._pool = pool
         self._progress = progress
         self._spent = 0.0
+        self.companion_faults = CompanionFaults()
 
     def play(self, tried: Sequence[Values], purpose: str, boards: int, legs: int) -> list[Result]:
         """Each purpose has deals of its own. The tuned bot takes the first `legs` seats of every board."""
@@ -66,6 +78,8 @@ class Trials:
             assert isinstance(scored, Scored)
             self._keep(*jobs[job], scored)
             self._spent += len(job.boards) / LEGS
+        for file in dict.fromkeys(self._file(values, deals) for values in tried for deals in parts):
+            self._count_companion_faults(self._read(file))
         return [self._result(values, parts, legs) for values in tried]
 
     def _report(self) -> None:
@@ -104,8 +118,22 @@ class Trials:
         for number, values in enumerate(group):
             faults = [detail for game, detail in sorted(scored.faults.items()) if game // size == number]
             pence = scored.pence[number * size : (number + 1) * size]
+            of_companions: dict[str, dict[str, Any]] = {}
+            for fault in sorted(scored.companion_faults):
+                if fault.game // size == number:
+                    name = self._field[fault.entrant].name
+                    of_companions.setdefault(name, {"count": 0, "first": fault.detail})["count"] += 1
+            trial = {"params": values, "pence": pence, "faults": faults, "companion_faults": of_companions}
             with replacing(self._file(values, deals)) as draft:
-                draft.write_text(json.dumps({"params": values, "pence": pence, "faults": faults}), "utf-8")
+                draft.write_text(json.dumps(trial), "utf-8")
+
+    def _count_companion_faults(self, trial: dict[str, Any]) -> None:
+        if "companion_faults" not in trial:
+            self.companion_faults.unrecorded_games += len(trial["pence"])
+            return
+        for name, faults in trial["companion_faults"].items():
+            self.companion_faults.counts[name] += faults["count"]
+            self.companion_faults.first.setdefault(name, faults["first"])
 
     def _result(self, values: Values, parts: list[_Deals], legs: int) -> Result:
         kept = [self._read(self._file(values, deals)) for deals in parts]

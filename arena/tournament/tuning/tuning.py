@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.ratings.fit import paired_reach, tidy
+from arena.analysis.ratings.fit import MIN_BOARDS, paired_reach, tidy
 from arena.analysis.ratings.sittings import Floats
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import Param
@@ -24,7 +24,7 @@ from arena.tournament.schedule import MAX_POD
 from arena.tournament.tuning.ranges import read_ranges
 from arena.tournament.tuning.search import search
 from arena.tournament.tuning.study import Study
-from arena.tournament.tuning.trials import Trials, Values
+from arena.tournament.tuning.trials import CompanionFaults, Trials, Values
 from arena.workers.jobs import Pool
 from arena.workers.pools import Machines, open_pool
 from arena.workers.startup_check import require_ready
@@ -55,6 +55,13 @@ class Gain:
     low: float
     high: float
     boards: int
+    boards_differed: int  # on which the pence were not the same
+    too_few_boards: bool  # differed, so the interval means little
+
+    @classmethod
+    def of_no_change(cls, boards: int) -> "Gain":
+        """What a value is worth against itself."""
+        return cls(0.0, 0.0, 0.0, boards, boards_differed=0, too_few_boards=False)
 
 
 @dataclass(frozen=True)
@@ -65,15 +72,24 @@ class Tuned:
     gain: Gain
     worths: dict[str, Gain]  # what is lost when one tuned parameter alone is put back
     faults: int  # of the choice, in the test
+    companion_faults: CompanionFaults
 
     @property
     def has_gained(self) -> bool:
-        return self.gain.low > 0
+        return self.gain.low > 0 and not self.gain.too_few_boards
 
     def as_json(self) -> dict[str, Any]:
         worths = {key: asdict(worth) for key, worth in self.worths.items()}
-        more = {"gained": self.has_gained, "start": self.start, "worths": worths, "faults": self.faults}
-        return {"params": self.params, **asdict(self.gain), **more}
+        return {
+            "params": self.params,
+            **asdict(self.gain),
+            "gained": self.has_gained,
+            "start": self.start,
+            "worths": worths,
+            "faults": self.faults,
+            "companion_faults": dict(self.companion_faults.counts),
+            "unrecorded_games": self.companion_faults.unrecorded_games,
+        }
 
 
 def usual_budget(ranges: int) -> int:
@@ -120,6 +136,7 @@ class _Tuning:
     def __init__(self, study: Study, folder: Path, pool: Pool, observer: TuningObserver) -> None:
         self._study, self._observer = study, observer
         self._doing, self._has_told_of_faults = "searching", False
+        self._companions_told_of: set[str] = set()
         self._trials = Trials(study, folder, pool, lambda spent: observer.progress(spent, self._doing))
 
     def run(self) -> Tuned:
@@ -130,20 +147,28 @@ class _Tuning:
             study.ranges, start, round(LEGS * share * study.boards), study.secret, self._generation
         )
         worths = self._worths(choice, start) if len(start) > 1 else {}
-        for key in [key for key, worth in worths.items() if worth.high < 0]:  # the search only strayed there
-            choice[key], worths[key] = start[key], Gain(0, 0, 0, worths[key].boards)
+        for key, worth in worths.items():
+            if choice[key] == start[key] or worth.high < 0:  # if it is worse, the search only strayed there
+                choice[key] = start[key]
+                worths[key] = Gain.of_no_change(worth.boards)
+            elif worth.boards_differed == 0:  # nothing steered the search, so its value is an accident
+                choice[key] = start[key]
         self._doing = "testing its choice on fresh deals"
         chosen, before = self._trials.play(
             [choice, start], "test", round(_TEST_SHARE * study.boards / 2), LEGS
         )
-        gain, bot = _gain(chosen.pence - before.pence), study.bots[0]
+        gain = Gain.of_no_change(len(chosen.pence)) if choice == start else _gain(chosen.pence - before.pence)
+        if len(start) == 1 and gain.boards_differed == 0:  # the test is a lone parameter's worth
+            choice = start
+        bot = study.bots[0]
         return Tuned(
-            bot.name,
-            start,
-            bot.params | choice,
-            gain,
-            worths or dict.fromkeys(start, gain),
-            len(chosen.faults),
+            name=bot.name,
+            start=start,
+            params=bot.params | choice,
+            gain=gain,
+            worths=worths or dict.fromkeys(start, gain),
+            faults=len(chosen.faults),
+            companion_faults=self._trials.companion_faults,
         )
 
     def _worths(self, choice: Values, start: Values) -> dict[str, Gain]:
@@ -164,10 +189,23 @@ class _Tuning:
                     f"It faults with {setting}: {result.faults[0]}. Faults count against such values, "
                     "and the search goes on."
                 )
+        self._tell_of_companions()
         return [float(result.pence.mean()) for result in results]
+
+    def _tell_of_companions(self) -> None:
+        """At once, so that the author can stop a tuning that would be wasted."""
+        for name, detail in self._trials.companion_faults.first.items():
+            if name not in self._companions_told_of:
+                self._companions_told_of.add(name)
+                self._observer.notice(
+                    f"The companion {name} faults: {detail}. The stand-in finishes those games, "
+                    "and the search goes on."
+                )
 
 
 def _gain(differences: Floats) -> Gain:
     boards, mean = len(differences), differences.mean()
-    reach = paired_reach(differences, int(np.count_nonzero(differences)))
-    return Gain(tidy(mean), tidy(mean - reach), tidy(mean + reach), boards)
+    differed = int(np.count_nonzero(differences))
+    reach = paired_reach(differences, differed)
+    low, high = tidy(mean - reach), tidy(mean + reach)
+    return Gain(tidy(mean), low, high, boards, differed, too_few_boards=differed < MIN_BOARDS)
