@@ -1,4 +1,4 @@
-"""Entrants against each other: differences, ranges of ranks, and the boards still needed."""
+"""Entrants against each other: their differences, and ranges of ranks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,13 +27,13 @@ class HeadToHead:
     difference: float
     low: float
     high: float
-    more_boards: int | None  # for the interval to clear zero, if the gap holds. None for an exact tie
+    # For scripts alone: 0 if they are separated, and None for an exact tie. Any other number takes the
+    # difference to be exact, which makes it far too unsteady to show to people as a forecast.
+    more_boards: int | None
 
     @property
     def outlook(self) -> str:
-        if not self.more_boards:
-            return "no: they are level" if self.more_boards is None else "yes"
-        return f"in about {round(self.more_boards, 2 - len(str(self.more_boards))):,} more boards"
+        return "yes" if self.low > 0 else "no: either may be better"
 
 
 class Margins:
