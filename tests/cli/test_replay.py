@@ -45,6 +45,29 @@ def test_another_bot_differs_in_each_leg(rough):
     assert widest(shown) <= 80
 
 
+def test_a_bot_that_did_not_play_takes_every_seat_with_or_without_json(rough):
+    command = "replay", rough, "novice", "--board", 1, "--leg", 2
+    as_text, as_json = arena(*command), arena(*command, "--json")
+    assert len(differences(as_text.stdout)) == json.loads(as_json.stdout)["games"] == 4
+    for done in as_text, as_json:
+        assert "novice did not sit there, so it is asked about every seat" in done.stderr
+
+
+def test_a_player_who_did_not_sit_there_is_refused_alike_with_or_without_json(rough, rough_log):
+    south = read_log(rough_log)[0]["players"]["S"]
+    command = "replay", rough, "novice", "--board", 1, "--leg", 0, "--seat", "N", "--as", south
+    said = arena(*command, status=2).stderr
+    assert f"'{south}' did not sit there" in said
+    assert arena(*command, "--json", status=2).stderr == said
+
+
+def test_the_new_bot_of_a_comparison_finds_its_seats_with_or_without_json(tmp_path):
+    arena("compare", "bold", "bold", "--field", "novice", "--max-boards", 1, "--out", tmp_path)
+    command = "replay", tmp_path, "bold", "--board", 1, "--leg", 0
+    assert differences(arena(*command).stdout) == [0]
+    assert json.loads(arena(*command, "--json").stdout)["games"] == 1
+
+
 def test_notes_and_the_stand_ins_moves_are_marked(rough, rough_log, tmp_path):
     game = next(game for game in read_log(rough_log) if game["faults"])
     bot = villain(tmp_path, f"--note={NOTE}", "--revoke=0")
@@ -87,7 +110,7 @@ def test_an_attached_bot_that_dies_can_attach_again():
     [
         (["--board", 1], "name the bot to ask"),
         (["--attach"], "choose a game with --board"),
-        (["novice", "--board", 1], f"one of these players: {FORMULA}, bold, random, steady."),
+        (["--attach", "--board", 1], f"one of these players: {FORMULA}, bold, random, steady."),
     ],
 )
 def test_what_is_lacking_is_named(rough, options, message):

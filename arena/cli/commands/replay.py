@@ -1,15 +1,14 @@
 """`arena replay`."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from arena.cli.console import print_json, print_result, warn
+from arena.cli.console import print_json, print_result, print_status, warn
 from arena.cli.display.game_text import folded, game_title, seat_text
 from arena.cli.options import (
     Arm,
@@ -82,13 +81,21 @@ def replay(
             limits=limits, sandbox=sandbox or "auto", build_network=stored.build_network
         ).hiding([private])
         games = list(islice(opened.games(), 2)) if board is None else opened.board(board, leg, arm)
+        is_whole_run = board is None and len(games) != 1
+        if attach and (as_json or is_whole_run):
+            raise ArenaError(
+                f"with --attach, choose a game with --board and leave out --json. To find one: "
+                f"arena show {quote(str(source))}"
+            )
+        if is_whole_run:
+            wanted = _Seats(lambda: _games_of(opened, leg, arm), seat, name)
+        else:
+            wanted = _Seats(lambda: games, seat, name)
+        chosen = _choose_seats(wanted, package)
         if package:
             conditions = conditions.settled(warn)
-        if package and (as_json or (board is None and len(games) != 1)):
-            seats = partial(_all_seats, opened, board, leg, arm, seat)
-            own_names = () if seat else (package.name, f"{package.name} (new)")
-            name = name or next((own for own in own_names if any(seats(own))), None)
-            opinion = _second_opinion(package, partial(seats, name), conditions, workers)
+        if package and (as_json or is_whole_run):
+            opinion = _second_opinion(package, chosen, conditions, workers)
             if as_json:
                 print_json(opinion.as_json())
             else:
@@ -96,12 +103,6 @@ def replay(
 
                 show_opinion(opinion, source, [bot or "", *(f"--param={text}" for text in param or [])])
             return
-    if as_json or (board is None and len(games) != 1):
-        raise ArenaError(
-            f"with --attach, choose a game with --board and leave out --json. To find one: "
-            f"arena show {quote(str(source))}"
-        )
-    chosen = _seats_to_replay(games, seat, name or (package.name if package and not seat else None))
 
     def try_again(cause: str) -> None:
         warn(f"The bot is gone: {cause}. It can attach again, and go on from the same decision.")
@@ -125,53 +126,67 @@ def replay(
     trio.run(ask_again)
 
 
-def _all_seats(
-    source: "Source", board: int | None, leg: int | None, arm: int | None, seat: str | None, name: str | None
-) -> Iterator[tuple[GameRecord, Seat]]:
-    for record in source.games(board):
-        if leg in (None, record.leg) and arm in (None, record.arm):
+@dataclass(frozen=True)
+class _Seats:
+    """Some seats of some games. They are read afresh each time, since a whole run may not fit in memory."""
+
+    read_games: Callable[[], Iterable[GameRecord]]
+    seat: str | None
+    player: str | None
+
+    def __iter__(self) -> Iterator[tuple[GameRecord, Seat]]:
+        for record in self.read_games():
             for place in SEATS:
-                if seat in (None, str(place)) and name in (None, *record.players[place : place + 1]):
+                sitter = record.players[place] if record.players else None
+                if self.seat in (None, str(place)) and self.player in (None, sitter):
                     yield record, place
 
 
+def _games_of(source: "Source", leg: int | None, arm: int | None) -> Iterator[GameRecord]:
+    for record in source.games():
+        if leg in (None, record.leg) and arm in (None, record.arm):
+            yield record
+
+
+def _choose_seats(wanted: _Seats, package: "Package | None") -> _Seats:
+    """The seats that were asked for. If none were, the bot's own, or all of them if it had none."""
+    if not any(wanted.read_games()):
+        raise ArenaError("no recorded game fits, so there is nothing to replay.")
+    if wanted.seat or wanted.player:
+        if any(wanted):
+            return wanted
+    elif package:
+        for name in (package.name, f"{package.name} (new)"):
+            own = replace(wanted, player=name)
+            if any(own):
+                return own
+        print_status(
+            f"{package.name} did not sit there, so it is asked about every seat. "
+            "To choose, add --as or --seat."
+        )
+        return wanted
+    absent = f"'{wanted.player}' did not sit there. " if wanted.player else ""
+    players = ", ".join(sorted({player for record in wanted.read_games() for player in record.players}))
+    by_name = f", or with --as one of these players: {players}" if players else ""
+    raise ArenaError(printable(f"{absent}Choose a seat with --seat{by_name}."))
+
+
 def _second_opinion(
-    package: "Package",
-    read_seats: Callable[[], Iterator[tuple[GameRecord, Seat]]],
-    conditions: "PlayConditions",
-    workers: int | None,
+    package: "Package", chosen: _Seats, conditions: "PlayConditions", workers: int | None
 ) -> "SecondOpinion":
     from arena.cli.display.progress import Meter
     from arena.tournament.second_opinion import SecondOpinion
     from arena.workers.pools import Machines, open_pool
     from arena.workers.startup_check import require_ready
 
-    if not (total := sum(1 for _ in read_seats())):
-        raise ArenaError("no recorded game fits, so there is nothing to replay.")
+    total = sum(1 for _ in chosen)
     opinion, untimed = SecondOpinion(package), replace(conditions, is_timed=False)
     with open_pool(Machines(workers), warn) as pool, Meter("hands") as meter:
         require_ready([package], conditions, pool)
         meter.restart(0, total)
-        for rules, seats in groupby(read_seats(), key=lambda seated: seated[0].game.rules):
+        for rules, seats in groupby(chosen, key=lambda seated: seated[0].game.rules):
             opinion.gather(seats, replace(untimed, rules=rules), pool, meter.update)
     return opinion
-
-
-def _seats_to_replay(
-    games: list[GameRecord], seat: str | None, name: str | None
-) -> list[tuple[GameRecord, Seat]]:
-    chosen = [
-        (record, place)
-        for record in games
-        for place in SEATS
-        if seat in (None, str(place)) and (name in record.players[place : place + 1] if name else seat)
-    ]
-    if not chosen:
-        absent = f"'{name}' did not sit there. " if name else ""
-        players = ", ".join(sorted({player for record in games for player in record.players}))
-        by_name = f", or with --as one of these players: {players}" if players else ""
-        raise ArenaError(printable(f"{absent}Choose a seat with --seat{by_name}."))
-    return chosen
 
 
 def _show_replay(record: GameRecord, seat: Seat, replayed: "list[Replayed]") -> None:
