@@ -15,6 +15,7 @@ class Parting(NamedTuple):
     move: int
     seat: Seat
     what: str
+    kin: str | None = None  # words for the family of such choices, if there is one
 
 
 def parting_of(new: GameRecord, old: GameRecord) -> Parting | None:
@@ -38,7 +39,22 @@ def parting_of(new: GameRecord, old: GameRecord) -> Parting | None:
     game = Game(new.game.deal, new.game.rules)
     for _, move in moves[:number]:
         game.apply(move)
-    return Parting(number, own, difference_words(game.view(own), moves[number][1], others[number][1], "OLD"))
+    view, chosen, other = game.view(own), moves[number][1], others[number][1]
+    return Parting(number, own, difference_words(view, chosen, other, "OLD"), _kin_words(view, chosen, other))
+
+
+def _kin_words(view: View, own: Move, other: Move) -> str | None:
+    if isinstance(own, Call) and isinstance(other, Call):
+        return f"calls where OLD went {'lower' if own > other else 'higher'}"
+    if not isinstance(own, Card):
+        return None
+    if not view.trick:
+        cards = "leads"
+    elif own.suit is view.trick[0].suit:
+        cards = "cards that follow suit"
+    else:
+        cards = "ruffs and discards"
+    return f"{cards}, {_side_words(view)}"
 
 
 def difference_words(view: View, own: Move, other: Move, rival: str) -> str:
@@ -75,4 +91,8 @@ def _part_words(view: View) -> str:
     contract = words(view.contract)
     if view.contract is not Contract.PROP_AND_COP:
         contract = f"{'an' if contract[0] in 'ao' else 'a'} {contract}"
-    return f"{'defending' if view.declarers and view.seat not in view.declarers else 'playing'} {contract}"
+    return f"{_side_words(view)} {contract}"
+
+
+def _side_words(view: View) -> str:
+    return "defending" if view.declarers and view.seat not in view.declarers else "playing"

@@ -82,7 +82,7 @@ def test_a_fault_is_a_parting_even_if_the_stand_in_chose_the_same():
     new, *_, old = list(compared(Steady(), Steady(), 1))[:5]
     assert parting_of(new, old) is None
     faulted = new._replace(faults=(Fault(Seat.NORTH, "crash", 2),), penalties=(-18, 0, 0, 0))
-    assert parting_of(faulted, old) == (2, Seat.NORTH, "NEW faulted")
+    assert parting_of(faulted, old) == (2, Seat.NORTH, "NEW faulted", None)
     assert parting_of(new, faulted._replace(arm=1)).what == "OLD faulted"
 
 
@@ -90,4 +90,4 @@ def test_a_companion_that_varies_is_not_blamed_on_either_bot():
     (players, table), (_, again) = (next(legs((Steady(), *FIELD), "leaks", 1)) for _ in range(2))
     again.step(Call.OPEN_MISERE)  # from East, who is eldest
     parting = parting_of(GameRecord(table.play(players)), GameRecord(again.play(players)))
-    assert parting == (0, Seat.EAST, "a companion chose differently by itself")
+    assert parting == (0, Seat.EAST, "a companion chose differently by itself", None)

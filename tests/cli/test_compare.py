@@ -84,15 +84,24 @@ def test_the_reasons_add_up_and_show_marks_where_the_arms_part(tmp_path):
     found = json.loads(compare(tmp_path, *arguments).stdout)
     reasons, games = found["reasons"], games_of(tmp_path)
     assert sum(reason["difference"] for reason in reasons) == pytest.approx(found["difference"])
-    assert [abs(r["difference"]) for r in reasons] == sorted(
-        (abs(r["difference"]) for r in reasons), reverse=True
-    )
+    order = [(not r["clear"], r["too_few_boards"], -abs(r["difference"])) for r in reasons]
+    assert order == sorted(order)
     assert all(r["low"] <= r["difference"] <= r["high"] and " where OLD " in r["what"] for r in reasons)
     versions = {(game["board"], game["leg"], str(game["calls"]), str(game["plays"])) for game in games}
     assert found["games_differed"] == sum(reason["games"] for reason in reasons) == len(versions) - 240
-    shown = arena("show", tmp_path, "--board", reasons[0]["board"]).stdout
-    assert re.search(rf"^\* Leg \d: the arms part in the auction.*{reasons[0]['what']}", shown, re.M)
+    first = (reasons[0]["parts"] or reasons)[0]
+    shown = arena("show", tmp_path, "--board", first["board"]).stdout
+    assert re.search(rf"^\* Leg \d: the arms part in the auction.*{first['what']}", shown, re.M)
     assert re.search(r"[NESW] \w+ \*", shown)
+
+
+def test_every_reason_is_listed_and_a_rare_one_gets_no_interval(tmp_path):
+    said = compare(tmp_path, "novice", "steady", "--max-boards", 60).stdout
+    reasons = json.loads(arena("standings", tmp_path, "--json").stdout)["comparison"]["reasons"]
+    rows = [line for line in said.splitlines() if line.startswith(tuple(r["what"] for r in reasons))]
+    assert len(rows) == len(reasons)
+    assert ["too few boards" in row for row in rows] == [r["too_few_boards"] for r in reasons]
+    assert "too few boards" in rows[-1]
 
 
 def test_an_extension_has_a_new_secret_and_is_exploratory(tmp_path, finished):

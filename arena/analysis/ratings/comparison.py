@@ -1,10 +1,13 @@
 """The result of a comparison, from its store. NEW has chair 0 in arm 0, and OLD has it in arm 1."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
+from arena.analysis.ratings.fit import MIN_BOARDS
 from arena.analysis.ratings.reasons import Reason, reasons_in
 from arena.analysis.ratings.sequential import FIRST_LOOK, Estimate, judge
 from arena.analysis.ratings.sittings import Floats, Sittings, load_sittings
@@ -26,6 +29,7 @@ class Comparison:
     faults: tuple[int, int]
     differed_most: list[tuple[int, float]]  # a board, and NEW's pence a game less OLD's
     reasons: list[Reason]
+    companion_faults: dict[str, int]  # of each companion that had any
 
     @property
     def games_differed(self) -> int:
@@ -37,6 +41,20 @@ class Comparison:
         if not self.reasons:
             return f"They played all {games:,} games in the same way."
         return f"They played {self.games_differed:,} of {games:,} games differently."
+
+    @property
+    def note_on_reasons(self) -> str:
+        clear = sum(reason.clear for reason in self.reasons)
+        if clear == 0:
+            note = "Each reason by itself could be chance."
+        elif clear == len(self.reasons):
+            note = "Each reason is clear of zero."
+        else:
+            first = "reason is" if clear == 1 else f"{clear} reasons are"
+            note = f"The first {first} clear of zero. The rest could be chance."
+        if any(reason.too_few_boards for reason in self.reasons):
+            note += f" An interval needs {MIN_BOARDS} boards on which the reason changed the pence."
+        return note
 
     @property
     def sentence(self) -> str:
@@ -54,6 +72,7 @@ class Comparison:
             "old": self.old,
             "margin": self.margin,
             "faults": dict(zip(("new", "old"), self.faults, strict=True)),
+            "companion_faults": self.companion_faults,
             "differed_most": [{"board": board, "difference": pence} for board, pence in self.differed_most],
             "games_differed": self.games_differed,
             "reasons": list(map(asdict, self.reasons)),
@@ -88,4 +107,13 @@ def comparison_of(store: Store, margin: float) -> Comparison:
         (int(faults[0::2].sum()), int(faults[1::2].sum())),
         [(int(index) + 1, float(differences[index])) for index in widest if differences[index]],
         reasons_in(stored_games(store, range(1, estimate.boards + 1)), estimate.boards),
+        _companion_faults(sittings[: 2 * estimate.boards], names),
     )
+
+
+def _companion_faults(sittings: Sittings, names: Mapping[int, str]) -> dict[str, int]:
+    companions, faults = sittings.entrants[:, 1:], sittings.faults[:, 1:]
+    found = Counter[str]()
+    for companion, count in zip(companions[faults > 0], faults[faults > 0], strict=True):
+        found[names[int(companion)]] += int(count)
+    return dict(found)

@@ -4,10 +4,9 @@ from pathlib import Path
 from shlex import quote
 
 from arena.analysis.ratings.comparison import Comparison
+from arena.analysis.ratings.reasons import Reason
 from arena.cli.console import print_result, print_table, warn
 from arena.records.wording import counted, interval, pence
-
-_REASONS_LISTED = 12
 
 
 def show_comparison(found: Comparison, folder: Path, is_over: bool = True) -> None:
@@ -21,6 +20,8 @@ def show_comparison(found: Comparison, folder: Path, is_over: bool = True) -> No
     for name, faults in zip((found.new, found.old), found.faults, strict=True):
         if faults:
             warn(f"{name} had {counted(faults, 'fault')}, whose penalties are counted.")
+    for name, faults in found.companion_faults.items():
+        warn(f"The companion {name} had {counted(faults, 'fault')}, and the stand-in finished those games.")
     if estimate.boards:
         print_result(found.how_many_differed)
     if found.reasons:
@@ -33,10 +34,12 @@ def show_comparison(found: Comparison, folder: Path, is_over: bool = True) -> No
 def _show_reasons(found: Comparison) -> None:
     print_result(f"\nWhere {found.new} first chose differently from OLD, which is {found.old}:\n")
     rows = [
-        [r.what, f"{r.games:,}", pence(r.difference), interval(r.low, r.high), str(r.board)]
-        for r in found.reasons[:_REASONS_LISTED]
+        [reason.what, f"{reason.games:,}", pence(reason.difference), _evidence(reason), str(reason.board)]
+        for reason in found.reasons
     ]
-    if rest := found.reasons[_REASONS_LISTED:]:
-        games, difference = sum(r.games for r in rest), sum(r.difference for r in rest)
-        rows.append([f"{len(rest)} more, which --json lists", f"{games:,}", pence(difference), "", ""])
     print_table(["Reason", ">Games", ">Pence/game", ">95%", ">Board"], rows)
+    print_result(f"\n{found.note_on_reasons}", "dim")
+
+
+def _evidence(reason: Reason) -> str:
+    return "too few boards" if reason.too_few_boards else interval(reason.low, reason.high)

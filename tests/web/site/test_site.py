@@ -214,7 +214,9 @@ def test_a_comparison_leads_with_its_verdict(page, tmp_path):
     assert texts(page, "#verdict dt + dd")[::2] == [pence(found["difference"]), str(found["boards"])]
     assert texts(page, "#differed + p + dl a") == [f"Board {row['board']}" for row in found["differed_most"]]
     assert texts(page, "section:has(#reasons) a") == [row["what"] for row in found["reasons"]]
-    assert page.locator("section:has(#reasons) a:visible").count() == 8 < len(found["reasons"])
+    assert page.locator("section:has(#reasons) a:visible").count() == len(found["reasons"])
+    too_few = ["too few boards" in text for text in texts(page, "section:has(#reasons) dt")]
+    assert too_few == [row["too_few_boards"] for row in found["reasons"]]
     assert page.locator("#leaderboard").count() == 0
     page.locator("#differed + p + dl a").first.click()
     page.wait_for_selector(".leg")
