@@ -5,13 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from arena.bots.packaging.locate import in_the_archive
+from arena.bots.packaging.sameness import is_same_bot
 from arena.check.report import Mark, Step
 from arena.competition.status import team_status
 from arena.competition.unpacker import keep_upload
 from arena.errors import ArenaError, HostFailure
 from arena.records.store import Store
 from arena.records.store.tables import Submission, Team
-from arena.records.store.teams import Teams
+from arena.records.store.teams import Status, Teams
 from arena.tournament.folder import stored_packages
 from arena.tournament.settings import Settings
 
@@ -67,6 +68,7 @@ def _choose_version(store: Store, team: Team, number: object) -> None:
             raise ArenaError(
                 f"version {number} is disqualified: {reason}. Choose another, or submit a changed bot."
             )
+        _refuse_if_disqualified(store, team, versions[number].content_hash)
         if teams.count_since(team, "entry", time.time() - _HOUR) >= _NOTES_AN_HOUR:
             raise Closed(
                 f"your team has changed its entry {_NOTES_AN_HOUR} times in an hour. Try again later."
@@ -99,12 +101,25 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
             refused = teams.submit(team, None, received)
             teams.decide(refused, [asdict(Step("Unpack", Mark.FAILED, problem))], is_accepted=False)
         raise Unusable(problem) from None
-    return teams.submit(team, content_hash, received)
+    return teams.submit(team, _known_hash(store, team, content_hash), received)
+
+
+def _known_hash(store: Store, team: Team, content_hash: str) -> str:
+    """The hash under which the team has sent this bot before, so that it stays one version."""
+    packages, submissions = stored_packages(store), Teams(store).submissions(team)
+    known = [sent.content_hash for sent in submissions if sent.content_hash and sent.status != Status.REFUSED]
+    if content_hash in known:
+        return content_hash
+    for earlier in dict.fromkeys(known):
+        if is_same_bot(packages / earlier, packages / content_hash):
+            return earlier
+    return content_hash
 
 
 def _refuse_if_disqualified(store: Store, team: Team, content_hash: str) -> None:
+    packages = stored_packages(store)
     for entrant in Teams(store).versions_of(team):
-        if entrant.disqualified and entrant.content_hash == content_hash:
+        if entrant.disqualified and is_same_bot(packages / entrant.content_hash, packages / content_hash):
             raise ArenaError(
                 f"these are the files of version {entrant.version}, which is disqualified: "
                 f"{entrant.disqualified}. Its logs are on your team's page."
