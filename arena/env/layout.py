@@ -1,4 +1,4 @@
-"""Where each fact lies in an observation, and what each action means. `docs/training.md` has the same tables.
+"""Where each fact lies in an observation, and what each action means. `docs/encoding.md` has the same tables.
 
 A *place* is a seat as the observer sees it: 0 is its own, 1 its left, 2 opposite and 3 its right.
 """
