@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
+from arena.errors import HostFailure
+
 # Each file's size and date, by its path in the folder.
 Listing: TypeAlias = dict[str, str]
 
@@ -25,6 +27,20 @@ def list_files(folder: Path, skipping: str = "") -> Listing:
 def first_loss(before: Listing, now: Listing) -> str | None:
     """A file that has gone or changed. A new file does no harm."""
     return next((name for name, facts in before.items() if now.get(name) != facts), None)
+
+
+class Witness:
+    """A file that we leave in a folder whose other files may change. If it suffers, so may they have."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / "in-use"
+        self._file.write_text(self._file.name)
+
+    def require_unharmed(self) -> None:
+        with suppress(OSError):
+            if self._file.read_bytes() == self._file.name.encode():
+                return
+        raise HostFailure(f"the folder {self._file.parent} was emptied or damaged while it was in use.")
 
 
 def write_seal(seal: Path, listing: Listing) -> None:

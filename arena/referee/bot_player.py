@@ -15,6 +15,7 @@ from arena.bots.running.output import CappedLog
 from arena.bots.running.process import Process
 from arena.bots.running.threads import HAS_PROC, core_share, is_referee_at_work, least_core_share
 from arena.bots.running.workspace import SOCKET, make_workspace, remove_tree
+from arena.bots.seals import Witness
 from arena.errors import ArenaError, HostFailure
 from arena.protocol import arena_pb2 as pb
 from arena.protocol.answers import Answer
@@ -58,6 +59,7 @@ class BotPlayer:
         began = trio.current_time()
         workspace = make_workspace()
         self._clean_up.callback(remove_tree, workspace)
+        witness = Witness(workspace)
         try:
             self._connection = BotConnection(f"unix:{workspace / SOCKET}")
         except RuntimeError:
@@ -79,6 +81,7 @@ class BotPlayer:
         except PlayerFailure:
             await self._process.stop()
             self._process.require_reached()
+            witness.require_unharmed()
             raise
         self._has_said_hello = True
         usage = self._process.usage

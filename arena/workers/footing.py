@@ -1,31 +1,37 @@
-"""What a block stands on: builds, runtimes and the temporary folder. If any gave way, no fault is a bot's."""
+"""What a job stands on: builds, runtimes and the temporary folder. If any gave way, no fault is a bot's."""
 
 import tempfile
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
+from arena.bots.building.build import sealed_build
 from arena.bots.packaging.package import Package
-from arena.bots.running.runtimes import find_runtime
-from arena.bots.seals import first_loss, list_files
+from arena.bots.running.host import Host
+from arena.bots.running.runtimes import runtimes
+from arena.bots.seals import Listing, Witness, first_loss, list_files
 from arena.errors import HostFailure
 
 
 class Footing:
-    """Remembers how these things were before a block. A sandboxed bot can change none of them."""
+    """Remembers how these things were before a job. A sandboxed bot can change none of them."""
 
-    def __init__(self, packages: Iterable[Package], built: Iterable[Path]) -> None:
-        self._witness = Path(tempfile.gettempdir(), "in-use")
-        self._witness.write_text(self._witness.name)
-        runtimes = {find_runtime(bot.manifest.runtime) for bot in packages if bot.manifest.runtime}
-        self._before = {folder: list_files(folder) for folder in built}
-        self._before |= {folder: list_files(folder, skipping="__pycache__") for folder in runtimes}
+    def __init__(self, packages: Iterable[Package]) -> None:
+        self._witness = Witness(Path(tempfile.gettempdir()))
+        self._before: dict[Path, Listing] = {}
+        wanted = {package.manifest.runtime for package in packages}
+        for name, folder in runtimes().items():
+            if name in wanted:
+                self._before[folder] = list_files(folder, skipping="__pycache__")
+
+    async def build(self, package: Package, host: Host) -> Path:
+        """The folder that a bot runs from, which is a part of the footing from then on."""
+        built = await sealed_build(package, host)
+        # Not a new listing: that would take any damage since the build was checked for the way it should be.
+        self._before.setdefault(built.folder, built.files)
+        return built.folder
 
     def require_sound(self) -> None:
         for folder, before in self._before.items():
             if lost := first_loss(before, list_files(folder)):
                 raise HostFailure(f"{folder / lost} was removed or changed during play.")
-        with suppress(OSError):
-            if self._witness.read_bytes() == self._witness.name.encode():
-                return
-        raise HostFailure(f"the temporary folder {self._witness.parent} was emptied during play.")
+        self._witness.require_unharmed()

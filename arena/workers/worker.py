@@ -14,12 +14,13 @@ from pathlib import Path
 
 import trio
 
-from arena.bots.building.build import BuildFailed, MissingTool, build
+from arena.bots.building.build import BuildFailed, MissingTool, find_build
 from arena.bots.packaging.package import DamagedCopy
 from arena.bots.running.runtimes import NoSuchRuntime, require_unchanged, seal_runtime
 from arena.bots.running.workspace import remove_tree
 from arena.cache import end_leases
 from arena.check.conformance import Conformance
+from arena.check.report import has_passed
 from arena.errors import ArenaError, HostFailure, describe, first_leaf, is_disk_full
 from arena.processes import Lost
 from arena.referee.bot_player import BotPlayer, CannotStart, ready_player
@@ -53,11 +54,7 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
         if isinstance(job, Block):
             return await _play_block(job, progress)
         if isinstance(job, Examination):
-            from arena.workers.libraries import provide_for  # slow to load
-
-            await provide_for(job.package, job.conditions)
-            check = Conformance(job.package, job.conditions, lambda step: None, rules_are_fixed=True)
-            return Examined(await check.run(), check.usage.cpu_seconds / max(check.usage.decisions, 1))
+            return await _examine(job)
         if isinstance(job, Interview):
             return await _interview(job)
         return await _check_startup(job)
@@ -76,24 +73,23 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
 
 
 async def _play_block(block: Block, progress: Progress) -> Played | Scored | Oversized | Refused:
+    footing = Footing(block.packages.values())
     built = {}
     for entrant, package in block.packages.items():
         try:
-            built[entrant] = await build(package, block.conditions.host)
+            built[entrant] = await footing.build(package, block.conditions.host)
         except (BuildFailed, DamagedCopy) as error:
             return Refused(str(error), package.content_hash)
-    footing = Footing(block.packages.values(), built.values())
     play = BlockPlay(block, built, block.conditions, progress)
-    if block.only_leg is not None:
-        if (scored := await play.trial(block.only_leg)).faults:
-            footing.require_sound()
-        return scored
-    played = await play.play()
-    if isinstance(played, Oversized):
-        return played
-    if offenders := [
-        block.packages[entrant] for entrant, used in played.rows.usage.items() if used.incidents
-    ]:
+    outcome = await play.play() if block.only_leg is None else await play.trial(block.only_leg)
+    if isinstance(outcome, Oversized):
+        return outcome
+    if isinstance(outcome, Scored):
+        offenders = list(block.packages.values()) if outcome.faults else []
+    else:
+        usage = outcome.rows.usage
+        offenders = [block.packages[entrant] for entrant in usage if usage[entrant].incidents]
+    if offenders:
         footing.require_sound()
     for package in offenders:
         try:
@@ -101,21 +97,40 @@ async def _play_block(block: Block, progress: Progress) -> Played | Scored | Ove
                 require_unchanged(package.manifest.runtime)
         except NoSuchRuntime as error:
             return Refused(f"'{package.name}' cannot run: {error}", package.content_hash)
-    return played
+    return outcome
+
+
+async def _examine(job: Examination) -> Examined:
+    from arena.workers.libraries import provide_for  # slow to load
+
+    await provide_for(job.package, job.conditions)
+    footing = Footing([job.package])
+    check = Conformance(job.package, job.conditions, lambda step: None, rules_are_fixed=True)
+    steps = await check.run()
+    was_built = has_passed(steps[:1])
+    if was_built and not has_passed(steps):
+        footing.require_sound()
+        if find_build(job.package, job.conditions.host) is None:
+            raise HostFailure("a bot's build was removed or changed during its check.")
+    return Examined(steps, check.usage.cpu_seconds / max(check.usage.decisions, 1))
 
 
 async def _interview(job: Interview) -> Answered:
-    player = BotPlayer(job.package, await build(job.package, job.conditions.host), job.conditions)
+    footing = Footing([job.package])
+    player = BotPlayer(job.package, await footing.build(job.package, job.conditions.host), job.conditions)
     answers = await interview(player, job.views, job.conditions.limits.restarts, job.games)
     problem = next((answer.note or answer.problem for answer in answers if answer.move is None), "")
+    if any(answer.move is None for answer in answers):
+        footing.require_sound()
     return Answered(
         [answer.move for answer in answers], player.usage.cpu_seconds / max(len(answers), 1), problem
     )
 
 
 async def _check_startup(job: StartupCheck) -> Checked:
+    footing = Footing([job.package])
     try:
-        footing = Footing([job.package], [await build(job.package, job.conditions.host)])
+        await footing.build(job.package, job.conditions.host)
         player = await ready_player(job.package, job.conditions)
     except BuildFailed as error:
         return Checked(str(error), isinstance(error, MissingTool))

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,13 +13,12 @@ import pytest
 from arena.records.store.database import FILE_NAME
 from tests.commands import ARENA, arena, games_of, start_arena, wait_until
 from tests.processes import children_of, workers_of
-from tests.tournament.small_blocks import start_in_small_blocks
+from tests.tournament.held_back import BLOCK, start_held_back
 from tests.tournament.test_runs import stored
 from tests.villains import in_and_out_of_the_sandbox, needs_sandbox, villain, write_manifest
 
 pytestmark = pytest.mark.slow
 
-BOARDS = 6
 # It reads its own file and its runtime's for every card, so it would fault the moment that either went.
 READER = """
 import os, pathlib
@@ -40,14 +40,15 @@ run(Reader())
 def blank(folder):
     for path in folder.rglob("*"):
         if path.is_file():
-            path.write_bytes(b"")
+            with suppress(FileNotFoundError):  # a workspace may go at any moment
+                path.write_bytes(b"")
 
 
 def remove(folder):
     shutil.rmtree(folder, ignore_errors=True)
 
 
-# What is done, and then the words with which a run may stop. Without any, it must finish at last.
+# What is done, and then the words with which `resume` must refuse. Without any, it must finish at last.
 MISHAPS = {
     "cache cleared": (lambda at: arena("cache", "clear", env=at.env), None),
     "cache removed": (lambda at: remove(at.cache), None),
@@ -60,6 +61,8 @@ MISHAPS = {
     "runtime removed": (lambda at: remove(at.runtime), "which is gone"),
     "runtime damaged": (lambda at: blank(at.runtime), "model is missing or changed"),
 }
+# The harm is done during play, and is complete before the last of this many blocks begins.
+BLOCKS = {"as play begins": 2, "in a later block": 3}
 MOMENTS = {
     "as play begins": lambda at, run: (at.out / FILE_NAME).exists(),
     "in a later block": lambda at, run: (
@@ -91,22 +94,29 @@ def at(tmp_path):
 @pytest.mark.parametrize("mishap", MISHAPS)
 def test_no_fault_is_stored_and_resume_finishes_or_names_what_is_missing(at, mishap, moment):
     harm, complaint = MISHAPS[mishap]
-    options = ["--boards", BOARDS, "--workers", 1, "--sandbox", "on", "--out", at.out]
-    run = start_in_small_blocks(BOARDS // 2, "run", at.bot, "novice", *options, env=at.env)
+    boards, gate = BLOCK * BLOCKS[moment], at.out.with_name("gate")
+    options = ["--boards", boards, "--workers", 1, "--sandbox", "on", "--out", at.out]
+    run = start_held_back(gate, "run", at.bot, "novice", *options, env=at.env)
     wait_until(lambda: MOMENTS[moment](at, run))
     harm(at)
+    gate.touch()
     said = run.communicate(timeout=200)[1]
-    assert (run.returncode in (0, 2), "Traceback" in said) == (True, False), said
+    must_stop = complaint or mishap == "folder renamed"
+    assert (run.returncode, "Traceback" in said) == (2 if must_stop else 0, False), said
     if mishap == "cache cleared":
-        assert (run.returncode, "blame" in said) == (0, False)
+        assert "blame" not in said
     if mishap == "folder renamed":
         assert "Finished boards are stored" not in said
-    if run.returncode:
-        said = arena("resume", at.out, env=at.env, status=2 if complaint else 0).stderr
-        assert (complaint or "") in " ".join(said.split())
+        arena("resume", at.out, env=at.env)
+    if complaint:
+        said = arena("resume", at.out, env=at.env, status=2).stderr
+        assert complaint in " ".join(said.split())
     games = games_of(at.out)
     assert not any(game["faults"] for game in games)
-    assert len(games) == 4 * BOARDS or (complaint and run.returncode)
+    if complaint:
+        assert len(games) <= 4 * (boards - BLOCK)
+    else:
+        assert len(games) == 4 * boards
 
 
 def test_the_cache_keeps_what_is_in_use_and_says_so(tmp_path):

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import trio
 
@@ -20,7 +21,7 @@ from arena.bots.running.minimums import outdated_tools
 from arena.bots.running.process import Process
 from arena.bots.running.runtimes import NoSuchRuntime, find_runtime
 from arena.bots.running.workspace import BIN, make_workspace, remove_tree
-from arena.bots.seals import first_loss, list_files, read_seal, write_seal
+from arena.bots.seals import Listing, Witness, first_loss, list_files, read_seal, write_seal
 from arena.cache import cache_folder, cached_packages, lease
 from arena.errors import ArenaError, HostFailure
 
@@ -44,44 +45,66 @@ class MissingTool(BuildFailed):
     """This machine lacks something that the bot needs, which another may have."""
 
 
+class Built(NamedTuple):
+    """The folder that a bot runs from, and its files as they were when they were known to be right."""
+
+    folder: Path
+    files: Listing
+
+
 async def build(package: Package, host: Host) -> Path:
     """The folder that the bot runs from, which `arena cache clear` then leaves alone."""
+    return (await sealed_build(package, host)).folder
+
+
+async def sealed_build(package: Package, host: Host) -> Built:
+    """Builds a bot, unless that has been done."""
     _require_tools(package, host)
+    if found := find_build(package, host):
+        return found
+    place = _place(package, host, host.build_network)
+    async with holding(place.with_suffix(".lock")):
+        if found := _as_it_was_made(place):
+            return found
+        with _draft(place.with_suffix(".new"), package) as draft:
+            dependencies.furnish(draft.home, package.folder)
+            await _run_build(package, host, draft)
+            draft.folder.chmod(0o755)  # a build may take away the right to move it
+            files = list_files(draft.folder)
+            draft.witness.require_unharmed()  # or the seal would vouch for the damage
+            write_seal(place.with_suffix(".seal"), files)
+            lease(draft.folder)
+            remove_tree(place)
+            draft.folder.rename(place)
+    return Built(place, files)
+
+
+def find_build(package: Package, host: Host) -> Built | None:
+    """What a bot can run from without being built, if there is such a folder and it is whole."""
     if package.folder.parent == cached_packages():
         lease(package.folder)
-    require_whole(package.name, package.folder, package.content_hash)
+    files = require_whole(package.name, package.folder, package.content_hash)
     if not package.manifest.needs_build:
-        return package.folder
-    built = _place(package, host, host.build_network)
-    for finished in (_place(package, host, network=False), built):
-        if _is_ready(finished):
-            return finished
-    async with holding(built.with_suffix(".lock")):
-        if not _is_ready(built):
-            with _draft(built.with_suffix(".new"), package) as (folder, home):
-                dependencies.furnish(home, package.folder)
-                await _run_build(package, host, folder, home)
-                folder.chmod(0o755)  # a build may take away the right to move it
-                write_seal(built.with_suffix(".seal"), list_files(folder))
-                lease(folder)
-                remove_tree(built)
-                folder.rename(built)
-    return built
+        return Built(package.folder, files)
+    offline = _as_it_was_made(_place(package, host, network=False))
+    return offline or _as_it_was_made(_place(package, host, host.build_network))
 
 
-def _is_ready(built: Path) -> bool:
-    """Whether a build is there, and is just as it was made."""
-    seal = read_seal(built.with_suffix(".seal")) if lease(built) else None
-    return seal is not None and first_loss(seal, list_files(built)) is None
+def _as_it_was_made(place: Path) -> Built | None:
+    seal = read_seal(place.with_suffix(".seal")) if lease(place) else None
+    if seal is None or first_loss(seal, list_files(place)):
+        return None
+    return Built(place, seal)
 
 
 async def keep_dependencies(language: str, starter: Package, host: Host) -> None:
     """Builds a starter from nothing, and keeps what it fetched for builds without the network."""
     _require_tools(starter, host)
-    with _draft(cache_folder() / "builds" / f"{language}-{os.getpid()}.new", starter) as (folder, home):
-        home.mkdir()
-        await _run_build(starter, host, folder, home)
-        dependencies.keep(language, home)
+    with _draft(cache_folder() / "builds" / f"{language}-{os.getpid()}.new", starter) as draft:
+        draft.home.mkdir()
+        await _run_build(starter, host, draft)
+        draft.witness.require_unharmed()
+        dependencies.keep(language, draft.home)
 
 
 def _place(package: Package, host: Host, network: bool) -> Path:
@@ -92,15 +115,24 @@ def _place(package: Package, host: Host, network: bool) -> Path:
     )
 
 
-@contextmanager
-def _draft(place: Path, package: Package) -> Iterator[tuple[Path, Path]]:
+class _Draft(NamedTuple):
     """A copy of the bot to build in, and the place for the build's home folder."""
+
+    folder: Path
+    home: Path
+    witness: Witness  # beside those two, where a sandboxed build cannot reach it
+
+
+@contextmanager
+def _draft(place: Path, package: Package) -> Iterator[_Draft]:
     remove_tree(place)
     place.mkdir(parents=True, mode=0o700)
     lease(place)
     try:
+        witness = Witness(place)
         shutil.copytree(package.folder, place / "bot", copy_function=shutil.copy)
-        yield place / "bot", place / "home"
+        require_whole(package.name, package.folder, package.content_hash)  # so it was whole when copied
+        yield _Draft(place / "bot", place / "home", witness)
     finally:
         remove_tree(place)
 
@@ -126,11 +158,13 @@ def _missing(package: Package, tool: str, host: Host) -> str:
     return f"'{package.name}' needs {tool}, which was not found. {advice}."
 
 
-async def _run_build(package: Package, host: Host, folder: Path, home: Path) -> None:
+async def _run_build(package: Package, host: Host, draft: _Draft) -> None:
+    folder, home = draft.folder, draft.home
     # With its old dates, Cargo would take the bot for the starter that it has compiled already.
     dates = date_for_build(folder, package.manifest.run)
     workspace = make_workspace()
     try:
+        witness = Witness(workspace)
         async with trio.open_nursery() as nursery:
             command = host.build_command(package, folder, home, workspace)
             if make := host.find_tool("make", package, for_build=True):
@@ -140,11 +174,13 @@ async def _run_build(package: Package, host: Host, folder: Path, home: Path) -> 
                 excess = await _watch(process, host, folder.parent)
             finally:
                 await process.stop()
+        witness.require_unharmed()  # even after a success, since an emptied `python` succeeds at anything
     finally:
         remove_tree(workspace)
     if not (excess or process.status):
         return
     process.require_reached()
+    draft.witness.require_unharmed()
     if not (folder.is_dir() and home.is_dir()) or shutil.disk_usage(folder).free < MIB:
         raise HostFailure(f"the cache in {cache_folder()} was removed during a build, or its disk is full.")
     # Both ends, since the first error is often the cause of the rest.

@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
-from arena.bots.seals import list_files
+from arena.bots.seals import Listing, list_files
 from arena.cache import cached_packages, lease
 from arena.errors import ArenaError
 
@@ -74,9 +74,12 @@ def content_hash(folder: Path) -> str:
     return hashlib.sha256(json.dumps(sorted(listing)).encode()).hexdigest()
 
 
-def require_whole(name: str, folder: Path, expected_hash: str) -> None:
-    if _hash_while(folder, hash(frozenset(list_files(folder).items()))) != expected_hash:
+def require_whole(name: str, folder: Path, expected_hash: str) -> Listing:
+    """Returns the files as they were when they were found whole."""
+    listing = list_files(folder)
+    if _hash_while(folder, hash(frozenset(listing.items()))) != expected_hash:
         raise DamagedCopy(f"the copy of '{name}' in {folder} is missing or has been changed.")
+    return listing
 
 
 @lru_cache(maxsize=1024)
