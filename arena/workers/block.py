@@ -37,6 +37,10 @@ class BlockPlay:
         self._players: list[BotPlayer] = []
         self._arm_count = len(block.arms[0])
 
+    def offenders(self) -> list[int]:
+        """The entrants that have had a fault."""
+        return [entrant for entrant, usage in self._rows.usage.items() if usage.incidents]
+
     async def play(self) -> Played | Oversized:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._watch_memory, nursery.cancel_scope)

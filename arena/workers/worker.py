@@ -84,11 +84,7 @@ async def _play_block(block: Block, progress: Progress) -> Played | Scored | Ove
     outcome = await play.play() if block.only_leg is None else await play.trial(block.only_leg)
     if isinstance(outcome, Oversized):
         return outcome
-    if isinstance(outcome, Scored):
-        offenders = list(block.packages.values()) if outcome.faults else []
-    else:
-        usage = outcome.rows.usage
-        offenders = [block.packages[entrant] for entrant in usage if usage[entrant].incidents]
+    offenders = [block.packages[entrant] for entrant in play.offenders()]
     if offenders:
         footing.require_sound()
     for package in offenders:
@@ -151,10 +147,15 @@ class _Worker:
 
     async def serve(self) -> None:
         threading.Thread(target=self._listen, args=[trio.lowlevel.current_trio_token()], daemon=True).start()
-        with self._living:
-            async for job in self._jobs:
-                self._send(await do_job(job, self._report))
-                gc.collect()  # what a job leaves in cycles would otherwise last for many jobs
+        try:
+            with self._living:
+                async for job in self._jobs:
+                    self._send(await do_job(job, self._report))
+                    gc.collect()  # what a job leaves in cycles would otherwise last for many jobs
+        except Exception:
+            # A job may fail just as the organiser leaves, and for the same reason. Nobody waits to hear it.
+            if not self._living.cancel_called:
+                raise
 
     def _listen(self, token: trio.lowlevel.TrioToken) -> None:
         with suppress(EOFError, OSError):

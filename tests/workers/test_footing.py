@@ -2,16 +2,20 @@
 
 import shutil
 import tempfile
+from multiprocessing import Pipe
 from pathlib import Path
 
 import pytest
+import trio
 
 from arena.bots.building import build as building
 from arena.bots.packaging.locate import locate
 from arena.bots.running.runtimes import add_runtime, seal_runtime
+from arena.errors import HostFailure
 from arena.processes import Lost
 from arena.referee.conditions import PlayConditions
 from arena.rules import Game, HouseRules, deal_board, seat_seeds
+from arena.workers import worker
 from arena.workers.jobs import Block, Examination, Interview, Played, Refused, StartupCheck
 from arena.workers.worker import do_job
 from tests.competition.uploads import LOWEST
@@ -168,3 +172,24 @@ async def test_with_nothing_damaged_a_bots_failure_is_its_own(tmp_path, cache, m
     package = bot(tmp_path / "bot", manifest, source=b"")
     examined = await outcome_of(Examination(package, CONDITIONS))
     assert examined.steps[-1].mark == "failed"
+
+
+async def test_a_job_that_fails_just_as_the_organiser_leaves_ends_quietly(monkeypatch):
+    organiser, theirs = Pipe()
+    failed = []
+
+    async def play_block(job, progress):
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(trio.sleep_forever)
+            organiser.close()
+            try:
+                await trio.sleep_forever()
+            finally:
+                failed.append(job.boards)
+                raise HostFailure("the folder has gone")
+
+    monkeypatch.setattr(worker, "_play_block", play_block)
+    organiser.send(Block([1], [], {}, CONDITIONS, "secret"))
+    with theirs:
+        await worker._Worker(theirs).serve()
+    assert failed == [[1]]
