@@ -3,6 +3,8 @@
 import csv
 import io
 import random
+import tarfile
+from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
@@ -17,6 +19,7 @@ from arena.errors import ArenaError
 from arena.records.store.rosters import kept_rows
 from arena.records.store.teams import Teams
 from tests.competition.rosters import CANVAS, read
+from tests.web.serving import serving
 
 WEEK_1 = "Team,Student\nOwls,A\nLarks,B\nWrens,C"
 
@@ -198,3 +201,28 @@ def test_a_store_with_only_joined_details_gets_its_rows_from_the_roster(store, e
     assert members(store) == {"Owls": "A; C", "Wrens": "D"}
     assert members(store, "Class")["Wrens"] == "7c"
     assert "no student of Wrens" in by_student(store).doubts[0]
+
+
+def test_each_student_has_the_results_of_their_own_team(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "data/released/mid-final-2/folder.tar.xz") as archive:
+        archive.extractall(tmp_path / "old")
+    (results,) = (tmp_path / "old").rglob("results.sqlite")
+    with open_competition(results.parent) as store:
+        teams = {row["team"]: row for row in rows_of(by_team(store))}
+        assert len({row["score"] for row in teams.values()}) > 1
+        lines = [f"{name},{name} {number}" for number in (1, 2) for name in sorted(teams)]
+        roster = read(tmp_path, "\n".join(["Team,Pupil", *lines]))
+        enrolment.enrol(store, roster.teams, roster.rows)
+        students = rows_of(by_student(store))
+    assert len(students) == 2 * len(teams)
+    for student in students:
+        of_team = teams[student["Team"]]
+        assert [student[column] for column in COLUMNS] == [of_team[column] for column in COLUMNS]
+
+
+@pytest.mark.slow
+def test_the_server_is_told_what_a_blank_means_too(store, tmp_path):
+    (tmp_path / "roster.csv").write_text("Team,Student\nOwls,A\n,X")
+    with serving("serve", store.folder, "--roster", tmp_path / "roster.csv", "--blank", "none"):
+        pass
+    assert places(store) == [("A", "Owls"), ("X", "-")]
