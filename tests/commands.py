@@ -5,8 +5,11 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
+from arena.cli.app import app
+from arena.errors import ArenaError, describe
 from arena.records.formats.export import write_export
 from arena.records.store import Store
 from arena.tournament.kinds import run_of
@@ -25,6 +28,21 @@ def arena(*arguments, status=0, timeout=300, command=ARENA, **options):
     # A bot's traceback is quoted behind a bar, so it does not start a line.
     assert "\nTraceback" not in "\n" + done.stderr, done.stderr
     return done
+
+
+def arena_here(*arguments, status=0):
+    """As `arena`, but in this process, which is much quicker. It is for wording and policy."""
+    printed, said, code = io.StringIO(), io.StringIO(), 0
+    with redirect_stdout(printed), redirect_stderr(said):
+        try:
+            app(list(map(str, arguments)), prog_name="arena")
+        except SystemExit as stop:
+            code = stop.code or 0
+        except ArenaError as error:
+            print(f"error: {describe(error)}", file=said)
+            code = error.exit_status
+    assert code == status, f"exit status {code}\n{printed.getvalue()}\n{said.getvalue()}"
+    return subprocess.CompletedProcess(arguments, code, printed.getvalue(), said.getvalue())
 
 
 def start_arena(*arguments, command=ARENA, **options):

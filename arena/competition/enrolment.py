@@ -5,10 +5,12 @@ import unicodedata
 from arena.competition.deadlines import time_words
 from arena.competition.status import team_status
 from arena.competition.teams.names import require_fit
+from arena.competition.voiding import follow_deadlines
 from arena.errors import ArenaError
 from arena.records.store import Store
 from arena.records.store.tables import Team
 from arena.records.store.teams import Teams, name_key
+from arena.tournament.phases import closing_time
 from arena.tournament.settings import Settings
 
 
@@ -29,9 +31,11 @@ def remove(store: Store, team: Team) -> None:
     Teams(store).remove(team)
 
 
-def extend(store: Store, team: Team, until: float | None) -> tuple[str, bool]:
-    """Returns what now holds, in a sentence, and whether that is all that the organiser will have wanted."""
+def extend(store: Store, team: Team, until: float | None) -> tuple[str, bool, str | None]:
+    """Returns what now holds, whether that is what the organiser wanted, and any news of a final."""
+    closed_at = closing_time(store)
     Teams(store).set_deadline(team, until)
+    news = follow_deadlines(store, closed_at)
     status, common = (
         team_status(store, team._replace(deadline=until)),
         Settings.of(store).competition.deadline,
@@ -48,4 +52,4 @@ def extend(store: Store, team: Team, until: float | None) -> tuple[str, bool]:
     else:
         outcome = f"{team.name} may submit until {time_words(status.deadline or common)}."
     store.note("deadline", outcome, team.id)
-    return outcome, until is None or (status.is_extended and not status.closure)
+    return outcome, until is None or (status.is_extended and not status.closure), news

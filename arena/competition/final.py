@@ -1,22 +1,27 @@
-"""A competition's final: its budget, how long it will take, what voids it, and what was found in it."""
+"""A competition's final: its budget, how long it will take, when it starts, and what was found in it."""
 
 from collections.abc import Sequence
 from statistics import mean
 from typing import NamedTuple
 
+from arena.bots.running.threads import cores
+from arena.competition.voiding import ABANDONED
+from arena.records.record import LEGS
 from arena.records.store import Store
 from arena.records.store.summaries import total_usage
 from arena.records.store.tables import Team
 from arena.records.store.teams import Teams
 from arena.records.wording import counted, duration_words
-from arena.tournament.phases import has_closed, standing_final
+from arena.tournament.phases import closing_time, standing_final
 from arena.tournament.settings import Regulations, Settings
 from arena.tournament.stages import FEWEST_EACH, Series, anchors_of, boards_for_each, first_stage_each
 
-ABANDONED = "the organiser abandoned it"
-# For the estimate: a board's decisions from one chair, the referee's time for a board, a start that has not
-# been measured, and how many later stages are usual.
-_DECISIONS, _REFEREE_SECONDS, _START_SECONDS, _LATER_STAGES = 52, 0.001, 0.2, 6
+# What the forecast takes a final to cost, beyond the entries' own thinking.
+_DECISIONS_A_BOARD = 52  # from one chair
+_REFEREE_SECONDS_A_BOARD = 0.001
+_SECONDS_A_START = 0.1  # a measured start is mostly waiting, on a busy server
+_LATER_STAGES = 6
+_CHAIRS = 4
 
 
 class Budget(NamedTuple):
@@ -29,39 +34,55 @@ def budget_for(regulations: Regulations, teams: int, anchors: int) -> Budget:
     """With few teams it settles fewer places, and with few boards it plays level."""
     each, places = regulations.final_each, min(regulations.final_places, teams - 1)
     if places < 1 or each < 2 * FEWEST_EACH:
-        return Budget(0, *[boards_for_each(each, teams + anchors)] * 2)
+        boards = boards_for_each(each, teams + anchors)
+        return Budget(places=0, first_stage=boards, boards=boards)
     first = boards_for_each(first_stage_each(each), teams + anchors)
     return Budget(places, first, first + (each - first_stage_each(each)) * max(teams, 4) // 4)
 
 
-def forecast(store: Store, entries: Sequence[int], workers: int) -> str:
+def start_of_final(store: Store) -> float | None:
+    """The earliest time at which the next final begins. Nothing, if there is no deadline."""
+    closes, rounds = closing_time(store), store.rounds()
+    if closes is None or not rounds or rounds[-1].voided != ABANDONED:
+        return closes
+    # The pause lets an organiser who has abandoned a final change what was wrong with it.
+    pause = 60 * Settings.of(store).competition.pause_minutes
+    return max(closes, (rounds[-1].abandoned or 0) + pause)
+
+
+def forecast(store: Store, entries: Sequence[int]) -> str:
     """What a final between these entries would be, in a sentence or two."""
-    anchors = len(anchors_of(store))
+    anchors, workers = len(anchors_of(store)), store.workers or cores()
+    field = len(entries) + anchors
     budget = budget_for(Settings.of(store).competition, len(entries), anchors)
-    costs, starts = zip(*(_measured_seconds(store, entry) for entry in entries), strict=True)
-    first = budget.first_stage * (4 * sum(costs) / (len(entries) + anchors) + _REFEREE_SECONDS)
-    first += 4 * (sum(starts) + anchors * _START_SECONDS)
+    thinking = sorted(_cpu_seconds_a_board(store, entry) for entry in entries)
     later_boards = budget.boards - budget.first_stage
-    later_starts = 4 * 4 * workers * _LATER_STAGES * mean(starts) if later_boards else 0
-    usual, longest = (
-        duration_words((first + later_starts + later_boards * (table + _REFEREE_SECONDS)) / workers)
-        for table in (min(4, len(costs)) * mean(costs), sum(sorted(costs)[-4:]))
-    )
-    size = f"up to {counted(budget.boards, 'board')}, to settle {counted(budget.places, 'place')}"
-    size = size if budget.places else f"{counted(budget.boards, 'board')}, with everyone playing alike"
+    starts = LEGS * field
+    if later_boards:
+        starts += LEGS * _CHAIRS * workers * _LATER_STAGES
+    seconds = starts * _SECONDS_A_START + budget.boards * _REFEREE_SECONDS_A_BOARD
+    seconds += budget.first_stage * _CHAIRS * sum(thinking) / field
+    usual_table = min(_CHAIRS, len(thinking)) * mean(thinking)
+    slowest_table = sum(thinking[-_CHAIRS:])
+    usual = duration_words((seconds + later_boards * usual_table) / workers)
+    longest = duration_words((seconds + later_boards * slowest_table) / workers)
+
+    size = f"{counted(budget.boards, 'board')}, with everyone playing alike"
+    if budget.places:
+        size = f"up to {counted(budget.boards, 'board')}, to settle {counted(budget.places, 'place')}"
     slowest = f", or {longest} if the slowest entries lead" if longest != usual else ""
     return (
-        f"The final between {counted(len(entries), 'team')} has {size}. By their measured thinking, it will "
-        f"take about {usual} on {counted(workers, 'core')}{slowest}."
+        f"The final between {counted(len(entries), 'team')} has {size}. By their measured CPU time, it will "
+        f"take about {usual} with {counted(workers, 'worker')}{slowest}."
     )
 
 
-def _measured_seconds(store: Store, entry: int) -> tuple[float, float]:
-    """For a board, and for a start. One that has not played yet goes by its check."""
+def _cpu_seconds_a_board(store: Store, entry: int) -> float:
+    """One that has not played yet goes by its check."""
     used = total_usage(store, entry)
-    if used.games and used.starts:
-        return 4 * used.cpu_seconds / used.games, used.startup_seconds / used.starts
-    return _DECISIONS * (Teams(store).checked_seconds(entry) or 0), _START_SECONDS
+    if used.games:
+        return LEGS * used.cpu_seconds / used.games
+    return _DECISIONS_A_BOARD * (Teams(store).checked_seconds(entry) or 0)
 
 
 def is_out_of_final(store: Store, team: Team) -> bool:
@@ -70,22 +91,6 @@ def is_out_of_final(store: Store, team: Team) -> bool:
     if final is None or team.entry is None:
         return False
     return team.entry not in set(final.stages[0].entrants) - final.leavers(store)
-
-
-def void_final(store: Store, reason: str) -> bool:
-    """Returns whether there was a final to void. One that is in play ends, and keeps its finished boards."""
-    with store.transaction():
-        if (final := standing_final(store)) is None:
-            return False
-        if not final.last.is_revealed:
-            store.abandon(final.last)
-        store.void(final.stages, reason)
-    return True
-
-
-def void_if_reopened(store: Store) -> bool:
-    with store.transaction():
-        return not has_closed(store) and void_final(store, "entries were reopened")
 
 
 def findings(store: Store, final: Series) -> list[str]:

@@ -11,9 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.bots.packaging.package import DamagedCopy
+from arena.bots.running.threads import cores
 from arena.competition.checks import CHECKS_AT_ONCE, Checks
-from arena.competition.final import ABANDONED, budget_for, findings, forecast
+from arena.competition.final import budget_for, findings, forecast, start_of_final
 from arena.competition.look_alikes.prober import Prober
+from arena.competition.voiding import RESTORED, restore_final
 from arena.errors import ArenaError, describe
 from arena.records.store import Round, Store
 from arena.records.store.tables import Absence
@@ -22,7 +24,7 @@ from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.tournament.folder import package_of
 from arena.tournament.kinds import run_of
 from arena.tournament.lifecycle import new_secret
-from arena.tournament.phases import has_closed, has_newcomer, is_final, standing_final
+from arena.tournament.phases import has_closed, has_newcomer, is_final, standing_final, suspended_final
 from arena.tournament.runner import Observer, RoundRunner
 from arena.tournament.settings import Settings
 from arena.tournament.stages import anchors_of, boards_for_each
@@ -99,11 +101,19 @@ class CompetitionRunner:
                 self._places = checks.hand_out(lambda: self._conditions(store))
 
     def _play_rounds(self, store: Store) -> None:
+        if self._machines.scheduler is None:
+            store.record_workers(min(self._machines.workers or cores(), cores()))
         while not self.stopping.wait(_POLL_SECONDS):
+            if suspended_final(store):  # no entry has changed, so there is nothing new to play
+                if not self.unpacking and restore_final(store):
+                    self._observer.notice(RESTORED)
+                continue
             conditions, rounds = self._conditions(store), store.rounds()
             round_ = rounds[-1] if rounds and not rounds[-1].is_revealed else None
             if round_ or self._is_due(store, rounds):
                 with open_pool(self._machines, self._observer.notice, is_background=True) as pool:
+                    if self._machines.scheduler is not None:
+                        store.record_workers(pool.size)
                     round_ = round_ or self._open_round(store, conditions, pool)
                     while round_:
                         round_ = self._play(store, round_, self._conditions(store), pool)
@@ -114,8 +124,7 @@ class CompetitionRunner:
         last = rounds[-1] if rounds else Round(0, 1, 0, "[]", "", "", True, None, 0.0)
         now, pause = time.time(), 60 * Settings.of(store).competition.pause_minutes
         if has_closed(store):
-            # The pause lets an organiser who has abandoned a final change what was wrong with it.
-            is_paused = last.voided == ABANDONED and now < (last.abandoned or 0) + pause
+            is_paused = now < (start_of_final(store) or 0)
             return not (is_paused or self._awaits_entries(store) or now < self._rested_until)
         if has_newcomer(store, last):
             return True
@@ -136,6 +145,8 @@ class CompetitionRunner:
             if (
                 unfit is None
                 or has_lost_one
+                or standing_final(store)
+                or suspended_final(store)
                 or is_closed != has_closed(store)
                 or (is_closed and not is_frozen)
             ):
@@ -149,7 +160,7 @@ class CompetitionRunner:
                 self._rested_until = time.time() + 60 * max(1, Settings.of(store).competition.pause_minutes)
                 return None
             if is_closed:
-                self._observer.notice(forecast(store, entries, pool.size))
+                self._observer.notice(forecast(store, entries))
                 store.note("final", "it began")
             return open_round(store, entries, is_closed)
 
@@ -192,7 +203,7 @@ class CompetitionRunner:
         if self.stopping.is_set():
             return None
         following = run.conclude(round_)
-        if not following and round_.stage and (final := standing_final(store)):
+        if not following and round_.stage and (final := standing_final(store)) and final.last.is_revealed:
             self._observer.notice(
                 " ".join(["The final is over.", run_of(store).standings().places_in_words or ""])
             )

@@ -9,14 +9,14 @@ from typing import Any
 
 from arena.bots.packaging.locate import locate
 from arena.competition.deadlines import parse_deadline, time_words
-from arena.competition.final import ABANDONED, void_final, void_if_reopened
+from arena.competition.voiding import ABANDONED, follow_deadlines, void_final
 from arena.errors import ArenaError
 from arena.records.record import Role
 from arena.records.store import Round, RunKind, Store
 from arena.records.store.database import FILE_NAME, store_path
 from arena.referee.conditions import PlayConditions
 from arena.tournament.folder import claim_new, enter
-from arena.tournament.phases import has_closed, standing_final
+from arena.tournament.phases import closing_time, has_closed, standing_final
 from arena.tournament.plan import RunOptions
 from arena.tournament.settings import Regulations, Settings
 from arena.tournament.stages import all_series
@@ -28,7 +28,7 @@ ANCHORS = ("steady", "bold", "novice")
 def open_competition(folder: Path, create: bool = False, write: bool = True) -> Iterator[Store]:
     if create and not store_path(folder).exists():
         conditions = PlayConditions(build_network=False)
-        settings = Settings(conditions=conditions).as_json()
+        settings = Settings(conditions=conditions, competition=Regulations(table_bots="house")).as_json()
         with claim_new(folder):
             Store.create(
                 folder, "Solo Whist competition", RunKind.COMPETITION, conditions.rules, settings, _anchor
@@ -65,8 +65,8 @@ def check_terms(options: RunOptions, deadline: str | None, settings: Mapping[str
         parse_deadline(deadline)
 
 
-def amend(store: Store, options: RunOptions, deadline: str | None, settings: Mapping[str, Any]) -> bool:
-    """Changes what the options give, and leaves the rest. Returns whether that voided a final."""
+def amend(store: Store, options: RunOptions, deadline: str | None, settings: Mapping[str, Any]) -> str | None:
+    """Changes what the options give, and leaves the rest. Says what became of a final, if anything did."""
     with store.transaction():
         store.reload()
         before, earlier = Settings.of(store).conditions, Settings.of(store).competition
@@ -81,30 +81,37 @@ def amend(store: Store, options: RunOptions, deadline: str | None, settings: Map
         if deadline is not None:
             regulations = regulations.model_copy(update={"deadline": parse_deadline(deadline)})
         new_settings = Settings(conditions=after, competition=regulations).as_json()
-        was = _terms(store)
+        was, closed_at = _terms(store), closing_time(store)
         store.amend(options.name or store.name, after.rules, new_settings)
         for key, value in _terms(store).items():
             if value != was[key]:
                 store.note(
                     "deadline" if key == "deadline" else "setting", f"{key}: from {was[key]} to {value}"
                 )
-        has_voided = void_if_reopened(store)
-        terms = [
-            (
-                conditions.limits,
-                conditions.build_network,
-                laid_down.final_each,
-                laid_down.final_places,
-                laid_down.hide_sample_bots,
-            )
-            for conditions, laid_down in ((before, earlier), (after, regulations))
-        ]
-        if terms[0] != terms[1] and standing_final(store):
+        if _terms_of_play(before, earlier) == _terms_of_play(after, regulations):
+            return follow_deadlines(store, closed_at)
+        if standing_final(store) and not follow_deadlines(store, closed_at):
             raise ArenaError(
                 "the limits and the final's budget cannot change once the final has begun, so nothing was "
                 "changed. Void the final first: abandon it if it is in play, or else set a later --deadline."
             )
-        return has_voided
+        if store.confirm_void("its limits or settings have changed"):
+            return (
+                "Entries were reopened and the terms of play have changed, so the final is void for good. "
+                "Another is played after the last deadline."
+            )
+        return None
+
+
+def _terms_of_play(conditions: PlayConditions, regulations: Regulations) -> tuple[object, ...]:
+    """What a final is played under."""
+    return (
+        conditions.limits,
+        conditions.build_network,
+        regulations.final_each,
+        regulations.final_places,
+        regulations.hide_sample_bots,
+    )
 
 
 def _terms(store: Store) -> dict[str, object]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from arena.competition.deadlines import time_words
 from arena.records.store import Entrant, Store
 from arena.records.store.tables import Team
+from arena.tournament.phases import standing_final
 from arena.tournament.settings import Settings
 
 
@@ -14,6 +15,7 @@ class TeamStatus(NamedTuple):
     entry: Entrant | None
     deadline: float | None  # the one that is in force for it
     is_extended: bool
+    is_frozen: bool  # a final has begun, so no entry may change, even if the clock is set back
 
     @property
     def state(self) -> str:
@@ -28,7 +30,7 @@ class TeamStatus(NamedTuple):
         """Why it may not change its entry now, if it may not."""
         if self.team.is_withdrawn:
             return f"{self.team.name} has been withdrawn."
-        if self.deadline is not None and time.time() > self.deadline:
+        if self.deadline is not None and (self.is_frozen or time.time() > self.deadline):
             return f"entries closed at {time_words(self.deadline)}."
         return None
 
@@ -47,8 +49,9 @@ class TeamStatus(NamedTuple):
 def team_statuses(store: Store, teams: list[Team]) -> list[TeamStatus]:
     regulations, entrants = Settings.of(store).competition, store.entrants()
     deadlines = [regulations.deadline_for(team) for team in teams]
+    is_frozen = standing_final(store) is not None
     return [
-        TeamStatus(team, entrants.get(team.entry or 0), deadline, deadline != regulations.deadline)
+        TeamStatus(team, entrants.get(team.entry or 0), deadline, deadline != regulations.deadline, is_frozen)
         for team, deadline in zip(teams, deadlines, strict=True)
     ]
 

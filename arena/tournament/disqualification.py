@@ -8,7 +8,7 @@ from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import Package
 from arena.records.record import Role
 from arena.records.store import Entrant, Round, Store
-from arena.records.store.summaries import total_usage
+from arena.records.store.summaries import conduct_of
 from arena.records.store.tables import Absence
 from arena.tournament.folder import enter, package_of
 
@@ -56,11 +56,12 @@ class Disqualifications:
             self.by_id = self._store.entrants()
         return next(known.id for known in self.by_id.values() if known.is_substitute)
 
-    def excuse(self, entrant: int, reason: str) -> bool:
+    def excuse(self, entrant: int, reason: str, disqualified: str | None = None) -> bool:
         """Takes an entrant out of the round, at no cost to it. Returns false if it was out already."""
         if entrant in self._absent:
             return False
-        self._store.record_absence(Absence(self._round.id, entrant, reason, is_replaced=True))
+        absence = Absence(self._round.id, entrant, reason, is_replaced=True, disqualified=disqualified)
+        self._store.record_absence(absence)
         self._absent.add(entrant)
         return True
 
@@ -68,14 +69,13 @@ class Disqualifications:
         """Disqualifies an entrant whose stored conduct now calls for it, and returns it if so."""
         if self.by_id[entrant].disqualified or self.by_id[entrant].is_substitute:
             return None
-        used = total_usage(self._store, entrant)
-        games, spoiled, incidents = used.games, used.spoiled_games, used.incidents
+        games, spoiled, incidents = conduct_of(self._store, entrant)
         limits = self._limits
         if incidents < limits.disqualify_incidents or 100 * spoiled <= limits.disqualify_percent * games:
             return None
         reason = f"{incidents:,} incidents spoiled {spoiled:,} of its first {games:,} games"
         self._store.disqualify(entrant, reason)
         if self._round.stage:  # the next stage must know in which one it left
-            self.excuse(entrant, f"it was disqualified: {reason}.")
+            self.excuse(entrant, f"it was disqualified: {reason}.", disqualified=reason)
         self.by_id = self._store.entrants()
         return self.by_id[entrant]

@@ -16,14 +16,21 @@ def closing_time(store: Store) -> float | None:
 
 
 def has_closed(store: Store) -> bool:
+    """Once a final has begun they stay closed, whatever the clock says, until a deadline is moved."""
     closes = closing_time(store)
-    return closes is not None and time.time() > closes
+    return standing_final(store) is not None or (closes is not None and time.time() > closes)
 
 
 def standing_final(store: Store) -> Series | None:
     """The final that counts, whether it is in play or over."""
     finals = all_series(store.rounds())
     return finals[-1] if finals and not finals[-1].last.voided else None
+
+
+def suspended_final(store: Store) -> Series | None:
+    """A final that is void because entries were reopened, and that may still stand again."""
+    finals = all_series(store.rounds())
+    return finals[-1] if finals and finals[-1].last.reopened_from is not None else None
 
 
 def is_final(store: Store) -> bool:

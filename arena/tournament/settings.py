@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -29,6 +29,8 @@ class Regulations(BaseModel):
     upload_files: int = Field(default=2_000, ge=1, le=50_000)
     uploads_an_hour: int = Field(default=20, ge=1)
     tables: int = Field(default=8, ge=0, le=1_000)  # at which people may be playing at once
+    # Whom they may play. A new competition is made with "house". One that lacks the setting has "all".
+    table_bots: Literal["house", "all"] = "all"
     hide_sample_bots: bool = False  # from teams' bots, which could otherwise import them
 
     def changed(self, settings: Mapping[str, object]) -> Self:

@@ -77,7 +77,8 @@ class Series(NamedTuple):
         """Adds the next stage, or else ends the series and reveals its secret."""
         last = self.last
         with store.transaction():
-            if store.has_ended(last):  # it was abandoned
+            # It may have been abandoned, or suspended for a moment with boards still to play.
+            if store.has_ended(last) or store.boards_played(last) < len(last.boards):
                 return None
             if (stage := self.plan_next(store)) is None:
                 store.reveal(last)

@@ -4,9 +4,10 @@ import csv
 
 import pytest
 
-from arena.competition.final import budget_for, is_out_of_final, void_final
+from arena.competition.final import budget_for, is_out_of_final
 from arena.competition.runner import open_round
 from arena.competition.setup import open_competition
+from arena.competition.voiding import void_final
 from arena.records.store import Store
 from arena.records.store.teams import Teams
 from arena.tournament.kinds import run_of
@@ -166,6 +167,7 @@ def test_a_final_is_voided_by_abandoning_reopening_or_an_appeal_and_each_stays_o
         assert "the final is void" in arena("competition", "extend", tmp_path, "team", "2999-01-01").stderr
         assert not facts(server)["is_final"]
         wait_until(lambda: server.ask("api/standings").json["table"] == "provisional")
+        arena("competition", "set", tmp_path, "--limit=bank_seconds=8")
         arena("competition", "extend", tmp_path, "team", "none")
         third = wait_for_final(server)
         assert (

@@ -3,6 +3,7 @@
 The files in `data/released` are never changed. A new format adds a folder beside them.
 """
 
+import csv
 import gzip
 import json
 import lzma
@@ -11,12 +12,14 @@ import subprocess
 import sys
 import tarfile
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
 from arena.records.formats import jsonl
 from arena.records.store import database, migrations
-from tests.commands import ROOT, arena, games_of
+from tests.commands import ROOT, arena, arena_here, games_of, wait_until
+from tests.web.serving import serving
 
 RELEASED = ROOT / "tests" / "data" / "released"
 FORMATS = sorted(RELEASED.glob("*-log-*"))
@@ -67,10 +70,7 @@ def test_a_released_log_opens_whole(released):
 
 @pytest.mark.parametrize("released", INTERRUPTED, ids=lambda path: path.name)
 def test_an_interrupted_tournament_resumes_to_the_games_that_it_would_have_played(released, tmp_path):
-    with tarfile.open(released / "folder.tar.xz") as archive:
-        archive.extraction_filter = lambda member, path: member  # it is our own
-        archive.extractall(tmp_path)
-    unbroken = list(map(json.loads, lzma.decompress((released / "games.jsonl.xz").read_bytes()).splitlines()))
+    unbroken = extracted(released, tmp_path)
     still_to_play = {
         name for game in unbroken[len(games_of(tmp_path)) :] for name in game["players"].values()
     }
@@ -88,3 +88,43 @@ def test_the_check_on_the_protocol_notices_a_break(tmp_path):
     assert subprocess.run(check, capture_output=True).returncode == 0
     source.write_text(source.read_text().replace("string note = 5;", "string note = 6;"))
     assert b"was deleted" in subprocess.run(check, capture_output=True).stdout
+
+
+def extracted(released, folder):
+    with tarfile.open(released / "folder.tar.xz") as archive:
+        archive.extraction_filter = lambda member, path: member  # it is our own
+        archive.extractall(folder)
+    return list(map(json.loads, lzma.decompress((released / "games.jsonl.xz").read_bytes()).splitlines()))
+
+
+def without_wording(standings):
+    """A later release may put a sentence better."""
+    kept = {key: value for key, value in standings.items() if key not in ("caveats", "places_in_words")}
+    kept["head_to_head"] = [pair | {"more_boards": ANY} for pair in kept["head_to_head"]]
+    return kept
+
+
+def test_an_unfinished_staged_run_resumes_to_the_stages_and_standings_that_it_would_have_had(tmp_path):
+    released = RELEASED / "staged-2"
+    unbroken = extracted(released, tmp_path)
+    assert len(games_of(tmp_path)) < len(unbroken)
+    standings = json.loads(arena("resume", tmp_path, "--json").stdout)
+    assert has_all_of(games_of(tmp_path), unbroken)
+    assert has_all_of(standings, without_wording(json.loads((released / "standings.json").read_text())))
+    arena_here("verify", tmp_path)
+
+
+def test_a_competition_in_mid_final_plays_the_rest_of_it_and_gives_the_same_grades(tmp_path):
+    released = RELEASED / "mid-final-2"
+    unbroken = extracted(released, tmp_path)
+    assert len(games_of(tmp_path)) < len(unbroken)
+    with serving("serve", tmp_path, "--workers", 1, "--trust-entrants") as server:
+        wait_until(lambda: server.ask("api/competition").json["is_final"], 300)
+        assert "Owls" in server.ask("api/tables").json["bots"]  # as it was before `table_bots`
+    assert has_all_of(games_of(tmp_path), unbroken)
+    kept = list(csv.DictReader((released / "table.csv").read_text().splitlines()))
+    for row in kept:
+        del row["plays_like"], row["entered"]  # the probes may not be over, and the zone is the machine's
+    grades = arena_here("competition", "table", tmp_path).stdout
+    assert has_all_of(list(csv.DictReader(grades.splitlines())), kept)
+    arena_here("verify", tmp_path)

@@ -111,17 +111,27 @@ class Standings:
     def teams(self) -> list[Standing]:
         return [row for row in self.standings if row.team is not None]
 
+    @property
+    def teams_ranked(self) -> int:
+        return sum(row.team_rank is not None for row in self.standings)
+
     def as_json(self) -> dict[str, Any]:
         lists = {name: [vars(row) for row in getattr(self, name)] for name in ("standings", "head_to_head")}
         return vars(self) | lists
 
 
 def by_secret(rounds: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """Published rounds, with the stages that share a secret joined into one."""
-    groups = (
-        list(group) for _, group in groupby(rounds, lambda r: r["secret_hash"] if r["stage"] else r["round"])
-    )
-    return [{**group[0], "last_board": group[-1]["last_board"]} for group in groups]
+    """Published rounds, with the stages that share a secret joined into one.
+
+    Each gains a `number`, which counts the rounds that are not stages.
+    """
+    joined, number = [], 0
+    for _, group in groupby(rounds, lambda r: r["secret_hash"] if r["stage"] else r["round"]):
+        stages = list(group)
+        if not stages[0]["stage"]:
+            number += 1
+        joined.append({**stages[0], "last_board": stages[-1]["last_board"], "number": number})
+    return joined
 
 
 def standings_of(evidence: Evidence, caution: float = 1.0) -> Standings:
@@ -131,7 +141,7 @@ def standings_of(evidence: Evidence, caution: float = 1.0) -> Standings:
     rows, names = _rows(evidence, ratings), evidence.names
     ids = {names[entrant]: entrant for entrant in evidence.listed}
     racing = [ids[row.name] for row in rows if row.team and not row.is_out]
-    race = Race(ratings, racing, evidence.places) if evidence.places and racing else None
+    race = Race(ratings, racing, evidence.places) if evidence.places and racing and len(sittings) else None
     rated_boards = len(np.unique(sittings.board))
     has_winner = evidence.is_over and evidence.kind != "comparison"
     return Standings(
@@ -230,13 +240,11 @@ def _caveats(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list
     names = evidence.names
     listed = {row.name for row in rows}
     played = evidence.sittings.who_played() if evidence.substitutes else set()
-    is_anyone_out = any(entrant.disqualified for entrant in evidence.entrants.values())
     for entrant in evidence.entrants.values():
         if entrant.disqualified and names[entrant.id] in listed:
             caveats.append(f"{names[entrant.id]} is disqualified: {entrant.disqualified}.")
         if entrant.is_substitute and entrant.id in played:
-            whose = "the seats of the disqualified" if is_anyone_out else "the spare seats"
-            caveats.append(f"{entrant.name}, which is not ranked, took {whose}.")
+            caveats.append(f"{entrant.name}, which is not ranked, took {_seats_of_substitute(evidence)}.")
     sittings = evidence.sittings
     is_copy = ~sittings.is_first_copy() & ~np.isin(
         sittings.entrants, [*evidence.substitutes, *evidence.anchors]
@@ -249,3 +257,14 @@ def _caveats(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list
     if evidence.is_isolated is False:
         caveats.append("Not isolated: the bots ran without the sandbox.")
     return caveats
+
+
+def _seats_of_substitute(evidence: Evidence) -> str:
+    disqualified = {evidence.names[e.id] for e in evidence.entrants.values() if e.disqualified}
+    first, last = evidence.sittings.board[[0, -1]]
+    rounds = [r for r in evidence.rounds if r["first_board"] <= last and r["last_board"] >= first]
+    if any(name not in disqualified for round_ in rounds for name in round_["replaced"]):
+        return "the seats of bots that left"
+    if any(name in disqualified for round_ in rounds for name in round_["field"]):
+        return "the seats of the disqualified"
+    return "the spare seats"

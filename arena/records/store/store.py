@@ -57,6 +57,11 @@ class Store:
         self.kind = RunKind(run.kind)
         self.rules = parse_rules(json.loads(run.rules))
         self.settings_json = run.settings
+        self.workers = run.workers
+
+    def record_workers(self, workers: int) -> None:
+        RUN.update(self.db, 1, workers=workers)
+        self.reload()
 
     def amend(self, name: str, rules: HouseRules, settings_json: str) -> None:
         RUN.update(self.db, 1, name=name, rules=json.dumps(rules._asdict()), settings=settings_json)
@@ -149,6 +154,10 @@ class Store:
             ENTRANTS.update(self.db, entrant, disqualified=reason)
             self._note_of_version(entrant, "disqualified", reason)
 
+    def reinstate(self, entrant: int) -> None:
+        ENTRANTS.update(self.db, entrant, disqualified=None)
+        self._note_of_version(entrant, "reinstated", "it was disqualified in a final that is void")
+
     def note(self, what: str, detail: str, team: int | None = None) -> None:
         """Adds to a competition's history. A team can read what is noted under its id."""
         EVENTS.add(self.db, time=time.time(), team=team, what=what, detail=detail)
@@ -159,6 +168,12 @@ class Store:
 
     def rounds(self) -> list[Round]:
         return list(ROUNDS.select(self.db))
+
+    def round_name(self, round_id: int) -> str:
+        """As a competition's pages have it. The stages of a final are not counted among the rounds."""
+        if ROUNDS.count(self.db, "id = ? AND stage", round_id):
+            return "the final"
+        return f"round {round_id - ROUNDS.count(self.db, 'id < ? AND stage', round_id)}"
 
     def add_round(
         self,
@@ -197,26 +212,47 @@ class Store:
         """Ends a round, and the stages before it that share its secret."""
         self.db.execute("UPDATE round SET is_revealed = 1 WHERE id <= ? AND NOT is_revealed", [round_.id])
 
-    def void(self, rounds: Sequence[Round], reason: str) -> None:
+    def void(self, rounds: Sequence[Round], reason: str, reopened_from: float | None = None) -> None:
         """A final stays on record, but no longer counts."""
         for round_ in rounds:
-            ROUNDS.update(self.db, round_.id, voided=reason, was_closing_round=False)
+            ROUNDS.update(
+                self.db, round_.id, voided=reason, reopened_from=reopened_from, was_closing_round=False
+            )
         self.note("final", f"it is void: {reason}")
+
+    def restore(self, rounds: Sequence[Round]) -> None:
+        for round_ in rounds:
+            ROUNDS.update(self.db, round_.id, voided=None, reopened_from=None)
+        self.note("final", "it stands again")
+
+    def confirm_void(self, why: str) -> bool:
+        """Takes away a suspended final's chance of standing again. Returns whether there was one."""
+        stages = list(ROUNDS.select(self.db, "reopened_from IS NOT NULL"))
+        if not stages:
+            return False
+        if not stages[-1].is_revealed:
+            self.abandon(stages[-1])
+        for stage in stages:
+            ROUNDS.update(self.db, stage.id, reopened_from=None)
+        self.note("final", f"it is void for good: {why}")
+        return True
 
     def abandon(self, round_: Round) -> None:
         """Ends a round with the boards that it has."""
         ROUNDS.update(self.db, round_.id, abandoned=time.time())
-        self.note("abandoned", f"round {round_.id}")
+        self.note("abandoned", self.round_name(round_.id))
         self.reveal(round_)
 
     def has_ended(self, round_: Round) -> bool:
-        """Whether it has now, which another process may have brought about."""
-        return bool(ROUNDS.count(self.db, "id = ? AND is_revealed", round_.id))
+        """Whether it is over or void now, which another process may have brought about."""
+        return bool(ROUNDS.count(self.db, "id = ? AND (is_revealed OR voided IS NOT NULL)", round_.id))
 
     def record_absence(self, absence: Absence) -> None:
         with self.transaction():
             ABSENCES.insert(self.db, [absence], "REPLACE")
-            self._note_of_version(absence.entrant, "absent", f"it could not play in round {absence.round}")
+            self._note_of_version(
+                absence.entrant, "absent", f"it could not play in {self.round_name(absence.round)}"
+            )
 
     def absences(self, first_round: int = 1) -> list[Absence]:
         return list(ABSENCES.select(self.db, "round >= ?", first_round))

@@ -51,6 +51,17 @@ def total_usage(store: Store, entrant: int | None = None) -> BotUsage:
     return BotUsage(*store.db.execute(f"SELECT {', '.join(totals)} FROM effort {whose}").fetchone())
 
 
+def conduct_of(store: Store, entrant: int) -> tuple[int, int, int]:
+    """An entrant's games, its spoiled games and its incidents. Those of a void final are left out."""
+    games, spoiled, incidents = store.db.execute(
+        """SELECT total(games), total(spoiled_games), total(incidents) FROM effort
+        JOIN block ON block.id = effort.block JOIN round ON round.id = block.round
+        WHERE entrant = ? AND voided IS NULL""",
+        [entrant],
+    ).fetchone()
+    return int(games), int(spoiled), int(incidents)
+
+
 def fault_totals(store: Store) -> list[tuple[int, str, int, int]]:
     """An entrant, a kind of fault, how many it had, and their penalties."""
     return store.db.execute(

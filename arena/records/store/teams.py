@@ -174,6 +174,16 @@ class Teams:
         TEAMS.update(self._db, team.id, entry=entrant, entered=when)
         if entrant != team.entry:
             self._store.note("entry", f"version {self._store.entrants()[entrant].version}", team.id)
+            self._store.confirm_void("an entry has changed")
+
+    def entries_in_turn(self) -> list[int]:
+        """The versions that have been entries, in the order in which they were made so."""
+        rows = self._db.execute(
+            """SELECT entrant.id FROM event JOIN team ON team.id = event.team
+            JOIN entrant ON entrant.name = team.name AND detail = 'version ' || version
+            WHERE what = 'entry' ORDER BY event.id"""
+        )
+        return [entrant for (entrant,) in rows]
 
     def versions_of(self, team: Team) -> list[Entrant]:
         return list(

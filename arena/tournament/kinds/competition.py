@@ -13,6 +13,7 @@ from arena.tournament.seating import Seating
 from arena.tournament.stages import Series, all_series, anchors_of
 
 if TYPE_CHECKING:
+    from arena.analysis.ratings.sittings import Sittings
     from arena.analysis.ratings.standings import Evidence
 
 # A competition may run for months. Its ratings use this many of the latest boards, which bounds their cost.
@@ -57,15 +58,27 @@ class CompetitionRun(Run):
         last = max((round_.last_board for round_ in self.store.rounds() if not round_.stage), default=0)
         return range(last - RATED_BOARDS + 1, last + 1)
 
+    def sittings(self) -> "Sittings":
+        """Without those of finals, which a provisional round may follow."""
+        sittings = super().sittings()
+        for final in all_series(self.store.rounds()):
+            sittings = sittings[(sittings.board < final.boards.start) | (sittings.board >= final.boards.stop)]
+        return sittings
+
     def listed(self, played: Collection[int]) -> list[int]:
-        """A team's row goes to its entry or, until that has played, to its latest version that has."""
-        teams = Teams(self.store)
+        """A team's row goes to its entry or, until that has played, to its last entry that did."""
+        teams, entrants = Teams(self.store), self.store.entrants()
         versions = teams.versions()
-        shown = [
-            max(versions[team.id], key=lambda version: (version in played, version == team.entry, version))
-            for team in teams.all()
-            if team.entry and not team.is_withdrawn
-        ]
+        turns = {version: turn for turn, version in enumerate(teams.entries_in_turn())}
+        shown = []
+        for team in teams.all():
+            if team.entry is None or team.is_withdrawn:
+                continue
+            rated = [v for v in versions[team.id] if v in played and not entrants[v].disqualified]
+            if team.entry in played or not rated:
+                shown.append(team.entry)
+            else:
+                shown.append(max(rated, key=lambda version: (turns.get(version, -1), version)))
         return shown + self.anchors()
 
     def anchors(self) -> list[int]:
@@ -78,6 +91,17 @@ class CompetitionRun(Run):
     def caveats(self) -> list[str]:
         return (
             [] if self.is_over() else ["Provisional: only the final, after the deadline, decides the places."]
+        )
+
+    def reservation(self) -> str | None:
+        return None if self.is_over() else "only the final decides the places"
+
+    def news(self) -> str | None:
+        finals = all_series(self.store.rounds())
+        if not finals or not finals[-1].last.voided:
+            return None
+        return (
+            f"The last final is void, since {finals[-1].last.voided}, so the standings are provisional again."
         )
 
 
@@ -98,6 +122,12 @@ class FinalRun(CompetitionRun):
 
     def rated_boards(self) -> range:
         return self._final.boards
+
+    def sittings(self) -> "Sittings":
+        return Run.sittings(self)
+
+    def reservation(self) -> str | None:
+        return None if self.is_over() else "the final is not over"
 
     def listed(self, played: Collection[int]) -> list[int]:
         """Each team's finalist, or else its entry. A void final keeps the rows that it had."""

@@ -15,6 +15,7 @@ from arena.workers.jobs import Pool
 
 if TYPE_CHECKING:
     from arena.analysis.ratings.comparison import Comparison
+    from arena.analysis.ratings.sittings import Sittings
     from arena.analysis.ratings.standings import Evidence, Standings
 
 
@@ -71,11 +72,10 @@ class Run:
         return standings_of(self.evidence())
 
     def evidence(self) -> "Evidence":
-        from arena.analysis.ratings.sittings import load_sittings
         from arena.analysis.ratings.standings import Evidence
 
         store = self.store
-        sittings = load_sittings(store, self.rated_boards())
+        sittings = self.sittings()
         return Evidence(
             name=store.name,
             sittings=sittings,
@@ -94,6 +94,12 @@ class Run:
             places=series.last.places if (series := self.series()) else 0,
         )
 
+    def sittings(self) -> "Sittings":
+        """Those that the ratings come from."""
+        from arena.analysis.ratings.sittings import load_sittings
+
+        return load_sittings(self.store, self.rated_boards())
+
     def is_over(self) -> bool:
         return all(round_.is_revealed for round_ in self.store.rounds())
 
@@ -111,6 +117,14 @@ class Run:
     def caveats(self) -> list[str]:
         """What a reader of the standings should know about this run."""
         return []
+
+    def reservation(self) -> str | None:
+        """Why even a clear lead cannot be called certain, if there is a reason."""
+        return None if self.is_over() else "the run is not finished"
+
+    def news(self) -> str | None:
+        """Why this table has taken the place of another that its readers knew, if it has."""
+        return None
 
     def unfinished(self) -> str | None:
         """Says so, if the run was stopped or is still going on."""

@@ -21,8 +21,16 @@ class TournamentRun(Run):
 
     def caveats(self) -> list[str]:
         caveats = [unfinished] if (unfinished := self.unfinished()) else []
-        if len({round_.commitment for round_ in self.store.rounds()}) > 1:
+        if self._was_extended():
             caveats.append(
                 "Exploratory: boards were added after results had been seen, which the intervals ignore."
             )
         return caveats
+
+    def reservation(self) -> str | None:
+        if self._was_extended():
+            return "boards were added after results had been seen"
+        return super().reservation()
+
+    def _was_extended(self) -> bool:
+        return len({round_.commitment for round_ in self.store.rounds()}) > 1

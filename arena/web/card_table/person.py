@@ -13,7 +13,8 @@ from arena.records.wording import contract_words
 from arena.referee.player import Turn
 from arena.rules import SEATS, Card, Phase, Seat, View
 from arena.web.card_table.opponent import Opponent
-from arena.web.site.replay_data import as_seen_by, board_data
+from arena.web.public import as_seen_by
+from arena.web.site.replay_data import board_data
 
 Scene = dict[str, Any]
 

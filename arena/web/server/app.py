@@ -39,6 +39,37 @@ def _house_bots() -> dict[str, Callable[[], Package]]:
     }
 
 
+class CompetitionApp:
+    """All of a competition's routes. Unless it `runs_entries`, it only shows what is stored."""
+
+    def __init__(
+        self,
+        folder: Path,
+        sandbox: SandboxMode,
+        runs_entries: bool,
+        runner: CompetitionRunner,
+        nursery: trio.Nursery,
+    ) -> None:
+        self._folder = folder
+        self._sandbox = sandbox
+        self._runs_entries = runs_entries
+        self.public = PublicRoutes(folder, runs_entries)
+        self.routes = [
+            *self.public.routes,
+            *TeamRoutes(folder, runs_entries, runner, self.public.report).routes,
+            *CardRoom(self._offer, nursery).routes,
+        ]
+
+    def _offer(self) -> Offer:
+        with Store.open(self._folder) as store:
+            settings, bots = Settings.of(store), _house_bots()
+            if self._runs_entries and settings.competition.table_bots == "all":
+                entrants, names = store.entrants(), store.names()
+                for entrant in Teams(store).entries():
+                    bots.setdefault(names[entrant], partial(package_of, store, entrants[entrant]))
+        return Offer(bots, replace(settings.conditions, sandbox=self._sandbox), settings.competition.tables)
+
+
 async def serve_competition(
     folder: Path,
     listener: socket.socket,
@@ -47,36 +78,16 @@ async def serve_competition(
     machines: Machines,
     observer: Observer,
 ) -> None:
-    """Unless it `runs_entries`, no team's code is run, and the server only shows what is stored."""
-
-    def offer() -> Offer:
-        with Store.open(folder) as store:
-            entrants, names, bots = store.entrants(), store.names(), _house_bots()
-            for entrant in Teams(store).entries() if runs_entries else ():
-                bots.setdefault(names[entrant], partial(package_of, store, entrants[entrant]))
-            return Offer(
-                bots,
-                replace(Settings.of(store).conditions, sandbox=sandbox),
-                Settings.of(store).competition.tables,
-            )
-
-    public, runner = (
-        PublicRoutes(folder, runs_entries),
-        CompetitionRunner(folder, sandbox, machines, observer),
-    )
+    """Unless it `runs_entries`, no team's code is run."""
+    runner = CompetitionRunner(folder, sandbox, machines, observer)
     async with trio.open_nursery() as nursery:
         try:
-            nursery.start_soon(public.keep_fresh, observer.notice)
-            for duty in (
-                (runner.check_submissions, runner.play_rounds, runner.probe_entries) if runs_entries else ()
-            ):
-                nursery.start_soon(trio.to_thread.run_sync, duty)
-            routes = [
-                *public.routes,
-                *TeamRoutes(folder, runs_entries, runner, public.report).routes,
-                *CardRoom(offer, nursery).routes,
-            ]
-            await serve_routes(routes, listener)
+            app = CompetitionApp(folder, sandbox, runs_entries, runner, nursery)
+            nursery.start_soon(app.public.keep_fresh, observer.notice)
+            if runs_entries:
+                for duty in (runner.check_submissions, runner.play_rounds, runner.probe_entries):
+                    nursery.start_soon(trio.to_thread.run_sync, duty)
+            await serve_routes(app.routes, listener)
         finally:
             runner.stopping.set()
 

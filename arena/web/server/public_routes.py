@@ -14,23 +14,25 @@ from typing import Any, TypeVar
 import trio
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from arena import __version__
 from arena.analysis.stats import StatsBook
 from arena.bots.packaging.offers import offer_words, offers
 from arena.competition.deadlines import time_code, time_words
+from arena.competition.final import start_of_final
 from arena.records.formats.jsonl import as_json
 from arena.records.record import GameRecord
 from arena.records.store import Store
 from arena.records.store.games import stored_games
 from arena.records.store.teams import Teams
 from arena.tournament.kinds import run_of
-from arena.tournament.phases import has_closed, is_final
+from arena.tournament.phases import has_closed, is_final, standing_final
 from arena.tournament.settings import Settings
+from arena.web import public
 from arena.web.site.pages import Report, render
-from arena.web.site.replay_data import BOARDS_IN_A_FILE, as_seen_by, boards_script
+from arena.web.site.replay_data import BOARDS_IN_A_FILE, boards_script
 
 _T = TypeVar("_T")
 # A released client refuses a limit that it does not know, so these are given apart.
@@ -41,13 +43,16 @@ _BOTS_IN_A_PIECE = 50
 _REST_MULTIPLE = 10
 
 
-def competition_facts(store: Store, takes_uploads: bool) -> dict[str, Any]:
+def competition_facts(store: Store, takes_uploads: bool, with_offers: bool = False) -> dict[str, Any]:
     settings, rounds = Settings.of(store), store.rounds()
     regulations, conditions = settings.competition, settings.conditions
-    deadline, playing = regulations.deadline, rounds[-1] if rounds and not rounds[-1].is_revealed else None
+    deadline = regulations.deadline
+    playing = rounds[-1] if rounds and not store.has_ended(rounds[-1]) else None
+    provisional = [round_ for round_ in rounds if not round_.stage]
+    final_starts = None if standing_final(store) or is_final(store) else start_of_final(store)
     limits = asdict(conditions.limits)
     more_limits = {key: limits.pop(key) for key in _NEWER_LIMITS}
-    return {
+    facts = {
         "name": store.name,
         "arena_version": __version__,
         "rules": store.rules._asdict(),
@@ -57,20 +62,25 @@ def competition_facts(store: Store, takes_uploads: bool) -> dict[str, Any]:
         "regulations": regulations.in_force(),
         "deadline": time_code(deadline),
         "deadline_words": deadline and time_words(deadline),
-        "deadline_has_passed": deadline is not None and time.time() > deadline,
+        "deadline_has_passed": has_closed(store) or (deadline is not None and time.time() > deadline),
         "has_closed": has_closed(store),
         "takes_uploads": takes_uploads,
         "teams": [team.name for team in Teams(store).all() if not team.is_withdrawn],
-        "rounds_finished": sum(round_.is_revealed for round_ in rounds),
+        "rounds_finished": sum(round_.is_revealed for round_ in provisional),
         "in_play": playing
         and {
             "round": playing.id,
+            "number": None if playing.stage else len(provisional),
             "stage": playing.stage,
             "boards": len(playing.boards),
             "played": store.boards_played(playing),
         },
         "is_final": is_final(store),
+        "final_starts": time_code(final_starts),
+        "final_starts_words": final_starts and time_words(final_starts),
+        "offers": offers(conditions.hides_samples) if with_offers else None,
     }
+    return dict(public.COMPETITION.of(facts))
 
 
 class _Snapshot:
@@ -80,7 +90,7 @@ class _Snapshot:
         self.report = Report(run_of(store), facts)
         self.others: dict[str, tuple[str, str]] = {}  # each earlier table's page and JSON, once asked for
         self.front_page = self.report.front_page({}).encode()
-        self.standings = json.dumps(self.report.standings.as_json()).encode()
+        self.standings = self.report.standings_json().encode()
         self.tag = f'"{hashlib.sha256(self.front_page + self.standings).hexdigest()[:20]}"'
 
 
@@ -112,6 +122,7 @@ class PublicRoutes:
             Route("/tables/{table}.html", self._other_table),
             Route("/api/stats", self._all_stats),
             Route("/api/boards/{number:int}", self._board),
+            Route("/{page:path}.html", self._missing_page),
         ]
 
     @property
@@ -135,7 +146,14 @@ class PublicRoutes:
     def _refresh(self) -> None:
         with Store.open(self._folder) as store:
             facts = competition_facts(store, self._takes_uploads)
-            state = (facts, store.boards_played(), store.entrants(), store.rounds(), Teams(store).entries())
+            state = (
+                facts,
+                store.boards_played(),
+                store.entrants(),
+                store.rounds(),
+                store.absences(),
+                Teams(store).entries(),
+            )
             if self._snapshot is None or self._snapshot.state != state:
                 self._snapshot = _Snapshot(store, facts, state)
 
@@ -163,26 +181,30 @@ class PublicRoutes:
 
         def write_out(store: Store) -> tuple[str, str]:
             report = Report(run_of(store).other_tables().get(name) or run_of(store), now.facts)
-            return report.table_page(), json.dumps(report.standings.as_json())
+            return report.table_page(), report.standings_json()
 
+        is_page = request.url.path.endswith(".html")
+        if name == now.report.standings.table:
+            return RedirectResponse("../index.html") if is_page else await self._standings(request)
         if name not in now.report.other_tables:
+            if is_page:
+                return await self._missing_page(request)
             raise HTTPException(404, "there is no such table.")
         async with self._stats_lock:
             if name not in now.others:
                 now.others[name] = await self._read(write_out)
         page, as_json = now.others[name]
-        return (
-            HTMLResponse(page)
-            if request.url.path.endswith(".html")
-            else Response(as_json, 200, None, "application/json")
-        )
+        return HTMLResponse(page) if is_page else Response(as_json, media_type="application/json")
+
+    async def _missing_page(self, request: Request) -> Response:
+        root = "../" * (request.url.path.count("/") - 1)
+        return HTMLResponse(render("missing.html", self._now.facts["name"], self._now.facts, root), 404)
 
     async def _competition(self, request: Request) -> Response:
-        def facts(store: Store) -> dict[str, Any]:
-            offered = offers(Settings.of(store).conditions.hides_samples)
-            return competition_facts(store, self._takes_uploads) | {"offers": offered}
-
-        return JSONResponse(await self._read(facts))
+        facts = await self._read(
+            lambda store: competition_facts(store, self._takes_uploads, with_offers=True)
+        )
+        return JSONResponse(facts)
 
     async def _replay_page(self, request: Request) -> Response:
         return HTMLResponse(self._now.report.replay_page())
@@ -205,7 +227,7 @@ class PublicRoutes:
         for name, entrant in report.ids.items():
             if entrant == request.path_params["id"]:
                 return HTMLResponse(report.bot_page(name, await self._recent_stats()))
-        raise HTTPException(404, "there is no such bot.")
+        return await self._missing_page(request)
 
     async def _all_stats(self, request: Request) -> Response:
         return StreamingResponse(_in_pieces(await self._recent_stats()), media_type="application/json")
@@ -237,11 +259,12 @@ def _in_pieces(stats: StatsBook) -> Iterator[str]:
     entrants = list(stats.names)
     for start in range(0, len(entrants), _BOTS_IN_A_PIECE):
         piece = ", ".join(
-            json.dumps(stats.bot(id_).as_json()) for id_ in entrants[start : start + _BOTS_IN_A_PIECE]
+            json.dumps(public.BOT_STATS.of(stats.bot(id_).as_json()))
+            for id_ in entrants[start : start + _BOTS_IN_A_PIECE]
         )
         yield f", {piece}" if start else piece
     yield "]}"
 
 
 def _games(store: Store, first: int, boards: int) -> list[GameRecord]:
-    return [as_seen_by(game, ()) for game in stored_games(store, range(first, first + boards))]
+    return [public.as_seen_by(game, ()) for game in stored_games(store, range(first, first + boards))]

@@ -11,6 +11,7 @@ from arena.records.record import LEGS
 from arena.records.store import Entrant, Store
 from arena.records.store.tables import Team
 from arena.tournament.stages import anchors_of
+from arena.web.server.final_words import final_words
 from arena.web.site.pages import Report
 
 _ROUNDS, _FAULTS = 20, 10
@@ -29,21 +30,25 @@ class TeamResults:
     def of(self, store: Store, team: Team, versions: Mapping[int, Entrant]) -> dict[str, Any]:
         report = self._report()
         if team not in (kept := self._teams.setdefault(report, {})):
-            kept[team] = self._work_out(store, report, versions)
+            kept[team] = self._work_out(store, report, team, versions)
         return kept[team]
 
-    def _work_out(self, store: Store, report: Report, versions: Mapping[int, Entrant]) -> dict[str, Any]:
+    def _work_out(
+        self, store: Store, report: Report, team: Team, versions: Mapping[int, Entrant]
+    ) -> dict[str, Any]:
         table = report.standings
         row = next((row for row in table.teams if report.ids[row.name] in versions), None)
         shown = row and report.ids[row.name]
         return {
             "table": table.table,
-            "teams": sum(each.team_rank is not None for each in table.teams),
+            "teams": table.teams_ranked,
+            "final_words": final_words(report, team, row),
             "standing": row
             and vars(row) | {"version": versions[shown or 0].version, "page": f"bots/{shown}.html"},
             "rounds": [
                 {
                     "round": round_["round"],
+                    "number": round_["number"],
                     "is_final": bool(round_["stage"]),
                     "is_void": bool(round_["voided"]),
                     "version": version.version,

@@ -1,6 +1,7 @@
 """What a team can do with its token: upload a bot, read its reports, and fetch its own logs."""
 
 import gzip
+import json
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -30,9 +31,9 @@ from arena.records.store.teams import Status, Teams
 from arena.tournament.folder import log_folder
 from arena.tournament.settings import Settings
 from arena.web.http import body_within, json_body
+from arena.web.public import as_seen_by
 from arena.web.server.team_results import TeamResults
 from arena.web.site.pages import Report
-from arena.web.site.replay_data import as_seen_by
 
 _T = TypeVar("_T")
 _RECENT = 20
@@ -179,12 +180,14 @@ class TeamRoutes:
                     "received": time_code(received[version.id]),
                     "content_hash": version.content_hash,
                     "disqualified": version.disqualified,
+                    "params": json.loads(version.params),
                 }
                 for version in versions.values()
             ],
             "submissions": [self._submission_facts(store, submission) for submission in sent[::-1][:_RECENT]],
             "absences": [
-                {"round": absence.round, "reason": absence.reason} for absence in absences[-_RECENT:]
+                {"round": absence.round, "name": store.round_name(absence.round), "reason": absence.reason}
+                for absence in absences[-_RECENT:]
             ],
         }
 

@@ -6,7 +6,9 @@ from arena.records.wording import listed
 _RIVALS_NAMED = 2
 
 
-def answer_in_words(table: Standings, is_over: bool) -> tuple[str, str] | None:
+def answer_in_words(
+    table: Standings, is_over: bool, reservation: str | None = None
+) -> tuple[str, str] | None:
     """Nothing, if nobody has a rating. It rests on the same ranges of ranks as the table does."""
     rated = [row for row in table.teams if row.team_rank]
     if not rated:
@@ -19,7 +21,14 @@ def answer_in_words(table: Standings, is_over: bool) -> tuple[str, str] | None:
     rivals = [row.name for row in others if row.best_team_rank == 1]
     if len(table.teams) == 1:
         return news, "It has no rival."
+    out = [row for row in table.teams if row.is_out]
+    if len(out) == len(table.teams) - 1:
+        state = "disqualified" if all(row.disqualified for row in out) else "out"
+        names = _some_of([row.name for row in out])
+        return news, f"It has no rival left: {names} {'are' if out[1:] else 'is'} {state}."
     if leader.worst_team_rank == 1 or 1 in table.settled_places:
+        if reservation:
+            return news, f"Its lead looks clear, but {reservation}."
         return news, "That is certain, with 95% confidence."
     if rivals:
         return news, f"That is not certain: it is too close to call against {_some_of(rivals)}."

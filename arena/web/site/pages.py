@@ -1,5 +1,6 @@
 """Renders the pages, for the static site and the server alike."""
 
+import json
 import shlex
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -20,6 +21,7 @@ from arena.records.wording import contract_words, counted, holding_words, listed
 from arena.rules import SUITS, Contract, HouseRules
 from arena.rules.settlement import amount
 from arena.tournament.kinds import Run
+from arena.web import public
 from arena.web.site.answer import answer_in_words
 from arena.web.site.charts import Scale
 from arena.web.site.replay_data import FAULT_WORDS
@@ -91,7 +93,7 @@ class Report:
         self._sittings = evidence.sittings
         self.standings = standings_of(evidence)
         self.ids = {name: entrant for entrant, name in store.names().items()}
-        self._live = live
+        self.live = live
         self._rules = store.rules
         self._has_anchors = bool(evidence.anchors)
         self._comparison = run.comparison()
@@ -103,7 +105,8 @@ class Report:
             self._sittings.entrants, [*evidence.substitutes, *evidence.anchors]
         )
         self._has_copies = bool(shares_a_table.any())
-        self._answer = answer_in_words(self.standings, evidence.is_over)
+        self._answer = answer_in_words(self.standings, evidence.is_over, run.reservation())
+        self.news = run.news()
         leaders = [row.name for row in self.standings.standings if row.score is not None][:_IN_THE_CHART]
         history = rating_history(evidence, [self.ids[name] for name in leaders])
         self._history = {name: points for name in leaders if len(points := history[self.ids[name]]) > 1}
@@ -113,12 +116,16 @@ class Report:
             self._gaps[pair.ahead, pair.behind] = (pair.difference, pair.low, pair.high)
             self._gaps[pair.behind, pair.ahead] = (-pair.difference, -pair.high, -pair.low)
 
+    def standings_json(self) -> str:
+        return json.dumps(public.STANDINGS.of(self.standings.as_json()))
+
     def front_page(self, downloads: Mapping[str, int]) -> str:
         """`downloads` has the size of each log."""
         measured = [row.name for row in self.standings.standings if row.low is not None]
         return self._render(
             "comparison.html" if self._comparison else "index.html",
             answer=self._answer,
+            news=self.news,
             grid=measured[:_IN_THE_GRID],
             history=self._history,
             swings=self._swings,
@@ -175,4 +182,4 @@ class Report:
         )
         facts |= {"other_tables": self.other_tables, "marks": marks, "has_copies": self._has_copies}
         facts |= {"comparison": self._comparison, "unfinished": self._unfinished}
-        return render(template, table.name, self._live, root, **facts)
+        return render(template, table.name, self.live, root, **facts)

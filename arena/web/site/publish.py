@@ -1,7 +1,6 @@
 """Writes a tournament as a site that works from a file or any static host."""
 
 import gzip
-import json
 import os
 import shutil
 from collections.abc import Callable, Iterator
@@ -19,9 +18,9 @@ from arena.records.formats.tabular import COLUMNS, game_rows, write_csv, write_c
 from arena.records.store import Store
 from arena.records.store.games import stored_deals, stored_games
 from arena.tournament.kinds import run_of
-from arena.web import STATIC
+from arena.web import STATIC, public
 from arena.web.site.pages import Report
-from arena.web.site.replay_data import as_seen_by, boards_script, file_of
+from arena.web.site.replay_data import boards_script, file_of
 
 _MARKER = "static/site.css"
 # Publishing again replaces these, and leaves whatever else the folder has: a .git, say.
@@ -53,11 +52,11 @@ def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int]
         pages |= {"index.html": report.front_page(downloads), "replay.html": report.replay_page()}
         pages["rules.html"] = report.rules_page()
         # Beside the log too, so that the front page's command works in a copy of that folder.
-        pages["standings.json"] = pages["logs/standings.json"] = json.dumps(report.standings.as_json())
+        pages["standings.json"] = pages["logs/standings.json"] = report.standings_json()
         for name, run in run_of(store).other_tables().items():
             other = Report(run)
             pages[f"tables/{name}.html"] = other.table_page()
-            pages[f"tables/{name}.json"] = json.dumps(other.standings.as_json())
+            pages[f"tables/{name}.json"] = other.standings_json()
         for name, text in pages.items():
             (draft / name).write_text(text, encoding="utf-8")
 
@@ -71,7 +70,7 @@ def _write_games(store: Store, draft: Path, authors: set[str], progress: Callabl
         log, table, written = packed("games.jsonl.gz"), packed("games.csv.gz"), 0
         write_csv(COLUMNS, [], table)
         for number, records in groupby(stored_games(store), key=lambda record: file_of(record.board or 0)):
-            games = [as_seen_by(record, authors) for record in records]
+            games = [public.as_seen_by(record, authors) for record in records]
             (draft / "boards" / f"{number}.js").write_text(boards_script(games), encoding="utf-8")
             write_jsonl(games, log)
             write_csv_rows(game_rows(games), table)

@@ -1,7 +1,7 @@
 """Games in the form that the replay viewer reads. What needs the rules is worked out here, not there."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -98,14 +98,3 @@ def _disclosures(record: GameRecord) -> list[tuple[int, int, int]]:
                 for other in game.view(seat).shown:
                     first_seen.setdefault((seat, other), number)
     return [(number, seat, other) for (seat, other), number in first_seen.items()]
-
-
-def as_seen_by(record: GameRecord, names: Collection[str]) -> GameRecord:
-    """A game without what other bots wrote, which is for their own authors."""
-    if not (record.notes or record.faults):
-        return record
-    own = [name in names for name in record.players]
-    return record._replace(
-        notes=tuple(note for note in record.notes if own[note.seat]),
-        faults=tuple(fault if own[fault.seat] else fault._replace(detail="") for fault in record.faults),
-    )

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from arena.records.store import Store
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
-REOPENED = "Entries are open again, so the final is void. Another is played after the last deadline."
 WHEN = "Such as '2031-03-28 17:00 Europe/London'. Without a zone, it is local time. Or none."
 _WORKBOOKS = (".xlsx", ".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.commands.competition.common import REOPENED, WHEN, Folder
+from arena.cli.commands.competition.common import WHEN, Folder
 from arena.cli.console import print_result, print_status, print_table, warn
 
 if TYPE_CHECKING:
@@ -20,15 +20,11 @@ TeamName = Annotated[str, typer.Argument(metavar="TEAM")]
 
 @contextmanager
 def _team(folder: Path, name: str) -> Iterator["tuple[Store, Team]"]:
-    from arena.competition.final import void_if_reopened
     from arena.competition.setup import open_competition
     from arena.records.store.teams import Teams
 
     with open_competition(folder) as store, store.transaction():
         yield store, Teams(store).named(name)
-        has_voided = void_if_reopened(store)
-    if has_voided:
-        warn(REOPENED)
 
 
 def teams(folder: Folder) -> None:
@@ -80,11 +76,15 @@ def extend(
 ) -> None:
     """Give one team a later deadline."""
     from arena.competition import enrolment
-    from arena.competition.deadlines import parse_deadline
+    from arena.competition.deadlines import ambiguity_in, parse_deadline
 
     with _team(folder, name) as (store, team):
-        outcome, is_as_wanted = enrolment.extend(store, team, parse_deadline(until))
+        outcome, is_as_wanted, news = enrolment.extend(store, team, parse_deadline(until))
     (print_status if is_as_wanted else warn)(outcome)
+    if ambiguity := ambiguity_in(until):
+        warn(ambiguity)
+    if news:
+        warn(news)
 
 
 def withdraw(
@@ -94,13 +94,15 @@ def withdraw(
 ) -> None:
     """Stop a team's checks and play, and take it off the leaderboard. Its games stay, to rate others."""
     from arena.competition.final import is_out_of_final
+    from arena.competition.voiding import follow_deadlines
     from arena.records.store.teams import Teams
-    from arena.tournament.phases import has_closed
+    from arena.tournament.phases import closing_time, has_closed
 
     with _team(folder, name) as (store, team):
+        closed_at = closing_time(store)
         if is_change := bool(team.is_withdrawn) == undo:
             Teams(store).set_withdrawn(team, not undo)
-        # A team that comes back with an extension reopens entries, and so voids the final.
+        news = follow_deadlines(store, closed_at)  # a team's extension comes and goes with it
         stays_out = undo and has_closed(store) and is_out_of_final(store, team)
     if is_change and stays_out:
         warn(
@@ -111,6 +113,8 @@ def withdraw(
         print_status(f"{team.name} is {'back in' if undo else 'withdrawn'}.")
     else:
         warn(f"{team.name} was {'not withdrawn' if undo else 'withdrawn already'}, so nothing changed.")
+    if news:
+        warn(news)
 
 
 def rename(folder: Folder, name: TeamName, new_name: Annotated[str, typer.Argument(metavar="NEW")]) -> None:

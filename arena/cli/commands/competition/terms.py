@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.commands.competition.common import REOPENED, WHEN, Folder, open_or_make
+from arena.cli.commands.competition.common import WHEN, Folder, open_or_make
 from arena.cli.console import print_result, print_status, warn
 from arena.cli.options import BuildNetwork, LimitSettings, Rules, settings
 from arena.records.wording import counted
@@ -28,8 +28,8 @@ def amend(
 ) -> None:
     """Change the rules, limits or deadline, and print what is now in force."""
     from arena.competition import setup
-    from arena.competition.deadlines import time_words
-    from arena.tournament.phases import closing_time
+    from arena.competition.deadlines import ambiguity_in, time_words
+    from arena.tournament.phases import closing_time, standing_final
     from arena.tournament.plan import RunOptions
     from arena.tournament.settings import Settings
 
@@ -41,9 +41,9 @@ def amend(
     )
     setup.check_terms(options, deadline, changes := settings(setting, "--setting"))
     with open_or_make(folder) as store:
-        has_voided = setup.amend(store, options, deadline, changes)
+        news = setup.amend(store, options, deadline, changes)
         in_force, outlook = Settings.of(store), _forecast(store)
-        closes = closing_time(store)
+        closes, has_final = closing_time(store), standing_final(store) is not None
     regulations, conditions = in_force.competition, in_force.conditions
     print_result(store.name, "bold")
     print_result(f"Deadline: {time_words(regulations.deadline) if regulations.deadline else 'none'}")
@@ -54,9 +54,11 @@ def amend(
         ("Settings", regulations.in_force()),
     ):
         print_result(f"{title}: " + " ".join(f"{key}={value}" for key, value in table.items()))
-    if has_voided:
-        warn(REOPENED)
-    if deadline and regulations.deadline and regulations.deadline < time.time():
+    if deadline and (ambiguity := ambiguity_in(deadline)):
+        warn(ambiguity)
+    if news:
+        warn(news)
+    if deadline and regulations.deadline and regulations.deadline < time.time() and not has_final:
         warn(
             "That deadline has passed, so entries are now closed"
             + (
@@ -71,13 +73,12 @@ def amend(
 
 
 def _forecast(store: "Store") -> str | None:
-    from arena.bots.running.threads import cores
     from arena.competition.final import forecast
     from arena.records.store.teams import Teams
     from arena.tournament.phases import is_final, standing_final
 
     is_to_come = not (standing_final(store) or is_final(store))
-    return forecast(store, entries, cores()) if is_to_come and (entries := Teams(store).entries()) else None
+    return forecast(store, entries) if is_to_come and (entries := Teams(store).entries()) else None
 
 
 def abandon(folder: Folder) -> None:
@@ -89,7 +90,8 @@ def abandon(folder: Folder) -> None:
         round_ = abandon_round(store)
         kept = f"{store.boards_played(round_):,} of its {counted(len(round_.boards), 'board')}"
         pause = Settings.of(store).competition.pause_minutes
-    print_status(f"Round {round_.id} is abandoned. It keeps {kept}.")
+        name = f"Stage {round_.stage}" if round_.stage else store.round_name(round_.id).capitalize()
+    print_status(f"{name} is abandoned. It keeps {kept}.")
     if round_.stage:
         warn(f"It was a stage of the final, which is now void. Another final begins in {pause:g} minutes.")
 
@@ -111,9 +113,7 @@ def final(
     with open_competition(folder, write=again) as store:
         if again:
             replay_final(store, "the organiser had it played again")
-            print_status(
-                "The last final stays on record, and no longer counts. The server will play another."
-            )
+            print_status("The last final is void. It stays on record, and the server will play another.")
         for number, series in enumerate(all_series(store.rounds()), start=1):
             last, boards = series.last, sum(map(store.boards_played, series.stages))
             state = f"void, since {last.voided}" if last.voided else "over" if last.is_revealed else "in play"

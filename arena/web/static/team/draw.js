@@ -74,21 +74,22 @@ function headline({ table, teams, standing: row }) {
   const interval = row.low === null ? "too soon for an interval" : `95%: ${pence(row.low)} to ${pence(row.high)}`;
   const page = element("a", { href: row.page }, `in ${row.games.toLocaleString("en-GB")} games by version ${row.version}`);
   return [
-    figure(table === "provisional" ? "Provisional rank" : "Rank", String(row.team_rank ?? "–"), rank),
+    figure(table === "provisional" ? "Provisional rank" : "Rank in the final", String(row.team_rank ?? "–"), rank),
     figure("Rating", row.score === null ? "–" : pence(row.score), row.score === null ? "" : interval),
     figure("Faults", String(row.faults), page),
   ];
 }
 
-function roundRow({ round, is_final, is_void, version, games, score, margin }) {
+function roundRow({ number, is_final, is_void, version, games, score, margin }) {
   const rating = pence(score) + (margin === null ? "" : ` ± ${margin.toFixed(2)}`);
-  const name = is_void ? "A void final" : is_final ? "The final" : String(round);
+  const name = is_void ? "A void final" : is_final ? "The final" : String(number);
   return element("tr", {}, element("th", { scope: "row" }, name), ...[version, games, rating].map((cell) => element("td", {}, String(cell))));
 }
 
 function drawResults(team) {
   const { results } = team;
   const row = team.status === "withdrawn" ? null : results.standing;
+  say("final", results.final_words);
   byId("rating").hidden = !row?.games;
   draw("#rating", [row, results.table, results.teams], () => (row ? headline(results) : []));
   drawList("rounds", "tbody", [...results.rounds].reverse(), roundRow);
@@ -112,9 +113,11 @@ function drawTeam(team) {
   say("refusal", team.refusal && `You cannot submit just now: ${team.refusal}`);
   draw("#version", [team.versions, team.version], () => team.versions.map((each) => versionOption(each, team.version)).reverse());
   byId("versions").hidden = !team.may_choose || team.versions.length < 2;
+  const params = team.versions.find((each) => each.version === team.version)?.params ?? {};
+  drawList("params", "dl", Object.entries(params), ([key, value]) => entry(key, JSON.stringify(value)));
   const none = [element("p", { className: "lede" }, "None so far.")];
   draw("#submissions", team.submissions, () => (team.submissions.length ? team.submissions.map(submissionItem) : none));
-  drawList("absences", "dl", [...team.absences].reverse(), ({ round, reason }) => entry(`Round ${round}`, reason));
+  drawList("absences", "dl", [...team.absences].reverse(), ({ name, reason }) => entry(sentence(name), reason));
   drawList("history", "dl", [...team.history].reverse(), ({ time, what, detail }) => entry(`${sentence(what)}, ${timeWords(time)}`, detail));
   drawResults(team);
 }
