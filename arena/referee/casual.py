@@ -7,9 +7,9 @@ from arena.cache import cache_folder
 from arena.records.record import GameRecord
 from arena.referee.leg import Leg
 from arena.referee.pace import Pace
-from arena.referee.player import Player
+from arena.referee.player import Player, Turn
 from arena.referee.refereed_game import RefereedGame
-from arena.rules import Contract, Game, HouseRules, deal_board, seat_seeds
+from arena.rules import SEATS, Contract, Game, HouseRules, deal_board, seat_seeds
 from arena.rules.dealing import cut
 
 # Four bots that never call would otherwise be dealt to for ever.
@@ -50,9 +50,15 @@ class CasualTable(Pace):
 
         await Leg(players, self.games_left * MAX_REDEALS, self._deal, finish, self, restarts).play()
 
+    def ending_for(self, seat: int, record: GameRecord) -> Turn:
+        """What a seat is told of the game that has just ended."""
+        return self._latest.game_id, self._latest.ending(SEATS[seat], record)
+
     def window(self, seconds: float, moves_finished: int, begun: int, offered: int) -> int:
         return int(self.games_left > 0 and self._redeals < MAX_REDEALS)
 
     def _deal(self, index: int) -> RefereedGame:
         deal = deal_board(self._secret, index + 1, self._rules.dealing)
-        return RefereedGame(index, Game(deal, self._rules, seat_seeds(self._secret, index + 1)), self.seated)
+        game = Game(deal, self._rules, seat_seeds(self._secret, index + 1))
+        self._latest = RefereedGame(index, game, self.seated)
+        return self._latest

@@ -28,6 +28,7 @@ class Opponent:
         self._unreported = ""  # from processes that have ended
         self._reported = 0  # bytes, from the present one
         self._is_running = False
+        self._heard: set[int] = set()  # the games whose endings it has had
 
     async def start(self, nursery: trio.Nursery) -> None:
         self._is_running = True
@@ -37,10 +38,17 @@ class Opponent:
     async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
         await self._before_asking()
         with self._busy("thinking"):
-            return await self._player.ask(decisions, endings)
+            return await self._player.ask(decisions, self._unheard(endings))
 
     async def dismiss(self, endings: Sequence[Turn]) -> None:
-        await self._player.dismiss(endings)
+        await self._player.dismiss(self._unheard(endings))
+
+    def hear_ending(self, ending: Turn) -> None:
+        """The referee would send it with the next request, and what the bot printed would be a game late."""
+        if self._is_running:
+            game_id, _ = ending
+            self._heard.add(game_id)
+            self._player._connection._tell([ending])
 
     async def stop(self) -> None:
         await self._player.stop()
@@ -55,6 +63,9 @@ class Opponent:
             "isOut": self._lives <= 0,
             "printed": printed[-_MOST_PRINTED:] if with_output else "",
         }
+
+    def _unheard(self, endings: Sequence[Turn]) -> list[Turn]:
+        return [(game_id, view) for game_id, view in endings if game_id not in self._heard]
 
     def _news(self) -> str:
         log = self._player.log

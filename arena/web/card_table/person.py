@@ -18,7 +18,7 @@ from arena.web.site.replay_data import board_data
 
 Scene = dict[str, Any]
 
-# A bot's output may come a moment after its answer.
+# A bot's output may come a moment after its answer, and it does not say when it has dealt with an ending.
 _OUTPUT_LAG_SECONDS = 0.15
 
 
@@ -41,6 +41,7 @@ class Person:
         self._scenes: list[Scene] = []
         self._numbers = count(1)
         self._answered = self._handed_over = 0  # the numbers of scenes
+        self._last_move: str | None = None
         self._view: View | None = None
         self._plays_told = 0
         self._totals = [0, 0, 0, 0]
@@ -96,32 +97,43 @@ class Person:
     def move(self, text: object, turn: object = None) -> None:
         """A slip is refused, and is no fault. `turn` is the number of the scene that the move answers."""
         if turn is not None and (self._view is None or turn != self._scenes[-1]["number"]):
-            raise StaleTurn("that turn is over, so the move was not made.")
+            raise StaleTurn("that turn is over, so this request changed nothing.")
         if self._view is None:
             raise ArenaError("it is not your turn.")
         legal = {str(move): move for move in self._view.legal}
         if not isinstance(text, str) or text not in legal:
             raise ArenaError(f"that is not a legal move. The legal ones are: {', '.join(legal)}.")
-        self._answered = self._scenes[-1]["number"]
+        self._answered, self._last_move = self._scenes[-1]["number"], text
         self._view, self._is_asked, self._scenes = None, trio.Event(), []
         self._post.send_nowait(Answer(legal[text]))
+
+    def has_just_made(self, text: object, turn: object) -> bool:
+        """Whether this is his last move over again, as a browser sends it when the answer is lost."""
+        return self._last_move is not None and (text, turn) == (self._last_move, self._answered)
 
     async def wait(self) -> None:
         """Until it is his turn, or the table has broken up."""
         await self._is_asked.wait()
 
+    def scenes_since_move(self) -> list[Scene]:
+        """The answer to his last move, or to his sitting down. It is the same however often he asks."""
+        self._hand_over()
+        return self.scenes_after(self._answered)
+
     def scenes_after(self, seen: int | None) -> list[Scene]:
         """The last is his turn, unless the table has broken up. With no number, none is given twice."""
         if seen is None:
-            seen, self._handed_over = (
-                self._handed_over,
-                max([self._handed_over, *(s["number"] for s in self._scenes)]),
-            )
+            seen = self._handed_over
+            self._hand_over()
         news = [scene for scene in self._scenes if scene["number"] > seen]
         if news and seen >= self._answered:
             return news
         # He is catching up, and may not look at a trick that has been turned.
         return [scene | {"plays": []} for scene in news or self._scenes[-1:] if news or self._view]
+
+    def _hand_over(self) -> None:
+        if self._scenes:
+            self._handed_over = self._scenes[-1]["number"]
 
     def _unreported(self) -> list[Scene]:
         return [scene for scene in self._scenes if scene["kind"] == "end" and "reports" not in scene]

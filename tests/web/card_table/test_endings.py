@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from arena.referee.casual import MAX_REDEALS
 from tests.web.card_table.test_card_table import play_a_game
-from tests.web.card_table.test_mishaps import sit_with
+from tests.web.card_table.test_mishaps import send_each_post_twice, sit_with
 from tests.web.serving import serving
 
 pytestmark = pytest.mark.slow
@@ -26,6 +26,9 @@ class Mine(Bot):
 
     def play(self, view):
         return view.legal_cards[0]
+
+    def game_over(self, view):
+        print(f"ending {self.games}")
 
 run(Mine())
 """
@@ -54,13 +57,18 @@ def test_a_settlement_has_all_the_output_of_its_own_game_and_no_other(room):
         late, chatty, dying = ending["reports"]
         for report in (late, chatty):
             assert re.findall(r"game \d", report["printed"]) == [f"game {game}"]
+            assert re.findall(r"ending \d", report["printed"]) == [f"ending {game}"]
         assert dying["isOut"] == (game >= 3)
 
 
 def test_a_table_that_breaks_up_says_why_after_its_last_settlement(page, room):
+    answers = send_each_post_twice(page)
     sit_with(page, room)
-    for _ in range(MAX_REDEALS):
+    for game in range(1, MAX_REDEALS + 1):
         page.locator("[data-move=pass]").press("Enter")
+        expect(page.locator(".report pre")).to_have_text([f"ending {game}"] * 3)
         page.get_by_role("button", name="Next game").press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("20 deals in a row were passed out")
     expect(page.get_by_role("heading", name="Take a seat")).to_be_visible()
+    first, second = answers[-1]
+    assert first == second

@@ -2,7 +2,9 @@
 
 import http.client
 import json
+import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -10,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.card_table.test_card_table import CHOICES, hand_on, showing_part
+from tests.web.card_table.test_card_table import leave as leave_by_route
 from tests.web.server.test_team_page import excuse
 from tests.web.serving import serving
 from tests.web.site.test_any_screen import SPOILED
@@ -35,10 +38,20 @@ PROPOSES = "Call.PROPOSE if Call.PROPOSE in view.legal and view.seat == (view.de
 BOTS = {
     "quiet": ("Call.PASS", "pass"),
     "slow": ("Call.PASS", "time.sleep(1.5 * (len(view.hand) == 1))"),
-    "broken": ("Call.PASS", "{}['oops']"),
+    "broken": ("Call.PASS", "print('looking\\n' * 40); {}['oops']"),
     "dying": ("Call.PASS", "os._exit(3)"),
     "proposer": (PROPOSES, "pass"),
 }
+# Whether some words in an element are on the screen, and not scrolled out of the element's own box.
+IS_IN_SIGHT = """(element, words) => {
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), ink = new Range();
+    while (texts.nextNode() && !texts.currentNode.data.includes(words));
+    const start = texts.currentNode.data.indexOf(words);
+    ink.setStart(texts.currentNode, start);
+    ink.setEnd(texts.currentNode, start + words.length);
+    const box = ink.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +93,91 @@ def leave(page):
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Leave the table").click()
     expect(page.get_by_role("heading", name="Take a seat")).to_be_visible()
+
+
+def send_each_post_twice(page):
+    """As a browser does when an answer is lost. The list that it gives grows by both answers to each."""
+    answers = []
+
+    def send_twice(route):
+        if route.request.method != "POST":
+            return route.continue_()
+        lost, kept = route.fetch(), route.fetch()
+        answers.append([(answer.status, answer.json()) for answer in (lost, kept)])
+        return route.fulfill(response=kept)
+
+    page.route(re.compile("/api/tables"), send_twice)
+    return answers
+
+
+def test_a_seat_or_a_move_that_is_asked_for_twice_is_answered_twice_alike(page, room):
+    answers = send_each_post_twice(page)
+    sit_with(page, room)
+    play_until(page, 11)
+    expect(page.locator("#trouble")).to_be_empty()
+    assert [first[0] for first, _ in answers] == [201, 200, 200, 200]
+    for first, second in answers:
+        assert first == second
+    leave(page)
+
+
+def test_a_repeat_may_come_before_the_first_answer_and_no_other_late_move_is_taken(room):
+    def twice_at_once(path, body, **headers):
+        with ThreadPoolExecutor() as threads:
+            first, second = threads.map(lambda _: room.ask(path, body=body, **headers), range(2))
+        assert first == second
+        return first.json
+
+    table = twice_at_once("api/tables", {"bots": ["quiet"] * 3}, **{"Idempotency-Key": "k" * 16})
+    path, call = f"api/tables/{table['id']}", {"move": "pass", "turn": table["scenes"][-1]["number"]}
+    (turn,) = twice_at_once(path, call)["scenes"]
+    assert room.ask(path, body=call | {"move": "solo"}).status == 409
+    twice_at_once(path, {"move": turn["legal"][0], "turn": turn["number"]})
+    assert room.ask(path, body=call).status == 409
+    assert len(room.ask(path).json["scenes"][-1]["hand"]) == 12
+    assert room.ask("api/tables", body={}, **{"Idempotency-Key": "1"}).status == 400
+    assert leave_by_route(room, path) == 204
+
+
+def test_the_lobby_remembers_the_opponents(page, room):
+    def chosen():
+        expect(page.get_by_role("heading", name="Take a seat")).to_be_visible()
+        return [menu.input_value() for menu in page.locator("#lobby select").all()]
+
+    sit_with(page, room, "slow", "quiet", "proposer")
+    leave(page)
+    assert chosen() == ["slow", "quiet", "proposer"]
+    page.reload()
+    assert chosen() == ["slow", "quiet", "proposer"]
+
+
+def test_look_back_shows_the_table_and_has_a_way_back_to_the_result(page, room):
+    page.set_viewport_size({"width": 390, "height": 720})
+    sit_with(page, room, "dying")
+    play_until(page, 0)
+    verdict = page.locator(".verdict h2").inner_text()
+    for _ in range(2):
+        page.get_by_role("button", name="Look back").press("Enter")
+        for part in (".card-table", ".transport"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        page.get_by_role("button", name="Back to the result").press("Space", timeout=5_000)
+        expect(page.locator(".verdict h2")).to_have_text(verdict)
+        expect(page.locator(".verdict")).to_be_in_viewport(ratio=0.99)
+    page.get_by_role("button", name="Next game").press("Enter")
+    expect(page.locator("[data-move=pass]")).to_be_visible()
+    leave(page)
+
+
+def test_a_traceback_is_in_view_when_the_game_ends(page, room):
+    sit_with(page, room, "quiet", "quiet", "broken")
+    play_until(page, 0)
+    for width, height in [(390, 720), (1280, 720)]:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("scrollTo(0, 0)")
+        page.reload()
+        expect(page.locator(".verdict")).to_be_in_viewport(ratio=0.99)
+        assert page.locator(".report", has_text="broken").locator("pre").evaluate(IS_IN_SIGHT, "KeyError")
+    leave(page)
 
 
 def test_a_new_tab_rejoins_and_a_stale_one_catches_up_without_moving(page, room):

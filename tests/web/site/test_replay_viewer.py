@@ -185,17 +185,49 @@ def test_a_fault_is_the_bots_and_the_stand_ins_moves_are_marked(page, rough, tmp
     expect(page.locator(".penalty")).to_contain_text(f"Its penalty of {-game['penalties'][fault['seat']]}d")
 
 
-def test_the_keys_work_after_any_control_and_the_skip_link_keeps_the_moment(page, site, game):
+def test_replay_brings_the_table_into_view_on_a_phone(page, site, game):
+    page.set_viewport_size({"width": 390, "height": 720})
+    for link in ("[aria-label='Replay leg 2']", "[aria-label='Replay leg 3']", ".trick-strip a >> nth=-1"):
+        visit(page, site, f"board={game['board']}")
+        page.locator(link).click()
+        for part in (".transport", ".card-table"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_legs_tab_keeps_the_chosen_seat(page, site):
+    visit(page, site, "board=1&leg=0&move=0&seat=W")
+    for leg, seat, choice in [(1, "W", None), (2, "E", "As East saw it")]:
+        if choice:
+            page.get_by_label("Hands shown").select_option(label=choice)
+        page.get_by_role("link", name=f"Leg {leg}").click()
+        expect(page.locator("#leg-tabs [aria-current]")).to_have_text(f"Leg {leg}")
+        assert page.url.endswith(f"#board=1&leg={leg}&move=0&seat={seat}")
+        assert len(cards_in(page, ".place")) <= 14  # his hand, and the turn-up
+
+
+def test_a_focused_control_keeps_its_own_keys_and_the_viewer_has_the_rest(page, site, game):
     visit(page, site, moment_of(game, 6))
+    for control, key, move, seat in [
+        ("Hands shown", "ArrowDown", 6, "N"),
+        ("Hands shown", "End", 6, "W"),
+        ("Next move", "Space", 7, "W"),
+        ("Next move", "ArrowLeft", 6, "W"),
+        ("Moves made", "ArrowUp", 7, "W"),
+        ("Four-colour pack", "ArrowRight", 8, "W"),
+    ]:
+        page.get_by_label(control).press(key)
+        assert page.url.endswith(f"{moment_of(game, move)}&seat={seat}"), (control, key)
+        expect(page.get_by_label("Autoplay")).to_have_attribute("aria-pressed", "false")
+    # After a choice with the mouse, an arrow must not show him another seat's hand.
     page.get_by_label("Hands shown").focus()
+    page.get_by_label("Hands shown").dispatch_event("pointerdown")
     page.get_by_label("Hands shown").select_option(label="As East saw it")
     page.keyboard.press("ArrowRight")
-    assert page.url.endswith(f"{moment_of(game, 7)}&seat=E")
-    for control in (page.get_by_label("Moves made"), page.get_by_label("Next move")):
-        control.focus()
-        page.keyboard.press("Home")
-        page.keyboard.press("ArrowDown")
-        assert page.url.endswith(f"{moment_of(game, len(game['calls']))}&seat=E")
+    assert page.url.endswith(f"{moment_of(game, 9)}&seat=E")
+
+
+def test_space_plays_and_pauses_and_the_skip_link_keeps_the_moment(page, site, game):
+    visit(page, site, moment_of(game, 6))
     for is_playing in ("true", "false"):
         page.keyboard.press("Space")
         expect(page.get_by_label("Autoplay")).to_have_attribute("aria-pressed", is_playing)

@@ -6,10 +6,14 @@
   const ACTIVITY_MS = 400;
   // A tab keeps its own table over a reload, and a new tab joins the latest.
   const [ownSeat, latestSeat] = ["sessionStorage", "localStorage"].map((storage) => remembered(storage, "table"));
+  const lastOpponents = remembered("localStorage", "opponents");
   let session = null;
+  // It names this visit to the lobby, so that a request that arrives twice takes only one table.
+  let bookingKey = null;
+  let firstOnOffer = null;
 
-  async function ask(method, path, body) {
-    const options = body ? { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) } : {};
+  async function ask(method, path, body, headers = {}) {
+    const options = body ? { headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) } : {};
     const response = await fetch(`api/tables${path}`, { method, ...options }).catch(() => {
       throw new Error("the server does not answer.");
     });
@@ -28,17 +32,27 @@
     for (const seat of [ownSeat, latestSeat]) seat.set({ id, seen });
   }
 
+  // An author's own bot is offered first. If he has brought another since, that is the one he wants.
+  function offerOpponents(bots) {
+    firstOnOffer = bots[0];
+    const last = lastOpponents.get();
+    const wanted = last?.firstOnOffer === firstOnOffer ? last.bots : [];
+    lobby.querySelectorAll("select").forEach((select, place) => {
+      fill(select, bots.map((name) => make("option", { value: name }, name)));
+      select.value = bots.includes(wanted[place]) ? wanted[place] : bots[place % bots.length];
+    });
+  }
+
   async function showLobby() {
     session = null;
     if (latestSeat.get()?.id === ownSeat.get()?.id) latestSeat.set(null);
     ownSeat.set(null);
     fill(stage);
     try {
-      const { bots } = await ask("GET", "");
-      lobby.querySelectorAll("select").forEach((select, place) => {
-        fill(select, bots.map((name) => make("option", { value: name }, name)));
-        select.selectedIndex = place % bots.length;
-      });
+      const { bots, tables } = await ask("GET", "");
+      if (!tables) return complain("the organiser has closed the card table.");
+      offerOpponents(bots);
+      bookingKey = crypto.getRandomValues(new Uint32Array(6)).join("-");
       lobby.hidden = false;
     } catch (error) {
       complain(error.message, () => location.reload());
@@ -145,9 +159,10 @@
     event.preventDefault();
     const [button, starting] = [lobby.querySelector("button"), document.getElementById("starting")];
     const bots = [...lobby.querySelectorAll("select")].map((select) => select.value);
+    lastOpponents.set({ firstOnOffer, bots });
     button.disabled = true;
     fill(starting, "The bots are starting. One that must be built can take some minutes.");
-    await ask("POST", "", { bots }).then(sitDown, (error) => complain(error.message));
+    await ask("POST", "", { bots }, { "Idempotency-Key": bookingKey }).then(sitDown, (error) => complain(error.message));
     fill(starting);
     button.disabled = false;
   });

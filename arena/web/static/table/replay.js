@@ -46,9 +46,9 @@ const Replay = (() => {
     }
   }
 
-  function drawTabs(board, shown) {
+  function drawTabs(board, shown, watcher = null) {
     const tab = (game, href, text) => make("a", { href, "aria-current": game === shown && "page" }, text);
-    const legs = board.games.map((game) => tab(game, link(board, game, 0), Overview.title(board, game)));
+    const legs = board.games.map((game) => tab(game, link(board, game, 0, watcher), Overview.title(board, game)));
     fill(tabs, tab(null, `#board=${board.board}`, "Side by side"), legs);
   }
 
@@ -58,16 +58,22 @@ const Replay = (() => {
     drawTabs(board, game);
     if (!game) return refuse(`Board ${board.board} has no leg ${leg}${address.has("arm") ? " for that bot" : ""}.`);
     const seat = [..."NESW"].indexOf(address.get("seat")?.toUpperCase());
+    let watcherInTabs = null;
     stepper = new Stepper(board, game, {
       moment: parseInt(address.get("move"), 10) || 0,
       watcher: seat < 0 ? null : seat,
       onStep(moment, watcher) {
+        if (watcher !== watcherInTabs) drawTabs(board, game, watcher);
+        watcherInTabs = watcher;
         try {
           history.replaceState(null, "", link(board, game, moment, watcher));
         } catch {} // Safari refuses when a key is held down for long
       },
     });
     fill(stage, stepper.element);
+    // The link that led here may have been far down the page.
+    heading.scrollIntoView({ block: "nearest" });
+    stepper.bringIntoView();
   }
 
   async function follow() {

@@ -142,8 +142,9 @@ class Session {
     this.draw({ ...dealt, tricksWon: moments.position(moments.last).tricksWon }, { onPlay: null });
     this.position = null;
     fill(this.caption, "The four hands, as they were dealt.");
-    const forAuthors = reports.map((report) => Sheets.report(game, report));
-    fill(this.sheets, Sheets.settlement(game, { Total: totals }), forAuthors, Sheets.calls(board.dealer, game.calls));
+    const forAuthors = Reports.draw(game, reports);
+    const settlement = Sheets.settlement(game, { Total: totals });
+    fill(this.sheets, forAuthors.troubled, settlement, forAuthors.others, Sheets.calls(board.dealer, game.calls));
     await new Promise((goOn) => {
       const next = () => make("button.knob", { onclick: goOn }, "Next game");
       const back = make("button.knob.plain", { onclick: () => this.lookBackAt(board, next()) }, "Look back");
@@ -152,19 +153,35 @@ class Session {
       const outcome = game.declarers.length ? `${Words.outcome(game)}.` : Prompts.noCaller(game.calls, this.about.rules);
       const words = make("div", { role: "status" }, make("h2", {}, verdict), make("p", {}, outcome));
       fill(this.offers, make("div.verdict", {}, words, next(), back));
-      this.offers.querySelector("button").focus({ preventScroll: true });
-      this.offers.scrollIntoView({ block: "nearest" });
+      this.showResult();
     });
-    this.lookBack?.pause();
-    this.lookBack = null;
+    this.closeLookBack();
     for (const part of [this.offers, this.caption, this.sheets]) fill(part);
-    fill(this.element, this.layout);
+  }
+
+  showResult() {
+    this.offers.querySelector("button").focus({ preventScroll: true });
+    Reports.bringIntoView(this.sheets);
+    this.offers.scrollIntoView({ block: "nearest" });
   }
 
   lookBackAt(board, nextButton) {
+    const toResult = () => {
+      this.closeLookBack();
+      this.showResult();
+    };
+    const resultButton = make("button.knob.plain", { onclick: toResult }, "Back to the result");
     this.lookBack = new Stepper(board, board.games[0], { near: this.about.seat });
-    this.lookBack.element.querySelector(".choices").prepend(nextButton);
+    this.lookBack.element.querySelector(".pad").prepend(make("div.ways-on", {}, nextButton, resultButton));
     fill(this.element, this.lookBack.element);
+    resultButton.scrollIntoView({ block: "nearest" });
+    this.lookBack.bringIntoView();
+  }
+
+  closeLookBack() {
+    this.lookBack?.pause();
+    this.lookBack = null;
+    fill(this.element, this.layout);
   }
 
   choices() {
@@ -176,7 +193,7 @@ class Session {
     if (event.repeat && event.key === "Enter") return event.preventDefault(); // or it would play his hand out
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     const choices = this.choices();
-    if (!step || !choices.length || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!step || !choices.length || isControlsKey(event) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     choices.at((choices.indexOf(document.activeElement) + step) % choices.length).focus();
   }

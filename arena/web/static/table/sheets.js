@@ -72,22 +72,6 @@ const Sheets = (() => {
       return make("div", {}, Sheets.score(game.players, { Pence: game.scores, ...penalties, ...more }, game), reasons);
     },
 
-    // What a bot's author needs to know after a game. The server sends its output and its notes only to him.
-    report(game, { seat, isOut, printed }) {
-      const own = game.remarks.filter((remark) => remark[1] === seat);
-      const hasFaulted = own.some((remark) => remark[2] === "fault");
-      const remark = (kind, ...words) => make("p.remark", { "data-kind": kind }, words);
-      if (!own.length && !isOut && !printed) return null;
-      return make(
-        "details.report",
-        { open: hasFaulted || isOut },
-        make("summary", {}, `${game.players[seat]} (${Words.seats[seat]}): ${hasFaulted ? "its fault" : "what it wrote"}`),
-        isOut && remark("fault", "It has no restarts left, so the stand-in has its seat. At a new table it starts again."),
-        own.map(([move, , kind, text]) => remark(kind, make("small", {}, make("b", {}, kind), ` at move ${move + 1}`), text)),
-        printed ? make("pre", {}, printed) : null,
-      );
-    },
-
     // `totals` maps a name to its pence.
     totals: (totals) =>
       sheet(

@@ -33,11 +33,11 @@ class Stepper {
     this.slider = make("input", { type: "range", max: this.moments.last, "aria-label": "Moves made" });
     this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
     this.buttons = Object.fromEntries(Object.keys(Stepper.BUTTONS).map((name) => [name, this.button(name)]));
-    const transport = make("div.transport", {}, Object.values(this.buttons), this.slider);
+    this.transport = make("div.transport", {}, Object.values(this.buttons), this.slider);
     this.element = make(
       "div.game-layout",
       {},
-      make("div", {}, this.table, transport, this.caption),
+      make("div", {}, this.table, this.transport, this.caption),
       make("div.pad", {}, make("div.choices", {}, this.watcherChoice(), Cards.packSwitch()), this.sheets),
     );
     this.show(moment);
@@ -55,18 +55,25 @@ class Stepper {
     const seats = Words.seats.map((name, seat) =>
       make("option", { value: seat, selected: seat === this.watcher }, `As ${name} saw it`),
     );
+    let isByPointer = false;
     const onchange = ({ target }) => {
       this.watcher = target.value ? Number(target.value) : null;
       this.show(this.moment);
+      // Or the next arrow, which he means for the next move, would show him another seat's hand.
+      if (isByPointer) target.blur();
     };
-    return make("select", { "aria-label": "Hands shown", onchange }, make("option", { value: "" }, "All hands"), seats);
+    const listeners = { onchange, onpointerdown: () => (isByPointer = true), onkeydown: () => (isByPointer = false) };
+    return make("select", { "aria-label": "Hands shown", ...listeners }, make("option", { value: "" }, "All hands"), seats);
+  }
+
+  // The table comes last, in case there is no room for both.
+  bringIntoView() {
+    for (const part of [this.transport, this.table]) part.scrollIntoView({ block: "nearest" });
   }
 
   press(event) {
     const action = Stepper.KEYS[event.key];
-    // Whichever control was used last, these keys are ours. Only typing and ticking need them more.
-    const isTaken = event.target.matches(event.key === " " ? "[type=number], [type=checkbox]" : "[type=number]");
-    if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!action || isControlsKey(event) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     this.act(action);
   }

@@ -47,3 +47,9 @@ function remembered(storage, key) {
     },
   };
 }
+
+// Whether the focused control has its own use for a key, which the page must then leave to it.
+function isControlsKey({ key, target }) {
+  if (target.matches("select, [type=number], pre")) return true;
+  return target.matches(key === " " ? "button, summary, [type=checkbox]" : "[type=range]");
+}
