@@ -40,7 +40,7 @@ class Stepper {
       make("div", {}, this.table, this.transport, this.caption),
       make("div.pad", {}, make("div.choices", {}, this.watcherChoice(), Cards.packSwitch()), this.sheets),
     );
-    this.show(moment);
+    this.jump(moment);
   }
 
   button(name) {
