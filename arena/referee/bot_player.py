@@ -114,6 +114,10 @@ class BotPlayer:
             raise failure
         return answers
 
+    def tell(self, endings: Sequence[Turn]) -> None:
+        """Sends the ends of games at once, rather than with the next request."""
+        self._connection.tell(endings)
+
     async def dismiss(self, endings: Sequence[Turn]) -> None:
         self._check_usage()
         self._connection.hang_up(endings)

@@ -51,7 +51,7 @@ class BotConnection:
         self, decisions: Sequence[Turn], endings: Sequence[Turn], bank_seconds: float
     ) -> list[Answer]:
         while len(endings) > MAX_BATCH:
-            self._tell(endings[:MAX_BATCH])
+            self.tell(endings[:MAX_BATCH])
             endings = endings[MAX_BATCH:]
         self.server.send(self._conversation.write_batch(decisions, endings, bank_seconds), wants_reply=True)
         reply = await self._receive()
@@ -64,10 +64,10 @@ class BotConnection:
 
     def hang_up(self, endings: Sequence[Turn]) -> None:
         for start in range(0, len(endings), MAX_BATCH):
-            self._tell(endings[start : start + MAX_BATCH])
+            self.tell(endings[start : start + MAX_BATCH])
         self.server.hang_up()
 
-    def _tell(self, endings: Sequence[Turn]) -> None:
+    def tell(self, endings: Sequence[Turn]) -> None:
         self.server.send(self._conversation.write_batch([], endings, 0.0), wants_reply=False)
 
     async def _receive(self) -> bytes:

@@ -7,6 +7,7 @@ import pytest
 
 from arena.competition.uploads import Closed, admit, choose_version
 from arena.records.store.teams import Teams
+from arena.tournament.kinds.competition import CompetitionRun
 from tests.commands import arena_here
 from tests.competition.cup import FUTURE, PAST, Cup, play_board
 
@@ -164,3 +165,28 @@ def test_the_forecast_goes_by_cpu_time_and_the_servers_workers(cup):
 @pytest.mark.parametrize("command", [("set", "--deadline"), ("extend", "A")], ids=["set", "extend"])
 def test_a_deadline_that_occurs_twice_says_so(cup, command):
     assert "twice" in cup.do(*command, "2031-10-26 01:30 Europe/London").stderr
+
+
+def verify_site(cup, table):
+    arena_here("publish", cup.folder)
+    site = cup.folder / "site"
+    return arena_here("verify", site / "logs/games.jsonl.gz", "--standings", site / table).stdout
+
+
+def test_a_void_final_still_verifies_when_a_finalist_is_disqualified_afterwards(cup):
+    cup.play(is_the_final=True)
+    cup.do("set", "--deadline", FUTURE, "--limit=bank_seconds=9", "--setting=boards_each=20")
+    cup.play(crashing="B")
+    assert "the table of a void final" in verify_site(cup, "tables/final-1.json")
+
+
+def test_a_provisional_table_that_counted_a_void_final_verifies_and_is_named_as_such(cup, monkeypatch):
+    cup.play(is_the_final=True)
+    cup.do("set", "--deadline", FUTURE, "--limit=bank_seconds=9")
+    cup.play()
+    assert "void final count" not in verify_site(cup, "standings.json")
+    with monkeypatch.context() as as_in_the_second_release:
+        as_in_the_second_release.delattr(CompetitionRun, "sittings")
+        arena_here("publish", cup.folder, "--out", cup.folder / "old")
+    checked = arena_here("verify", cup.folder, "--standings", cup.folder / "old/standings.json")
+    assert "in which the boards of a void final count" in checked.stdout

@@ -38,6 +38,7 @@ class Evidence:
     is_over: bool = False
     places: int = 0  # that staged play was to settle
     unranked: Mapping[int, str] = field(default_factory=dict)  # with the reason
+    disqualified_later: Collection[int] = ()  # after these boards, so that they keep their ranks here
 
     @property
     def substitutes(self) -> list[int]:
@@ -208,10 +209,18 @@ def _rows(evidence: Evidence, ratings: Ratings) -> list[Standing]:
     rows = []
     for entrant in (evidence.entrants[listed] for listed in evidence.listed):
         row = Standing(
-            None, names[entrant.id], None, None, None, 0, 0, bool(entrant.disqualified), entrant.content_hash
+            rank=None,
+            name=names[entrant.id],
+            score=None,
+            low=None,
+            high=None,
+            games=0,
+            faults=0,
+            disqualified=bool(entrant.disqualified) and entrant.id not in evidence.disqualified_later,
+            content_hash=entrant.content_hash,
         )
         row.team = None if entrant.id in evidence.anchors else entrant.name
-        row.unranked = None if entrant.disqualified else evidence.unranked.get(entrant.id)
+        row.unranked = None if row.disqualified else evidence.unranked.get(entrant.id)
         rows.append(row)
         if (place := places.get(entrant.id)) is None:
             continue
@@ -238,10 +247,10 @@ def _caveats(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list
         )
     caveats += [f"{row.name} is not ranked: {row.unranked}." for row in rows if row.unranked]
     names = evidence.names
-    listed = {row.name for row in rows}
+    disqualified = {row.name for row in rows if row.disqualified}
     played = evidence.sittings.who_played() if evidence.substitutes else set()
     for entrant in evidence.entrants.values():
-        if entrant.disqualified and names[entrant.id] in listed:
+        if names[entrant.id] in disqualified:
             caveats.append(f"{names[entrant.id]} is disqualified: {entrant.disqualified}.")
         if entrant.is_substitute and entrant.id in played:
             caveats.append(f"{entrant.name}, which is not ranked, took {_seats_of_substitute(evidence)}.")

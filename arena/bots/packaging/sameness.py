@@ -22,6 +22,8 @@ def is_same_bot(one: Path, other: Path) -> bool:
     try:
         names = sorted(list_files(one))
         other_names = sorted(list_files(other))
+        if not names:  # it is missing
+            return False
         script = _lone_script(one, names)
         other_script = _lone_script(other, other_names)
         if script and other_script:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena.analysis.ratings.sittings import load_sittings
 from arena.analysis.ratings.standings import Evidence, Standing, Standings, standings_of
 from arena.errors import CheckFailed
+from arena.records.record import LEGS
 from arena.records.store import RunKind, Store
 from arena.records.wording import listed
 from arena.tournament.audit.claims import Claims, TableClaims
@@ -66,7 +67,13 @@ def audit_standings(store: Store, published: Published, path: Path, is_rebuilt: 
 
 def _evidence(store: Store, published: Published, is_rebuilt: bool) -> Evidence:
     run = run_of(store)
-    evidence = run.other_tables().get(published.table or "", run).evidence()
+    run = run.other_tables().get(published.table or "", run)
+    evidence = run.evidence()
+    if evidence.table == "provisional" and published.games != LEGS * len(evidence.sittings):
+        # The second release rated the boards of a void final too, if a provisional round followed it.
+        with_finals = load_sittings(store, run.rated_boards())
+        if published.games == LEGS * len(with_finals):
+            evidence = replace(evidence, sittings=with_finals)
     ids = {name: entrant for entrant, name in evidence.names.items()}
     rows = [row.name for row in published.standings]
     if strangers := [name for name in rows if name not in ids or rows.count(name) > 1]:
@@ -181,7 +188,9 @@ def _table_in_words(evidence: Evidence) -> str:
     if evidence.table == "all":
         return "the table of all the boards" if evidence.is_over else "the table of all the boards so far"
     if evidence.table == "provisional":
-        return "the provisional table"
+        finals = [round_ for round_ in evidence.rounds if round_["stage"]]
+        has_finals = any(round_["first_board"] in evidence.sittings.board for round_ in finals)
+        return "the provisional table" + (", in which the boards of a void final count" if has_finals else "")
     if evidence.table != "final":
         return f"the table of a void final ({evidence.table})"
     if not any(round_["stage"] and not round_["voided"] for round_ in evidence.rounds):

@@ -152,11 +152,9 @@ class FinalRun(CompetitionRun):
         unranked |= {absence.entrant: "it would not start for the final" for absence in self._absences}
         unranked = {entrant: reason for entrant, reason in unranked.items() if entrant not in field}
         unranked |= dict.fromkeys(leavers, "it left before the final was over")
-        entrants = {
-            id_: entrant._replace(disqualified=None) if id_ in field and id_ not in leavers else entrant
-            for id_, entrant in evidence.entrants.items()
-        }
-        return replace(evidence, table=self._table, unranked=unranked, entrants=entrants)
+        return replace(
+            evidence, table=self._table, unranked=unranked, disqualified_later=set(field) - leavers
+        )
 
     def caveats(self) -> list[str]:
         if self._final.last.voided:

@@ -48,7 +48,7 @@ class Opponent:
         if self._is_running:
             game_id, _ = ending
             self._heard.add(game_id)
-            self._player._connection._tell([ending])
+            self._player.tell([ending])
 
     async def stop(self) -> None:
         await self._player.stop()
