@@ -12,7 +12,7 @@ from arena.cli.app import app
 from arena.errors import ArenaError, describe
 from arena.records.formats.export import write_export
 from arena.records.store import Store
-from arena.tournament.kinds import run_of
+from arena.results import run_of
 from tests.processes import start
 
 ROOT = Path(__file__).resolve().parent.parent

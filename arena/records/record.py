@@ -17,7 +17,7 @@ def seat_of(chair: int, leg: int) -> Seat:
     return SEATS[(chair + leg) % 4]
 
 
-class Role(StrEnum):
+class EntrantRole(StrEnum):
     """What a bot is in a run for. Its name has no bearing on that."""
 
     RANKED = "ranked"
@@ -67,7 +67,7 @@ class GameRecord(NamedTuple):
     faults: tuple[Fault, ...] = ()
     notes: tuple[Note, ...] = ()
     review: Review | None = None
-    roles: tuple[Role, ...] = ()  # none, if a log does not say
+    roles: tuple[EntrantRole, ...] = ()  # none, if a log does not say
 
     def total(self, seat: Seat) -> int:
         """A seat's score and penalty together."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from arena.bots.limits import Limits
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import Package
-from arena.records.record import Role
+from arena.records.record import EntrantRole
 from arena.records.store import Entrant, Round, Store
 from arena.records.store.summaries import conduct_of
 from arena.records.store.tables import Absence
@@ -28,7 +28,9 @@ def substitute(store: Store) -> int:
     for entrant in entrants:
         if entrant.is_substitute:
             return entrant.id
-    return enter(store, as_house_bot(locate(HOUSE_BOT), [known.name for known in entrants]), Role.SUBSTITUTE)
+    return enter(
+        store, as_house_bot(locate(HOUSE_BOT), [known.name for known in entrants]), EntrantRole.SUBSTITUTE
+    )
 
 
 class Disqualifications:

@@ -10,7 +10,7 @@ from shlex import quote
 from arena.bots.packaging.locate import STORED_BOTS, open_kept
 from arena.bots.packaging.package import Package, keep_package
 from arena.errors import ArenaError
-from arena.records.record import Role
+from arena.records.record import EntrantRole
 from arena.records.store import Entrant, Store
 from arena.records.store.database import FILE_NAME, LOCK_NAME, TUNING_NAME, run_lock
 
@@ -48,7 +48,7 @@ def stored_packages(store: Store) -> Path:
     return store.folder / STORED_BOTS
 
 
-def enter(store: Store, package: Package, role: Role = Role.RANKED) -> int:
+def enter(store: Store, package: Package, role: EntrantRole = EntrantRole.RANKED) -> int:
     """Adds an entrant, with a copy of its files, so that a resumed run plays the same bot."""
     keep_package(package, stored_packages(store))
     return store.add_entrant(package.name, package.content_hash, role, json.dumps(package.params))

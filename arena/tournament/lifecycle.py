@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.records.record import Role
+from arena.records.record import EntrantRole
 from arena.records.store import Store
 from arena.records.store.database import run_lock, store_path
 from arena.records.store.games import stored_deals
 from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.tournament.folder import claim_new, enter, package_of
-from arena.tournament.kinds import run_of
+from arena.tournament.kinds import playable_run
 from arena.tournament.plan import Boards, Plan, RunOptions, boards_for
 from arena.tournament.runner import Observer
 from arena.tournament.settings import Settings
@@ -37,8 +37,8 @@ def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
 
     def fill(store: Store) -> None:
         field = [enter(store, bot) for bot in plan.packages]
-        field += [enter(store, bot, Role.COMPANION) for bot in plan.companions]
-        field += [enter(store, bot, Role.SUBSTITUTE) for bot in fillers] * spare_chairs
+        field += [enter(store, bot, EntrantRole.COMPANION) for bot in plan.companions]
+        field += [enter(store, bot, EntrantRole.SUBSTITUTE) for bot in fillers] * spare_chairs
         if not plan.places:
             _add_round(store, plan.boards, field)
             return
@@ -52,7 +52,7 @@ def run_tournament(plan: Plan, folder: Path, observer: Observer) -> None:
         settings = plan.settings.model_copy(update={"conditions": conditions}).as_json()
         Store.create(folder, plan.name, plan.kind, conditions.rules, settings, fill)
         with Store.open(folder, write=True) as store:
-            run_of(store).play(conditions, pool, observer)
+            playable_run(store).play(conditions, pool, observer)
 
 
 def resume_tournament(
@@ -60,17 +60,16 @@ def resume_tournament(
 ) -> bool:
     """Plays whatever boards are missing. Returns false if the tournament was already finished."""
     with Store.open(folder) as store:
-        run_of(store).require_resumable()
-        if store.rounds()[-1].is_revealed:
+        if playable_run(store).is_over():
             return False
     with _reopened(folder, machines, observer, sandbox) as (store, conditions, pool):
-        run_of(store).play(conditions, pool, observer)
+        playable_run(store).play(conditions, pool, observer)
     return True
 
 
 def extend_tournament(folder: Path, options: RunOptions, observer: Observer) -> None:
     with Store.open(folder) as store:
-        run_of(store).require_extendable()
+        playable_run(store).require_extendable()
         boards = boards_for(options, Path(), stored_deals(store))
         for warning in boards.warnings:
             observer.notice(warning)
@@ -81,7 +80,7 @@ def extend_tournament(folder: Path, options: RunOptions, observer: Observer) -> 
             _add_budget(store, series[0], boards)
         else:
             _add_round(store, boards, store.rounds()[-1].entrants)
-        run_of(store).play(conditions.hiding([boards.file]), pool, observer)
+        playable_run(store).play(conditions.hiding([boards.file]), pool, observer)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from arena.records.record import Role
+from arena.records.record import EntrantRole
 from arena.records.store import Round, Store
 from arena.tournament.disqualification import substitute
 
@@ -62,7 +62,7 @@ class Series(NamedTuple):
         from arena.analysis.ratings.race import Race
         from arena.analysis.ratings.sittings import load_sittings
 
-        substitutes = store.with_role(Role.SUBSTITUTE)
+        substitutes = store.with_role(EntrantRole.SUBSTITUTE)
         anchors = anchors_of(store)
         out = {*substitutes, *anchors, *self.leavers(store)}
         racing = [entrant for entrant in self.stages[0].entrants if entrant not in out]
@@ -90,7 +90,7 @@ class Series(NamedTuple):
 
 
 def anchors_of(store: Store) -> list[int]:
-    return store.with_role(Role.HOUSE)
+    return store.with_role(EntrantRole.HOUSE)
 
 
 def seated(store: Store, stage: Stage) -> list[int]:

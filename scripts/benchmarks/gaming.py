@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from arena.analysis.ratings.sittings import Floats
-from arena.competition.runner import open_round
-from arena.competition.setup import open_competition
+from arena.competition.organiser import open_competition
+from arena.competition.play.rounds import open_round
 from arena.competition.teams.enrolment import enrol
 from arena.competition.teams.roster import RosterTeam
 from arena.records.store import Round, Store
@@ -14,7 +14,7 @@ from arena.records.store.game_tables import DealRow
 from arena.records.store.rows import BlockRows, SittingTotals
 from arena.records.store.tables import Absence
 from arena.records.store.teams import Teams
-from arena.tournament.kinds import run_of
+from arena.results import run_of
 from benchmarks.staged import Field, tables_for
 
 TEAMS, ROUNDS, MOST_UPLOADS = 10, 15, 10

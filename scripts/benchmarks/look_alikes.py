@@ -6,7 +6,7 @@ from itertools import combinations
 
 from arena.bots.packaging.starters import starter_folder
 from arena.competition.look_alikes.leads import ALIKE, LIKE_THE_CHAMPION
-from arena.competition.look_alikes.quizzes import probe_views
+from arena.competition.look_alikes.position_sets import probe_views
 from arena.rules import HouseRules, Move, View
 from arena.rules.stand_in import stand_in_move
 from benchmarks.measure import Bench, Row

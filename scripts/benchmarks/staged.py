@@ -13,7 +13,7 @@ from arena.analysis.ratings.fit import LEAD, fit_ratings
 from arena.analysis.ratings.race import Race
 from arena.analysis.ratings.sittings import Floats, Integers, Sittings
 from arena.analysis.ratings.standings import Evidence, Standings, standings_of
-from arena.records.record import LEGS, Role
+from arena.records.record import LEGS, EntrantRole
 from arena.records.store import Entrant
 from arena.tournament.schedule import schedule_for
 from arena.tournament.stages import boards_for_each, first_stage_each
@@ -74,7 +74,7 @@ def staged_standings(rng: np.random.Generator, field: Field, places: int, each: 
         race = Race(fit_ratings(sittings, [house], (), entrants), entrants, places)
         stage = race.next_stage(budget - len(sittings))
     everyone = {id_: Entrant(id_, str(id_), 1, "") for id_ in entrants}
-    everyone[house] = Entrant(house, str(house), 1, "", Role.SUBSTITUTE)
+    everyone[house] = Entrant(house, str(house), 1, "", EntrantRole.SUBSTITUTE)
     names, boards = {id_: str(id_) for id_ in everyone}, len(sittings)
     return standings_of(
         Evidence(

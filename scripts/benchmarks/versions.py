@@ -10,14 +10,14 @@ from pathlib import Path
 from random import Random
 from urllib.request import ProxyHandler, build_opener
 
-from arena.competition.setup import open_competition
+from arena.competition.organiser import open_competition
 from arena.competition.teams.enrolment import enrol
 from arena.competition.teams.roster import RosterTeam
 from arena.records.record import LEGS, GameRecord
 from arena.records.store.rows import BlockRows
 from arena.records.store.teams import Teams
+from arena.results import run_of
 from arena.sdk.practice import legs
-from arena.tournament.kinds import run_of
 from benchmarks.measure import ARENA, MB, Bench, Row, measure
 from benchmarks.played import RULES
 from sample_bots.bold import Bold

@@ -3,14 +3,14 @@
 import csv
 from random import Random
 
-from arena.competition.runner import open_round
+from arena.competition.play.rounds import open_round
 from arena.records.record import LEGS, Fault, GameRecord, seat_of
 from arena.records.store import Store
 from arena.records.store.rows import BlockRows
 from arena.records.store.teams import Teams
+from arena.results import run_of
 from arena.rules import SEATS, Game, deal_board, seat_seeds
 from arena.tournament.disqualification import Disqualifications
-from arena.tournament.kinds import run_of
 from arena.tournament.settings import Settings
 from sample_bots.steady import Steady
 from tests.commands import arena_here

@@ -11,9 +11,9 @@ from openpyxl import load_workbook
 
 from arena.cli.commands.competition.enrol import enrol
 from arena.cli.commands.competition.records import table
-from arena.competition.enrolment import rename
-from arena.competition.setup import open_competition
+from arena.competition.organiser import open_competition
 from arena.competition.teams import enrolment
+from arena.competition.teams.changes import rename
 from arena.competition.teams.gradebook import COLUMNS, by_student, by_team
 from arena.errors import ArenaError
 from arena.records.store.rosters import kept_rows

@@ -4,14 +4,14 @@ import csv
 
 import pytest
 
-from arena.competition.final import budget_for, is_out_of_final
-from arena.competition.runner import open_round
-from arena.competition.setup import open_competition
-from arena.competition.voiding import void_final
+from arena.competition.organiser import open_competition
+from arena.competition.play.final import budget_for, is_out_of_final
+from arena.competition.play.regulations import Regulations
+from arena.competition.play.rounds import open_round
+from arena.competition.play.voiding import void_final
 from arena.records.store import Store
 from arena.records.store.teams import Teams
-from arena.tournament.kinds import run_of
-from arena.tournament.settings import Regulations
+from arena.results import run_of
 from tests.commands import arena, games_of, wait_until
 from tests.competition.test_control import IN_SMALL_BLOCKS, OPENLY
 from tests.competition.test_server import facts, settle

@@ -4,8 +4,8 @@ from itertools import combinations
 import pytest
 
 from arena.competition.look_alikes.leads import ALIKE, find_leads
-from arena.competition.look_alikes.quizzes import as_bytes, probe_name, probe_views
-from arena.competition.setup import open_competition
+from arena.competition.look_alikes.position_sets import as_bytes, probe_name, probe_views
+from arena.competition.organiser import open_competition
 from arena.records.store.probes import keep_probes
 from arena.records.store.tables import Probe
 from arena.records.store.teams import Teams

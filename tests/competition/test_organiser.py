@@ -14,12 +14,12 @@ from arena.cli.commands.competition import records as record_commands
 from arena.cli.commands.competition import teams as team_commands
 from arena.cli.commands.competition import terms as term_commands
 from arena.competition.deadlines import ambiguity_in, parse_deadline, time_words
-from arena.competition.enrolment import rename
-from arena.competition.setup import amend, open_competition
+from arena.competition.entries.uploads import Closed, choose_version, receive
+from arena.competition.organiser import amend, open_competition
 from arena.competition.teams import enrolment
+from arena.competition.teams.changes import rename
 from arena.competition.teams.gradebook import by_team
 from arena.competition.teams.roster import RosterTeam
-from arena.competition.uploads import Closed, choose_version, receive
 from arena.errors import ArenaError
 from arena.records.store.teams import Teams
 from arena.tournament.plan import RunOptions

@@ -6,13 +6,13 @@ import pytest
 
 from arena.bots.packaging.archives import pack
 from arena.bots.packaging.locate import locate
-from arena.competition.setup import open_competition
-from arena.competition.unpacker import keep_upload
-from arena.competition.uploads import Unusable, choose_version, receive
+from arena.competition.entries.unpacker import keep_upload
+from arena.competition.entries.uploads import Unusable, choose_version, receive
+from arena.competition.organiser import open_competition
+from arena.competition.play.regulations import Regulations
 from arena.errors import ArenaError
 from arena.records.store.teams import Teams
 from arena.tournament.folder import stored_packages
-from arena.tournament.settings import Settings
 from tests.competition.uploads import LOWEST, MANIFEST, zipped
 from tests.web.serving import enrol
 
@@ -55,7 +55,7 @@ class Cup:
 
     def accept_under_its_own_hash(self, data):
         """As an earlier arena did."""
-        regulations = Settings.of(self.store).competition
+        regulations = Regulations.of(self.store)
         content_hash = keep_upload(self.file("upload", data), stored_packages(self.store), regulations)
         self.teams.decide(self.teams.submit(self.team, content_hash), [], is_accepted=True)
 

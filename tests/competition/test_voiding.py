@@ -5,9 +5,9 @@ from datetime import datetime
 
 import pytest
 
-from arena.competition.uploads import Closed, admit, choose_version
+from arena.competition.entries.uploads import Closed, admit, choose_version
+from arena.competition.play.run import CompetitionRun
 from arena.records.store.teams import Teams
-from arena.tournament.kinds.competition import CompetitionRun
 from tests.commands import arena_here
 from tests.competition.cup import FUTURE, PAST, Cup, play_board
 

@@ -1,13 +1,13 @@
 """Runs of every kind, made in this process: real deals, seatings and stages, with the sample bots."""
 
-from arena.records.record import GameRecord, Role
+from arena.records.record import EntrantRole, GameRecord
 from arena.records.store import RunKind, Store
 from arena.records.store.rows import BlockRows
 from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions
+from arena.results import run_of
 from arena.rules import HouseRules
 from arena.sdk.practice import legs
-from arena.tournament.kinds import run_of
 from arena.tournament.settings import Settings
 from sample_bots.bold import Bold
 from sample_bots.novice import Novice
@@ -50,7 +50,7 @@ def tournament(folder, names=("a", "b", "c", "d"), played=None, filler=None):
     def fill(store):
         field = [store.add_entrant(name, "0" * 64, params='{"nerve": 1}') for name in names]
         if filler:
-            field.append(store.add_entrant(filler, "0" * 64, Role.SUBSTITUTE))
+            field.append(store.add_entrant(filler, "0" * 64, EntrantRole.SUBSTITUTE))
         round_ = store.add_round(12, field, "secret")
         play(store, round_, played)
         if played is None:
@@ -62,7 +62,7 @@ def tournament(folder, names=("a", "b", "c", "d"), played=None, filler=None):
 def staged(folder):
     def fill(store):
         field = [store.add_entrant(name, "0" * 64) for name in "abcd"]
-        store.add_entrant("(house steady)", "0" * 64, Role.SUBSTITUTE)
+        store.add_entrant("(house steady)", "0" * 64, EntrantRole.SUBSTITUTE)
         play_out(store, store.add_round(10, field, "secret", stage=1, places=2, budget_end=14))
 
     return make(folder, RunKind.TOURNAMENT, fill)
@@ -73,7 +73,7 @@ def comparison(folder):
 
     def fill(store):
         field = [store.add_entrant(name, "0" * 64) for name in ("new", "old")]
-        field += [store.add_entrant(name, "0" * 64, Role.COMPANION) for name in "xyz"]
+        field += [store.add_entrant(name, "0" * 64, EntrantRole.COMPANION) for name in "xyz"]
         round_ = store.add_round(10_000, field, "secret")
         play(store, round_, range(1, 11))
         store.reveal(round_)
@@ -90,7 +90,7 @@ def competition(folder):
     """A provisional round, a void final, and a final that stands. Owls have two versions. Rooks come late."""
 
     def fill(store):
-        house = [store.add_entrant(name, "0" * 64, Role.HOUSE) for name in HOUSE]
+        house = [store.add_entrant(name, "0" * 64, EntrantRole.HOUSE) for name in HOUSE]
         teams = Teams(store)
         for name in ("Owls", "Larks", "Rooks"):
             teams.add(name)

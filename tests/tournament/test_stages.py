@@ -8,8 +8,8 @@ import pytest
 
 from arena.errors import CheckFailed
 from arena.records.store import Store
+from tests.audit.test_audit import audit, tampered
 from tests.commands import arena, finish, games_of, start_arena, wait_until
-from tests.tournament.test_audit import audit, tampered
 from tests.villains import villain
 
 pytestmark = pytest.mark.slow

@@ -107,16 +107,16 @@ def _as_on(
 
     from arena.bots.packaging.offers import offer_words, offers
     from arena.bots.packaging.wheels import with_wheels
-    from arena.competition import terms
-    from arena.competition.client import Server
+    from arena.client import server_requirements
+    from arena.client.server import Server
     from arena.workers.libraries import provide_for
 
     facts = Server(server).competition()
     if "offers" in facts:
         print_status(offer_words(facts["offers"]))
-    terms.packed_for(package, facts)
-    warnings = terms.what_the_server_lacks(package, facts)
-    conditions = terms.options_of(facts).overridden_by(options).conditions().settled(warn)
+    server_requirements.packed_for(package, facts)
+    warnings = server_requirements.what_the_server_lacks(package, facts)
+    conditions = server_requirements.options_of(facts).overridden_by(options).conditions().settled(warn)
     conditions = replace(conditions, hides_samples=bool(facts["regulations"].get("hide_sample_bots")))
     if not conditions.build_network:
         package = with_wheels(package, offers())
@@ -137,7 +137,7 @@ def submit(
 ) -> None:
     """Upload a bot to a competition, and print the server's check of it. Or choose an earlier version."""
     from arena.bots.packaging.locate import locate
-    from arena.competition.client import Server
+    from arena.client.server import Server
 
     if not token:
         raise ArenaError("give your team's token with --token, or in ARENA_TEAM_TOKEN. The organiser has it.")

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from arena.referee.conditions import PlayConditions
     from arena.referee.player import Player
     from arena.referee.replay import Replayed
-    from arena.tournament.second_opinion import SecondOpinion
+    from arena.replay_summary import SecondOpinion
 
 
 def replay(
@@ -175,7 +175,7 @@ def _second_opinion(
     package: "Package", chosen: _Seats, conditions: "PlayConditions", workers: int | None
 ) -> "SecondOpinion":
     from arena.cli.display.progress import Meter
-    from arena.tournament.second_opinion import SecondOpinion
+    from arena.replay_summary import SecondOpinion
     from arena.workers.pools import Machines, open_pool
     from arena.workers.startup_check import require_ready
 

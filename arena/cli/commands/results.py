@@ -23,7 +23,7 @@ def standings(
     """Print the rankings, with 95% intervals."""
     from arena.cli.display.comparison_text import show_comparison
     from arena.cli.display.standings_table import show_standings
-    from arena.tournament.kinds import open_run
+    from arena.results import open_run
 
     with open_run(folder) as run:
         others = run.other_tables()
@@ -50,7 +50,7 @@ def stats(
     """Show where the pence go: calls, contracts, roles, seats, choices, time, faults and fair play."""
     from arena.analysis.stats import stats_of
     from arena.cli.display.stats_tables import show_bot, show_field
-    from arena.tournament.kinds import open_run
+    from arena.results import open_run
 
     with open_run(folder) as run:
         store = run.store

@@ -124,7 +124,7 @@ def resume(
     check_count("workers", workers)
     if (folder / TUNING_NAME).is_file():
         from arena.cli.display.tuning_text import watch_tuning
-        from arena.tournament.tuning.tuning import resume_tuning
+        from arena.tuning.tuning import resume_tuning
 
         watch_tuning(
             folder, partial(resume_tuning, folder, Machines(workers, scheduler), sandbox=sandbox), as_json

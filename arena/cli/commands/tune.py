@@ -61,7 +61,7 @@ def tune(
     """Search for the best values of a bot's parameters, and measure the gain on fresh deals."""
     from arena.cli.display.tuning_text import watch_tuning
     from arena.tournament.plan import RunOptions
-    from arena.tournament.tuning.tuning import start_tuning
+    from arena.tuning.tuning import start_tuning
 
     more_ranges = [word for word in more or [] if not field or _RANGE.fullmatch(word)]
     if stray := [word for word in more_ranges if "=" not in word]:

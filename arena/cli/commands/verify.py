@@ -30,11 +30,11 @@ def verify(
     ] = None,
 ) -> None:
     """Referee every recorded game again, and name the first thing that is wrong."""
+    from arena.audit.published import read_published
+    from arena.audit.rebuilding import rebuilt_store
     from arena.records.source import open_source
     from arena.records.store import Store
     from arena.records.store.database import is_store
-    from arena.tournament.audit.published import read_published
-    from arena.tournament.audit.rebuilding import rebuilt_store
 
     published = standings and read_published(standings)
     with ExitStack() as opened:
@@ -50,7 +50,7 @@ def verify(
         games, boards = _audited_games(store, secret or [], source)
         rounds, audit = store.rounds(), None
         if standings and published:
-            from arena.tournament.audit.ratings import audit_standings
+            from arena.audit.ratings import audit_standings
 
             audit = audit_standings(store, published, standings, is_rebuilt=not is_store(source))
     is_complete = len(boards) == sum(len(round_.boards) for round_ in rounds)
@@ -68,9 +68,9 @@ def verify(
 
 def _audited_games(store: "Store", secrets: Sequence[str], source: Path) -> tuple[int, set[int]]:
     """How many games there were, and their boards."""
+    from arena.audit.games import audit_store
     from arena.cli.display.progress import Meter
     from arena.records.store.summaries import count_games
-    from arena.tournament.audit.games import audit_store
 
     games, boards = 0, set[int]()
     with Meter("games") as meter:
@@ -120,8 +120,8 @@ def _boards_that(boards: Sequence[int], singular: str, plural: str) -> str:
 
 
 def _verify_games_alone(log: Path, secrets: Sequence[str]) -> None:
+    from arena.audit.games import audit_log, was_dealt_by
     from arena.rules.dealing import commitment
-    from arena.tournament.audit.games import audit_log, was_dealt_by
 
     games, dealt = 0, {secret: set[int]() for secret in secrets}
     for record in audit_log(log, secrets):

@@ -5,7 +5,7 @@ from shlex import join
 
 from arena.cli.console import print_result, print_table, warn
 from arena.records.wording import counted
-from arena.tournament.second_opinion import SecondOpinion
+from arena.replay_summary import SecondOpinion
 
 _LISTED = 20
 

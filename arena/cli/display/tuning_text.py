@@ -8,9 +8,9 @@ from arena.bots.packaging.parameters import toml_lines
 from arena.cli.console import print_json, print_result, print_status, print_table, warn
 from arena.cli.display.watch import Watcher, watching
 from arena.records.wording import counted, interval, pence
-from arena.tournament.tuning.study import Study
-from arena.tournament.tuning.trials import CompanionFaults
-from arena.tournament.tuning.tuning import Gain, Tuned, TuningObserver
+from arena.tuning.study import Study
+from arena.tuning.trials import CompanionFaults
+from arena.tuning.tuning import Gain, Tuned, TuningObserver
 
 
 class _TuningWatcher(TuningObserver):

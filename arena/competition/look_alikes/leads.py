@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.bots.packaging.locate import SAMPLE_BOTS
-from arena.competition.look_alikes.quizzes import FIRST_CALL, NO_CHOICE, final_name, probe_name
+from arena.competition.look_alikes.position_sets import FIRST_CALL, NO_CHOICE, final_name, probe_name
+from arena.competition.play.phases import current_final
 from arena.records.store import Entrant, Store
 from arena.records.store.probes import probes_of
 from arena.records.store.tables import Probe
 from arena.records.store.teams import Teams
-from arena.tournament.phases import standing_final
 
 STARTER = "starter"
 KNOWN_BOTS = (*SAMPLE_BOTS, STARTER)
@@ -52,7 +52,7 @@ def team_versions(store: Store) -> list[Entrant]:
 
 def finalists(store: Store) -> dict[str, Entrant]:
     """The entries of a final that is over, by the name of the quiz that is made of their choices."""
-    final = standing_final(store)
+    final = current_final(store)
     if final is None or not final.last.is_revealed:
         return {}
     field = final.stages[0].entrants

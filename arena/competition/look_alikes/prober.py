@@ -8,8 +8,9 @@ from typing import NamedTuple
 from arena.bots.packaging.locate import locate, sample_bot
 from arena.bots.packaging.package import DamagedCopy, Package
 from arena.bots.packaging.starters import starter_folder
-from arena.competition.look_alikes import quizzes
+from arena.competition.look_alikes import position_sets
 from arena.competition.look_alikes.leads import KNOWN_BOTS, STARTER, finalists, find_leads, team_versions
+from arena.competition.play.phases import current_final
 from arena.errors import HostFailure
 from arena.processes import Lost
 from arena.records.store import Entrant, Store
@@ -20,7 +21,6 @@ from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions
 from arena.rules import View
 from arena.tournament.folder import package_of
-from arena.tournament.phases import standing_final
 from arena.workers.jobs import Answered, Interview
 from arena.workers.local_pool import LocalPool
 
@@ -44,7 +44,7 @@ def still_owed(store: Store) -> Iterator[Owed]:
     """The known bots come first, so that a lead can be given at once."""
     withdrawn = Teams(store).withdrawn_versions()
     versions = [version for version in team_versions(store) if version.id not in withdrawn]
-    probe = quizzes.probe_name(store.rules)
+    probe = position_sets.probe_name(store.rules)
     answered = probes_of(store, probe)
     searches = any(
         answered[v.content_hash].seconds > _SEARCHING_SECONDS for v in versions if v.content_hash in answered
@@ -80,7 +80,7 @@ class Prober:
 
     def catch_up(self, conditions: PlayConditions, should_stop: Callable[[], bool]) -> None:
         store, teams = self._store, Teams(self._store)
-        state = (store.entrants(), store.rules, teams.withdrawn_versions(), standing_final(store))
+        state = (store.entrants(), store.rules, teams.withdrawn_versions(), current_final(store))
         if state == self._seen:
             return
         with LocalPool(1, is_background=True) as pool:
@@ -98,14 +98,15 @@ class Prober:
 
     def _make(self, quiz: str) -> None:
         store = self._store
-        entry, final = finalists(store).get(quiz), standing_final(store)
+        entry, final = finalists(store).get(quiz), current_final(store)
         if entry is None or final is None:
-            self._views[quiz] = quizzes.probe_views(probe_secret(store), store.rules)
+            self._views[quiz] = position_sets.probe_views(probe_secret(store), store.rules)
         else:
-            sample = quizzes.final_sample(store, final.boards, entry.id, probe_secret(store))
+            sample = position_sets.final_sample(store, final.boards, entry.id, probe_secret(store))
             self._views[quiz] = [view for view, _ in sample]
             keep_probes(
-                store, [Probe(quiz, entry.content_hash, quizzes.as_bytes(move for _, move in sample), 0)]
+                store,
+                [Probe(quiz, entry.content_hash, position_sets.as_bytes(move for _, move in sample), 0)],
             )
 
     def _ask(
@@ -124,7 +125,9 @@ class Prober:
                 raise HostFailure(f"a bot could not be probed for look-alikes: {outcome.reason}")
             answered = outcome if isinstance(outcome, Answered) else answered
         moves, seconds = iter(answered.moves), answered.decision_seconds
-        choices = {quiz: quizzes.as_bytes(islice(moves, len(self._views[quiz]))) for quiz in owed.quizzes}
+        choices = {
+            quiz: position_sets.as_bytes(islice(moves, len(self._views[quiz]))) for quiz in owed.quizzes
+        }
         return keep_probes(
             self._store, [Probe(quiz, owed.key, made, seconds) for quiz, made in choices.items()]
         )

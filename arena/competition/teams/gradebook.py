@@ -6,17 +6,17 @@ from typing import NamedTuple
 from arena.analysis.ratings.standings import Standing, Standings
 from arena.competition.deadlines import time_words
 from arena.competition.look_alikes.leads import find_leads
-from arena.competition.setup import ANCHORS
-from arena.competition.status import TeamStatus, team_statuses
+from arena.competition.organiser import ANCHORS
+from arena.competition.play.run import competition_run
 from arena.competition.teams.people import person_in
 from arena.competition.teams.roster_columns import by_column, details_of
+from arena.competition.teams.status import TeamStatus, team_statuses
 from arena.errors import ArenaError
 from arena.records.store import Store
 from arena.records.store.rosters import KeptRow, kept_rows
 from arena.records.store.tables import Team
 from arena.records.store.teams import Teams
 from arena.records.wording import listed
-from arena.tournament.kinds import run_of
 
 COLUMNS = (
     *("rank", "team", "status", "version", "score", "low", "high", "games", "faults", "content_hash"),
@@ -85,7 +85,7 @@ def _doubts(teams: list[Team], students: list[KeptRow]) -> list[str]:
 
 def _results(store: Store) -> dict[Team, dict[str, object]]:
     """Each team's cells, the best team first. Ranks are among the teams, without the house bots."""
-    standings = run_of(store).standings()
+    standings = competition_run(store).standings()
     statuses = team_statuses(store, Teams(store).all())
     entrants = store.entrants()
     ids = {name: entrant for entrant, name in store.names().items()}

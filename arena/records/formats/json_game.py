@@ -13,7 +13,7 @@ from arena.records.formats.json_fields import (
     text,
     whole_number,
 )
-from arena.records.record import Fault, GameRecord, Note, Role
+from arena.records.record import EntrantRole, Fault, GameRecord, Note
 from arena.records.validate import check_result, checked_penalties
 from arena.rules import SEATS, Call, Card, Contract, FinishedGame, Game, Phase, Seat, Suit
 
@@ -126,11 +126,11 @@ def read_seeds(value: object) -> tuple[int, ...]:
     return tuple((_number_if_any(seeds.get(str(seat))) or 0) % 2**53 for seat in SEATS)
 
 
-def _read_roles(value: object) -> tuple[Role, ...]:
+def _read_roles(value: object) -> tuple[EntrantRole, ...]:
     """Another program may use this name for something else, such as who declared, which is passed over."""
     given = value if isinstance(value, dict) else {}
     try:
-        return tuple(Role(given[str(seat)]) for seat in SEATS)
+        return tuple(EntrantRole(given[str(seat)]) for seat in SEATS)
     except (KeyError, ValueError):
         return ()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from arena.records.record import Fault, GameRecord, Note, Role
+from arena.records.record import EntrantRole, Fault, GameRecord, Note
 from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, GameRow, by_game
 from arena.records.store.reviews import stored_reviews
 from arena.records.store.store import Store
@@ -20,7 +20,7 @@ def stored_games(
     """The games that are stored now, in the order of board, arm and leg: all, or those of some entrants."""
     with store.transaction(write=False):
         names, rounds, last_block = store.names(), store.rounds(), _last_block(store)
-        roles = {entrant.id: Role(entrant.role) for entrant in store.entrants().values()}
+        roles = {entrant.id: EntrantRole(entrant.role) for entrant in store.entrants().values()}
 
     def seeds_of(board: int) -> tuple[int, ...]:
         while board not in rounds[0].boards:
@@ -64,7 +64,7 @@ def _read_page(
     store: Store,
     page: str,
     names: Mapping[int, str],
-    roles: Mapping[int, Role],
+    roles: Mapping[int, EntrantRole],
     seeds_of: Callable[[int], tuple[int, ...]],
 ) -> list[GameRecord]:
     db = store.db

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.records.formats.log_sittings import Sitting
-from arena.records.record import Role
+from arena.records.record import EntrantRole
 from arena.records.store.rows import BlockRows
 from arena.records.store.store import RunKind, Store
 from arena.records.store.tables import Round
@@ -24,7 +24,7 @@ class ScratchStore:
         self._round: Round | None = None
         self._rows = BlockRows(is_isolated=True)
 
-    def entrant(self, name: str, role: Role = Role.RANKED) -> int:
+    def entrant(self, name: str, role: EntrantRole = EntrantRole.RANKED) -> int:
         if name not in self.ids:
             self.ids[name] = self.store.add_entrant(name, "", role)
         return self.ids[name]

@@ -11,7 +11,7 @@ from typing import Self
 
 from arena import __version__
 from arena.errors import ArenaError, suggest
-from arena.records.record import Role
+from arena.records.record import EntrantRole
 from arena.records.store import database
 from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS
 from arena.records.store.rows import BlockRows, deal_row
@@ -133,10 +133,12 @@ class Store:
             raise ArenaError(f"no bot called '{name}' is in these results. {suggest(name, known)}")
         return known[name]
 
-    def with_role(self, role: Role) -> list[int]:
+    def with_role(self, role: EntrantRole) -> list[int]:
         return [entrant.id for entrant in ENTRANTS.select(self.db, "role = ?", role)]
 
-    def add_entrant(self, name: str, content_hash: str, role: Role = Role.RANKED, params: str = "{}") -> int:
+    def add_entrant(
+        self, name: str, content_hash: str, role: EntrantRole = EntrantRole.RANKED, params: str = "{}"
+    ) -> int:
         """Enters a bot, as the next version of any that has its name."""
         with self.transaction():
             version = 1 + ENTRANTS.count(self.db, "name = ?", name)

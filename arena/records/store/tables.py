@@ -7,7 +7,7 @@ arena's own: users query `views.sql`. A time is in seconds since 1970, or else i
 import json
 from typing import Any, NamedTuple, cast
 
-from arena.records.record import Role
+from arena.records.record import EntrantRole
 from arena.records.store.sql import Table
 from arena.records.usage import BotUsage
 
@@ -32,13 +32,13 @@ class Entrant(NamedTuple):
     name: str
     version: int
     content_hash: str
-    role: str = Role.RANKED
+    role: str = EntrantRole.RANKED
     disqualified: str | None = None  # the reason
     params: str = "{}"  # JSON: all the parameters that it played with
 
     @property
     def is_substitute(self) -> bool:
-        return self.role == Role.SUBSTITUTE
+        return self.role == EntrantRole.SUBSTITUTE
 
 
 class Round(NamedTuple):

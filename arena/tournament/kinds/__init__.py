@@ -1,37 +1,21 @@
 """One class for each kind of run. All that differs between the kinds is a method of `Run`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-
-from arena.records.source import open_source
+from arena.errors import ArenaError
 from arena.records.store import RunKind, Store
-from arena.records.store.database import is_store
 from arena.tournament.kinds.comparison import ComparisonRun
-from arena.tournament.kinds.competition import competition_run
-from arena.tournament.kinds.log import open_log
 from arena.tournament.kinds.run import Run
 from arena.tournament.kinds.tournament import TournamentRun
 
-__all__ = ["Run", "open_run", "run_of"]
+__all__ = ["Run", "playable_run"]
 
-_CLASSES: dict[RunKind, Callable[[Store], Run]] = {
-    RunKind.TOURNAMENT: TournamentRun,
-    RunKind.COMPARISON: ComparisonRun,
-    RunKind.COMPETITION: competition_run,
-}
+_CLASSES: dict[RunKind, type[Run]] = {RunKind.TOURNAMENT: TournamentRun, RunKind.COMPARISON: ComparisonRun}
 
 
-def run_of(store: Store) -> Run:
+def playable_run(store: Store) -> Run:
+    """A run that `arena resume` and `arena extend` can go on with. `arena.results` opens every kind."""
+    if store.kind not in _CLASSES:
+        raise ArenaError(
+            f"{store.folder} is a {store.kind}, which cannot be resumed or extended. "
+            f"It goes on when it is served: arena serve {store.folder}"
+        )
     return _CLASSES[store.kind](store)
-
-
-@contextmanager
-def open_run(path: Path) -> Iterator[Run]:
-    """For reading the results of a run, from its folder or its log."""
-    if is_store(path) or not (path.exists() or ".jsonl" in path.suffixes):
-        with Store.open(path) as store:
-            yield run_of(store)
-    else:
-        with open_source(path) as source, open_log(source.path, path.name) as run:
-            yield run

@@ -52,9 +52,6 @@ class Run:
         """The standings that are on view beside these, by their short names."""
         return {}
 
-    def require_resumable(self) -> None:
-        """Raises the reason why `arena resume` cannot go on with this run, if there is one."""
-
     def require_extendable(self) -> None:
         """Raises the reason why `arena extend` cannot add boards to this run, if there is one."""
         raise ArenaError(

@@ -14,7 +14,8 @@ from starlette.routing import Route
 
 from arena.bots.packaging.locate import SAMPLE_BOTS, sample_bot
 from arena.bots.packaging.package import Package
-from arena.competition.runner import CompetitionRunner
+from arena.competition.play.regulations import Regulations
+from arena.competition.play.rounds import CompetitionRunner
 from arena.records.store import Store
 from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions, SandboxMode
@@ -63,11 +64,11 @@ class CompetitionApp:
     def _offer(self) -> Offer:
         with Store.open(self._folder) as store:
             settings, bots = Settings.of(store), _house_bots()
-            if self._runs_entries and settings.competition.table_bots == "all":
+            if self._runs_entries and Regulations.of(store).table_bots == "all":
                 entrants, names = store.entrants(), store.names()
                 for entrant in Teams(store).entries():
                     bots.setdefault(names[entrant], partial(package_of, store, entrants[entrant]))
-        return Offer(bots, replace(settings.conditions, sandbox=self._sandbox), settings.competition.tables)
+        return Offer(bots, replace(settings.conditions, sandbox=self._sandbox), Regulations.of(store).tables)
 
 
 async def serve_competition(

@@ -21,14 +21,15 @@ from arena import __version__
 from arena.analysis.stats import StatsBook
 from arena.bots.packaging.offers import offer_words, offers
 from arena.competition.deadlines import time_code, time_words
-from arena.competition.final import start_of_final
+from arena.competition.play.final import start_of_final
+from arena.competition.play.phases import current_final, has_closed, results_are_final
+from arena.competition.play.regulations import Regulations
 from arena.records.formats.jsonl import as_json
 from arena.records.record import GameRecord
 from arena.records.store import Store
 from arena.records.store.games import stored_games
 from arena.records.store.teams import Teams
-from arena.tournament.kinds import run_of
-from arena.tournament.phases import has_closed, is_final, standing_final
+from arena.results import run_of
 from arena.tournament.settings import Settings
 from arena.web import public
 from arena.web.site.pages import Report, render
@@ -45,11 +46,11 @@ _REST_MULTIPLE = 10
 
 def competition_facts(store: Store, takes_uploads: bool, with_offers: bool = False) -> dict[str, Any]:
     settings, rounds = Settings.of(store), store.rounds()
-    regulations, conditions = settings.competition, settings.conditions
+    regulations, conditions = Regulations.of(store), settings.conditions
     deadline = regulations.deadline
     playing = rounds[-1] if rounds and not store.has_ended(rounds[-1]) else None
     provisional = [round_ for round_ in rounds if not round_.stage]
-    final_starts = None if standing_final(store) or is_final(store) else start_of_final(store)
+    final_starts = None if current_final(store) or results_are_final(store) else start_of_final(store)
     limits = asdict(conditions.limits)
     more_limits = {key: limits.pop(key) for key in _NEWER_LIMITS}
     facts = {
@@ -75,7 +76,7 @@ def competition_facts(store: Store, takes_uploads: bool, with_offers: bool = Fal
             "boards": len(playing.boards),
             "played": store.boards_played(playing),
         },
-        "is_final": is_final(store),
+        "is_final": results_are_final(store),
         "final_starts": time_code(final_starts),
         "final_starts_words": final_starts and time_words(final_starts),
         "offers": offers(conditions.hides_samples) if with_offers else None,

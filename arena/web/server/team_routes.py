@@ -18,10 +18,19 @@ from starlette.routing import Route
 from arena.bots.limits import MIB
 from arena.bots.running.workspace import remove_tree
 from arena.competition.deadlines import time_code, time_words
+from arena.competition.entries.uploads import (
+    Closed,
+    TooOften,
+    Unusable,
+    admit,
+    choose_version,
+    note_refusal,
+    receive,
+)
 from arena.competition.history import as_entries
-from arena.competition.runner import CompetitionRunner
-from arena.competition.status import team_status
-from arena.competition.uploads import Closed, TooOften, Unusable, admit, choose_version, note_refusal, receive
+from arena.competition.play.regulations import Regulations
+from arena.competition.play.rounds import CompetitionRunner
+from arena.competition.teams.status import team_status
 from arena.errors import ArenaError
 from arena.records.formats.jsonl import write_jsonl
 from arena.records.store import Store
@@ -29,7 +38,6 @@ from arena.records.store.games import stored_games
 from arena.records.store.tables import Submission, Team
 from arena.records.store.teams import Status, Teams
 from arena.tournament.folder import log_folder
-from arena.tournament.settings import Settings
 from arena.web.http import body_within, json_body
 from arena.web.public import as_seen_by
 from arena.web.server.team_results import TeamResults
@@ -88,7 +96,7 @@ class TeamRoutes:
         if not self._takes_uploads:
             raise Closed(_NO_SANDBOX)
         admit(store, team)
-        return team.id, Settings.of(store).competition.upload_mib
+        return team.id, Regulations.of(store).upload_mib
 
     async def _upload(self, request: Request) -> Response:
         try:
@@ -166,7 +174,7 @@ class TeamRoutes:
             "deadline_words": status.deadline and time_words(status.deadline),
             "status": status.state,
             "status_words": status.sentence,
-            "upload_mib": Settings.of(store).competition.upload_mib,
+            "upload_mib": Regulations.of(store).upload_mib,
             "is_uploading": team.id in self._uploading,
             "results": self._results.of(store, team, versions),
             "history": as_entries(store, teams.history(team)[-_RECENT:]),

@@ -17,7 +17,7 @@ from arena.records.formats.pbn import write_pbn
 from arena.records.formats.tabular import COLUMNS, game_rows, write_csv, write_csv_rows
 from arena.records.store import Store
 from arena.records.store.games import stored_deals, stored_games
-from arena.tournament.kinds import run_of
+from arena.results import run_of
 from arena.web import STATIC, public
 from arena.web.site.pages import Report
 from arena.web.site.replay_data import boards_script, file_of

@@ -6,7 +6,7 @@ import pytest
 
 from arena.errors import CheckFailed
 from arena.records.formats.jsonl import read_jsonl
-from arena.tournament.kinds import open_run
+from arena.results import open_run
 from tests.commands import games_of
 from tests.tournament import made_up
 

@@ -10,8 +10,8 @@ from arena.records.store import RunKind, Store
 from arena.records.store.database import FILE_NAME
 from arena.records.store.games import stored_games
 from arena.records.store.rows import BlockRows
+from arena.results import run_of
 from arena.rules import SEATS, HouseRules, seat_seeds
-from arena.tournament.kinds import run_of
 from tests.commands import arena
 from tests.positions import random_game
 

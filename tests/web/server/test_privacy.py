@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 import trio
 
-from arena.competition.runner import CompetitionRunner
+from arena.competition.play.rounds import CompetitionRunner
 from arena.tournament.runner import Observer
 from arena.web import public
 from arena.web.server.app import CompetitionApp

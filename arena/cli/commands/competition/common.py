@@ -23,7 +23,7 @@ _WORKBOOKS = (".xlsx", ".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
 @contextmanager
 def open_or_make(folder: Path) -> Iterator["Store"]:
     """Says so if the competition is new, since the folder's name may have been mistyped."""
-    from arena.competition.setup import near_miss, open_competition
+    from arena.competition.organiser import near_miss, open_competition
     from arena.records.store.database import store_path
 
     is_new = not store_path(folder).exists()

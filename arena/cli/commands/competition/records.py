@@ -28,11 +28,11 @@ def table(
     ] = "team",
 ) -> None:
     """Print the gradebook as CSV, with a row for every team or for every student."""
-    from arena.competition.setup import open_competition
+    from arena.competition.organiser import open_competition
+    from arena.competition.play.phases import results_are_final
     from arena.competition.teams.gradebook import by_student, by_team
     from arena.records.formats.export import replacing
     from arena.records.formats.tabular import write_for_excel
-    from arena.tournament.phases import is_final
 
     if out:
         refuse_workbook_name(out, ".csv", ".xlsx")
@@ -48,7 +48,7 @@ def table(
             print_status(f"Wrote {counted(len(rows), by)} to {out}.")
         for doubt in doubts:
             warn(doubt)
-        if not is_final(store):
+        if not results_are_final(store):
             warn("This table is not final: that comes when the final is over, after entries close.")
         _warn_if_probing(store)
 
@@ -69,7 +69,7 @@ def history(
     """List every upload and every change, with its time."""
     from arena.competition.deadlines import time_words
     from arena.competition.history import as_entries, history_of
-    from arena.competition.setup import open_competition
+    from arena.competition.organiser import open_competition
 
     with open_competition(folder, write=False) as store:
         entries = as_entries(store, events := history_of(store, name))
@@ -85,7 +85,7 @@ def history(
 def look_alikes(folder: Folder, as_json: Json = False) -> None:
     """List the versions that play like another team's, a sample bot or a starter."""
     from arena.competition.look_alikes.leads import find_leads
-    from arena.competition.setup import open_competition
+    from arena.competition.organiser import open_competition
 
     with open_competition(folder, write=False) as store:
         leads, is_probing = find_leads(store), _warn_if_probing(store)
@@ -121,7 +121,7 @@ def sources(
     ] = False,
 ) -> None:
     """Write out each team's source, in a folder of its own."""
-    from arena.competition.setup import open_competition
+    from arena.competition.organiser import open_competition
     from arena.records.store.teams import Teams
     from arena.tournament.folder import package_of
 

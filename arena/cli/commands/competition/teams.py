@@ -20,7 +20,7 @@ TeamName = Annotated[str, typer.Argument(metavar="TEAM")]
 
 @contextmanager
 def _team(folder: Path, name: str) -> Iterator["tuple[Store, Team]"]:
-    from arena.competition.setup import open_competition
+    from arena.competition.organiser import open_competition
     from arena.records.store.teams import Teams
 
     with open_competition(folder) as store, store.transaction():
@@ -30,8 +30,8 @@ def _team(folder: Path, name: str) -> Iterator["tuple[Store, Team]"]:
 def teams(folder: Folder) -> None:
     """List the teams."""
     from arena.competition.deadlines import time_words
-    from arena.competition.setup import open_competition
-    from arena.competition.status import team_statuses
+    from arena.competition.organiser import open_competition
+    from arena.competition.teams.status import team_statuses
     from arena.records.store.teams import Teams
 
     with open_competition(folder, write=False) as store:
@@ -75,11 +75,11 @@ def extend(
     folder: Folder, name: TeamName, until: Annotated[str, typer.Argument(metavar="TIME", help=WHEN)]
 ) -> None:
     """Give one team a later deadline."""
-    from arena.competition import enrolment
     from arena.competition.deadlines import ambiguity_in, parse_deadline
+    from arena.competition.teams import changes
 
     with _team(folder, name) as (store, team):
-        outcome, is_as_wanted, news = enrolment.extend(store, team, parse_deadline(until))
+        outcome, is_as_wanted, news = changes.extend(store, team, parse_deadline(until))
     (print_status if is_as_wanted else warn)(outcome)
     if ambiguity := ambiguity_in(until):
         warn(ambiguity)
@@ -93,10 +93,10 @@ def withdraw(
     undo: Annotated[bool, typer.Option("--undo", help="Bring it back.")] = False,
 ) -> None:
     """Stop a team's checks and play, and take it off the leaderboard. Its games stay, to rate others."""
-    from arena.competition.final import is_out_of_final
-    from arena.competition.voiding import follow_deadlines
+    from arena.competition.play.final import is_out_of_final
+    from arena.competition.play.phases import closing_time, has_closed
+    from arena.competition.play.voiding import follow_deadlines
     from arena.records.store.teams import Teams
-    from arena.tournament.phases import closing_time, has_closed
 
     with _team(folder, name) as (store, team):
         closed_at = closing_time(store)
@@ -119,17 +119,17 @@ def withdraw(
 
 def rename(folder: Folder, name: TeamName, new_name: Annotated[str, typer.Argument(metavar="NEW")]) -> None:
     """Give a team another name. It keeps its token, its versions and its results."""
-    from arena.competition import enrolment
+    from arena.competition.teams import changes
 
     with _team(folder, name) as (store, team):
-        enrolment.rename(store, team, new_name.strip())
+        changes.rename(store, team, new_name.strip())
     print_status(f"{team.name} is now called {new_name.strip()}.")
 
 
 def remove(folder: Folder, name: TeamName) -> None:
     """Remove a team that has never played. Only its history stays."""
-    from arena.competition import enrolment
+    from arena.competition.teams import changes
 
     with _team(folder, name) as (store, team):
-        enrolment.remove(store, team)
+        changes.remove(store, team)
     print_status(f"{team.name} is removed. Take it out of your roster too, or that would enrol it again.")

@@ -27,9 +27,10 @@ def amend(
     build_network: BuildNetwork = None,
 ) -> None:
     """Change the rules, limits or deadline, and print what is now in force."""
-    from arena.competition import setup
+    from arena.competition import organiser
     from arena.competition.deadlines import ambiguity_in, time_words
-    from arena.tournament.phases import closing_time, standing_final
+    from arena.competition.play.phases import closing_time, current_final
+    from arena.competition.play.regulations import Regulations
     from arena.tournament.plan import RunOptions
     from arena.tournament.settings import Settings
 
@@ -39,12 +40,12 @@ def amend(
         limits=settings(limit, "--limit"),
         build_network=build_network,
     )
-    setup.check_terms(options, deadline, changes := settings(setting, "--setting"))
+    organiser.check_terms(options, deadline, changes := settings(setting, "--setting"))
     with open_or_make(folder) as store:
-        news = setup.amend(store, options, deadline, changes)
+        news = organiser.amend(store, options, deadline, changes)
         in_force, outlook = Settings.of(store), _forecast(store)
-        closes, has_final = closing_time(store), standing_final(store) is not None
-    regulations, conditions = in_force.competition, in_force.conditions
+        closes, has_final = closing_time(store), current_final(store) is not None
+    regulations, conditions = Regulations.of(store), in_force.conditions
     print_result(store.name, "bold")
     print_result(f"Deadline: {time_words(regulations.deadline) if regulations.deadline else 'none'}")
     print_result(f"Builds have {'the' if conditions.build_network else 'no'} network")
@@ -73,23 +74,23 @@ def amend(
 
 
 def _forecast(store: "Store") -> str | None:
-    from arena.competition.final import forecast
+    from arena.competition.play.final import forecast
+    from arena.competition.play.phases import current_final, results_are_final
     from arena.records.store.teams import Teams
-    from arena.tournament.phases import is_final, standing_final
 
-    is_to_come = not (standing_final(store) or is_final(store))
+    is_to_come = not (current_final(store) or results_are_final(store))
     return forecast(store, entries) if is_to_come and (entries := Teams(store).entries()) else None
 
 
 def abandon(folder: Folder) -> None:
     """End the round in play, and keep its finished boards."""
-    from arena.competition.setup import abandon_round, open_competition
-    from arena.tournament.settings import Settings
+    from arena.competition.organiser import abandon_round, open_competition
+    from arena.competition.play.regulations import Regulations
 
     with open_competition(folder) as store:
         round_ = abandon_round(store)
         kept = f"{store.boards_played(round_):,} of its {counted(len(round_.boards), 'board')}"
-        pause = Settings.of(store).competition.pause_minutes
+        pause = Regulations.of(store).pause_minutes
         name = f"Stage {round_.stage}" if round_.stage else store.round_name(round_.id).capitalize()
     print_status(f"{name} is abandoned. It keeps {kept}.")
     if round_.stage:
@@ -104,10 +105,10 @@ def final(
 ) -> None:
     """Say how long the final will take, or how it went and what the tests of fair play found in it."""
     from arena.competition.deadlines import time_words
-    from arena.competition.final import findings
-    from arena.competition.setup import open_competition, replay_final
-    from arena.tournament.kinds import run_of
-    from arena.tournament.phases import is_final, standing_final
+    from arena.competition.organiser import open_competition, replay_final
+    from arena.competition.play.final import findings
+    from arena.competition.play.phases import current_final, results_are_final
+    from arena.results import run_of
     from arena.tournament.stages import all_series
 
     with open_competition(folder, write=again) as store:
@@ -121,11 +122,13 @@ def final(
             print_result(
                 f"Final {number} began at {time_words(series.stages[0].began)}, has {size}, and is {state}."
             )
-        if standing := standing_final(store):
+        if standing := current_final(store):
             for line in filter(None, [run_of(store).standings().places_in_words, *findings(store, standing)]):
                 print_result(line)
         else:
             without = (
-                "The competition ended without a final." if is_final(store) else "No team has an entry yet."
+                "The competition ended without a final."
+                if results_are_final(store)
+                else "No team has an entry yet."
             )
             print_result(_forecast(store) or without)

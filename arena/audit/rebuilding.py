@@ -1,0 +1,135 @@
+"""Makes a store again from a published log and its standings, so that it can be audited as any store is."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from arena.audit.published import Published
+from arena.errors import CheckFailed
+from arena.records.formats.jsonl import read_jsonl
+from arena.records.formats.log_roles import LogRoles, are_rated_alike, guess_role
+from arena.records.formats.log_sittings import LogSittings, Sitting
+from arena.records.record import LEGS, EntrantRole
+from arena.records.store import Round, RunKind, Store
+from arena.records.store.scratch import ScratchStore, scratch_store
+from arena.records.store.tables import Absence
+from arena.rules import seat_seeds
+
+
+@contextmanager
+def rebuilt_store(path: Path, published: Published) -> Iterator[Store]:
+    log = LogSittings(path)
+    with scratch_store(published.name, published.kind or _likely_kind(path, published), log.rules) as scratch:
+        try:
+            _add_games(scratch, _add_rounds(scratch, published), log, published)
+            _check_roles(scratch.store, log.roles)
+        except ValueError as error:
+            raise CheckFailed(f"{path}: {error}.") from None
+        for name in {*published.disqualified, *(row.name for row in published.standings if row.disqualified)}:
+            scratch.store.disqualify(scratch.entrant(name), "as published")
+        yield scratch.store
+
+
+def _likely_kind(path: Path, published: Published) -> RunKind:
+    if any(record.arm for _, record in islice(read_jsonl(path), 2 * LEGS)):
+        return RunKind.COMPARISON
+    has_anchors = sum(guess_role(row.name) is EntrantRole.HOUSE for row in published.standings) >= 3
+    return RunKind.COMPETITION if has_anchors else RunKind.TOURNAMENT
+
+
+def _enter(scratch: ScratchStore, name: str, published: Published) -> int:
+    """Gives a bot the role that the standings claim. Those of the first release leave it to the name."""
+    if published.substitutes is None:
+        has_row = any(row.name == name for row in published.standings)
+        is_substitute = guess_role(name) is EntrantRole.SUBSTITUTE and not has_row
+    else:
+        is_substitute = name in published.substitutes
+    if published.anchors is None:
+        is_house = guess_role(name) is EntrantRole.HOUSE and scratch.store.kind is RunKind.COMPETITION
+    else:
+        is_house = name in published.anchors
+    if is_substitute:
+        return scratch.entrant(name, EntrantRole.SUBSTITUTE)
+    return scratch.entrant(name, EntrantRole.HOUSE if is_house else EntrantRole.RANKED)
+
+
+def _check_roles(store: Store, in_log: LogRoles) -> None:
+    """A log that states no roles may have an entrant that only sounds like one of the arena's own."""
+    for entrant in store.entrants().values():
+        claimed, found = EntrantRole(entrant.role), in_log.of(entrant.name)
+        is_sure = entrant.name in in_log.stated or store.kind is RunKind.COMPETITION
+        if (is_sure or claimed is not EntrantRole.RANKED) and not are_rated_alike(claimed, found):
+            raise ValueError(
+                f"'{entrant.name}' has the role '{found}', and the standings give it '{claimed}'"
+            )
+
+
+def _add_rounds(scratch: ScratchStore, published: Published) -> list[Round]:
+    for name in [*(published.substitutes or ()), *(row.name for row in published.standings)]:
+        _enter(scratch, name, published)
+    for number, given in enumerate(published.rounds, start=1):
+        first = scratch.store.boards_planned() + 1
+        if (
+            (given.round, given.first_board) != (number, first)
+            or given.last_board < first
+            or len(given.field) == 1
+        ):
+            raise ValueError(f"the standings leave out round {number}, or give it the wrong boards")
+        field = json.dumps([_enter(scratch, name, published) for name in given.field])
+        scratch.store.copy_round(
+            Round(
+                number,
+                first,
+                given.last_board,
+                field,
+                given.secret_hash,
+                given.secret or "",
+                is_revealed=given.secret is not None,
+                began=0.0,
+                abandoned=1.0 if given.abandoned else None,
+                **given.model_dump(include={"deals_file", "stage", "places", "budget_end", "voided"}),
+            )
+        )
+        for name in given.replaced:
+            scratch.store.record_absence(Absence(number, scratch.entrant(name), "", is_replaced=True))
+    return scratch.store.rounds()
+
+
+def _add_games(scratch: ScratchStore, rounds: list[Round], log: LogSittings, published: Published) -> None:
+    starts, arms = [round_.first_board for round_ in rounds], 1 + (scratch.store.kind is RunKind.COMPARISON)
+    deals: dict[int, int] = {}
+    boards_by_deal: dict[int, int] = {}
+    seated: set[tuple[int, int]] = set()
+    for sitting in log:
+        board, arm, deal = sitting.games[0].board or 0, sitting.games[0].arm, hash(sitting.games[0].game.deal)
+        where = f"line {sitting.line}: board {board}"
+        if not rounds or not 1 <= board <= rounds[-1].last_board or not 0 <= arm < arms:
+            raise ValueError(f"{where} is in no round of the standings")
+        round_ = rounds[bisect_right(starts, board) - 1]
+        if (board, arm) in seated or deals.setdefault(board, deal) != deal:
+            raise ValueError(f"{where} is in the log twice")
+        if round_.deals_file and boards_by_deal.setdefault(deal, board) != board:
+            raise ValueError(f"{where} has the same cards as board {boards_by_deal[deal]}")
+        if round_.secret and not _has_seeds_of(sitting, round_.secret):
+            raise ValueError(f"{where} has seeds that the secret does not give")
+        seated.add((board, arm))
+        for name in sitting.chairs:
+            if name not in scratch.ids:
+                _enter(scratch, name, published)
+        scratch.add(round_, board, arm, sitting)
+    for line, _, games in log.broken:
+        raise ValueError(
+            f"line {line}: board {games[0].board} has {len(games)} of the {LEGS} games in which these "
+            "players rotate round these cards"
+        )
+    if halves := [board for board in deals for arm in range(arms) if (board, arm) not in seated]:
+        raise ValueError(f"board {halves[0]} has the games of only one of the two bots that were compared")
+    scratch.flush()
+
+
+def _has_seeds_of(sitting: Sitting, secret: str) -> bool:
+    seeds = seat_seeds(secret, sitting.games[0].board or 0)
+    return all(game.seeds == seeds for game in sitting.games)

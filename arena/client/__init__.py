@@ -1,0 +1,1 @@
+"""What a team runs at home to talk to a competition's server."""

@@ -1,0 +1,1 @@
+"""What teams send: uploads, their checks, and the choice of an entry."""

@@ -1,0 +1,1 @@
+"""What a competition plays: its regulations, its rounds and its final."""

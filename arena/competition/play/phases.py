@@ -1,0 +1,56 @@
+"""Where a competition has got to: open, closed, in its final, or over."""
+
+import time
+
+from arena.competition.play.regulations import Regulations
+from arena.records.store import Round, Store
+from arena.records.store.teams import Teams
+from arena.tournament.stages import Series, all_series
+
+
+def closing_time(store: Store) -> float | None:
+    """When the last team's entries close."""
+    regulations = Regulations.of(store)
+    own = [team.deadline or 0 for team in Teams(store).all() if not team.is_withdrawn]
+    return regulations.deadline and max([regulations.deadline, *own])
+
+
+def has_closed(store: Store) -> bool:
+    """Once a final has begun they stay closed, whatever the clock says, until a deadline is moved."""
+    closes = closing_time(store)
+    return current_final(store) is not None or (closes is not None and time.time() > closes)
+
+
+def current_final(store: Store) -> Series | None:
+    """The final that counts, whether it is in play or over."""
+    finals = all_series(store.rounds())
+    return finals[-1] if finals and not finals[-1].last.voided else None
+
+
+def suspended_final(store: Store) -> Series | None:
+    """A final that is void because entries were reopened, and that may still stand again."""
+    finals = all_series(store.rounds())
+    return finals[-1] if finals and finals[-1].last.reopened_from is not None else None
+
+
+def results_are_final(store: Store) -> bool:
+    """Whether the table will change no more."""
+    if final := current_final(store):
+        return bool(final.last.is_revealed)
+    teams, rounds = Teams(store), store.rounds()
+    if not has_closed(store) or teams.waiting() or not all(round_.is_revealed for round_ in rounds):
+        return False
+    return not teams.entries() or (bool(rounds) and _ended_in_first_release(store, rounds[-1]))
+
+
+def has_newcomer(store: Store, last: Round) -> bool:
+    sat_out = {absence.entrant for absence in store.absences(last.id)}
+    return not set(Teams(store).entries()) <= {*last.entrants, *sat_out}
+
+
+def _ended_in_first_release(store: Store, last: Round) -> bool:
+    return (
+        bool(last.was_closing_round)
+        and last.began > (closing_time(store) or 0)
+        and not has_newcomer(store, last)
+    )
