@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.bots.running.sandbox import sandbox_problem
+from arena.bots.running.sandbox.sandbox import sandbox_problem
 
 SOURCE = Path(__file__).parent / "data" / "bots" / "villain.py"
 STDIO_BOT = SOURCE.with_name("stdio_bot.py")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.bots.packaging.package import MANIFEST_NAME, Package
-from arena.bots.running.minimums import outdated_tools
+from arena.bots.running.tool_versions import outdated_tools
 
 _EXCEPTION = re.compile(r"^Traceback \(most recent call last\):\n((?:[ \t].*\n)+)(\w.*)", re.MULTILINE)
 _SYNTAX_ERROR = re.compile(r'^  File "(.*)", line (\d+)\n(?:[ \t].*\n)*(\w+Error: .*)', re.MULTILINE)

@@ -8,6 +8,7 @@ from pathlib import Path
 import trio
 
 from arena.bots.building.build import build
+from arena.bots.file_snapshots import Witness
 from arena.bots.limits import MIB
 from arena.bots.mistakes import remedies
 from arena.bots.packaging.package import Package
@@ -15,7 +16,6 @@ from arena.bots.running.output import CappedLog
 from arena.bots.running.process import Process
 from arena.bots.running.threads import HAS_PROC, core_share, is_referee_at_work, least_core_share
 from arena.bots.running.workspace import SOCKET, make_workspace, remove_tree
-from arena.bots.seals import Witness
 from arena.errors import ArenaError, HostFailure
 from arena.protocol import arena_pb2 as pb
 from arena.protocol.answers import Answer

@@ -7,7 +7,7 @@ from typing import Literal, Self, TypeAlias
 
 from arena.bots.limits import Limits
 from arena.bots.running.host import Host, OpenHost
-from arena.bots.running.sandbox import Sandbox, sandbox_problem
+from arena.bots.running.sandbox.sandbox import Sandbox, sandbox_problem
 from arena.errors import ArenaError
 from arena.referee.pace import DEFAULT_IN_FLIGHT
 from arena.rules import HouseRules

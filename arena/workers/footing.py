@@ -4,11 +4,11 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.bots.building.build import sealed_build
+from arena.bots.building.build import build_with_snapshot
+from arena.bots.file_snapshots import Listing, Witness, first_loss, list_files
 from arena.bots.packaging.package import Package
 from arena.bots.running.host import Host
 from arena.bots.running.runtimes import runtimes
-from arena.bots.seals import Listing, Witness, first_loss, list_files
 from arena.errors import HostFailure
 
 
@@ -25,7 +25,7 @@ class Footing:
 
     async def build(self, package: Package, host: Host) -> Path:
         """The folder that a bot runs from, which is a part of the footing from then on."""
-        built = await sealed_build(package, host)
+        built = await build_with_snapshot(package, host)
         # Not a new listing: that would take any damage since the build was checked for the way it should be.
         self._before.setdefault(built.folder, built.files)
         return built.folder

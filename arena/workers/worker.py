@@ -16,7 +16,7 @@ import trio
 
 from arena.bots.building.build import BuildFailed, MissingTool, find_build
 from arena.bots.packaging.package import DamagedCopy
-from arena.bots.running.runtimes import NoSuchRuntime, require_unchanged, seal_runtime
+from arena.bots.running.runtimes import NoSuchRuntime, require_unchanged, snapshot_runtime
 from arena.bots.running.workspace import remove_tree
 from arena.cache import end_leases
 from arena.check.conformance import Conformance
@@ -134,7 +134,7 @@ async def _check_startup(job: StartupCheck) -> Checked:
         footing.require_sound()
         return Checked(str(error) if job.is_opening else None)
     if job.is_opening and job.package.manifest.runtime:
-        seal_runtime(job.package.manifest.runtime)
+        snapshot_runtime(job.package.manifest.runtime)
     return Checked(None, memory=player.usage.peak_memory)
 
 

@@ -7,7 +7,7 @@ import trio
 
 from arena.bots.building.build import build
 from arena.bots.packaging.locate import locate
-from arena.bots.running.sandbox import sandbox_problem
+from arena.bots.running.sandbox.sandbox import sandbox_problem
 from arena.referee.bot_player import BotPlayer
 from arena.referee.conditions import PlayConditions, SandboxMode
 from benchmarks.measure import Bench, Row

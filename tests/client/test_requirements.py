@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from arena.bots.packaging.locate import locate
-from arena.bots.packaging.offers import offers
+from arena.bots.packaging.python_environment import python_environment
 from arena.bots.packaging.wheels import with_wheels
 from arena.errors import ArenaError
 from tests.commands import arena
@@ -75,7 +75,7 @@ def test_a_numpy_bot_with_a_package_and_data_reaches_a_server_with_no_network(tm
 def test_wheels_are_for_the_servers_platform_and_not_for_ours(tmp_path, index):
     for tag in ("py3-none-macosx_11_0_arm64", "py3-none-win_amd64"):
         wheel(index, "only_on_macos", tag=tag)
-    mac = offers() | {"platforms": ["macosx_11_0_arm64"]}
+    mac = python_environment() | {"platforms": ["macosx_11_0_arm64"]}
     mac["markers"]["sys_platform"] = "darwin"
     package = with_wheels(locate(str(bot_in(tmp_path, "tally\nnumpy>=99"))), mac)
     assert sorted(path.name for path in package.folder.glob("wheels/[no]*")) == [
@@ -101,14 +101,16 @@ def test_requirements_that_cannot_be_had_are_named_with_the_remedy(tmp_path, ind
 @pytest.mark.parametrize("line", ["./mylib", "-e ./mylib", "mylib @ file:///elsewhere/mylib"])
 def test_a_local_package_is_told_to_become_a_wheel_and_to_be_listed_by_name(tmp_path, index, line):
     with pytest.raises(ArenaError, match="list it by its name"):
-        with_wheels(locate(str(bot_in(tmp_path, line))), offers())
+        with_wheels(locate(str(bot_in(tmp_path, line))), python_environment())
 
 
 def test_a_mistyped_requirement_is_not_blamed_on_a_missing_wheel(tmp_path, index):
     with pytest.raises(ArenaError, match=r"cannot read a line of requirements\.txt(?s:.*)tally=1\.0"):
-        with_wheels(locate(str(bot_in(tmp_path, "tally=1.0"))), offers())
+        with_wheels(locate(str(bot_in(tmp_path, "tally=1.0"))), python_environment())
 
 
 def test_an_editable_arena_in_a_frozen_list_is_left_out(tmp_path, index):
     frozen = "# Editable install with no version control (solo-arena==0.1.0)\n-e /elsewhere/clone\ntally"
-    assert list(with_wheels(locate(str(bot_in(tmp_path, frozen))), offers()).folder.glob("wheels/tally*"))
+    assert list(
+        with_wheels(locate(str(bot_in(tmp_path, frozen))), python_environment()).folder.glob("wheels/tally*")
+    )

@@ -150,9 +150,8 @@ def test_a_low_hard_limit_is_named_with_its_remedy(tmp_path, hard_limit, remedy)
 
 @needs_sandbox
 def test_a_sandbox_that_breaks_is_the_arenas_failure(tmp_path):
-    breaking = (
-        "from arena.bots.running import sandbox as s; s.Sandbox._view = lambda *_, **__: ['--nonsense']"
-    )
+    breaking = "from arena.bots.running.sandbox.sandbox import Sandbox\n"
+    breaking += "Sandbox._view = lambda *_, **__: ['--nonsense']"
     (tmp_path / "sitecustomize.py").write_text(breaking)
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
     run = ["run", villain(tmp_path), f"other={tmp_path / 'villain'}", "--out", tmp_path / "out"]

@@ -14,14 +14,14 @@ import trio
 from arena.bots.building import dependencies
 from arena.bots.building.dates import date_for_build, stand_before_make
 from arena.bots.building.locks import holding
+from arena.bots.file_snapshots import Listing, Witness, first_loss, list_files, read_snapshot, write_snapshot
 from arena.bots.limits import MIB
 from arena.bots.packaging.package import WHEELS, Package, require_whole
 from arena.bots.running.host import Host
-from arena.bots.running.minimums import outdated_tools
 from arena.bots.running.process import Process
 from arena.bots.running.runtimes import NoSuchRuntime, find_runtime
+from arena.bots.running.tool_versions import outdated_tools
 from arena.bots.running.workspace import BIN, make_workspace, remove_tree
-from arena.bots.seals import Listing, Witness, first_loss, list_files, read_seal, write_seal
 from arena.cache import cache_folder, cached_packages, lease
 from arena.errors import ArenaError, HostFailure
 
@@ -54,10 +54,10 @@ class Built(NamedTuple):
 
 async def build(package: Package, host: Host) -> Path:
     """The folder that the bot runs from, which `arena cache clear` then leaves alone."""
-    return (await sealed_build(package, host)).folder
+    return (await build_with_snapshot(package, host)).folder
 
 
-async def sealed_build(package: Package, host: Host) -> Built:
+async def build_with_snapshot(package: Package, host: Host) -> Built:
     """Builds a bot, unless that has been done."""
     _require_tools(package, host)
     if found := find_build(package, host):
@@ -67,12 +67,12 @@ async def sealed_build(package: Package, host: Host) -> Built:
         if found := _as_it_was_made(place):
             return found
         with _draft(place.with_suffix(".new"), package) as draft:
-            dependencies.furnish(draft.home, package.folder)
+            dependencies.copy_libraries(draft.home, package.folder)
             await _run_build(package, host, draft)
             draft.folder.chmod(0o755)  # a build may take away the right to move it
             files = list_files(draft.folder)
-            draft.witness.require_unharmed()  # or the seal would vouch for the damage
-            write_seal(place.with_suffix(".seal"), files)
+            draft.witness.require_unharmed()  # or the snapshot would vouch for the damage
+            write_snapshot(place.with_suffix(".seal"), files)
             lease(draft.folder)
             remove_tree(place)
             draft.folder.rename(place)
@@ -91,10 +91,10 @@ def find_build(package: Package, host: Host) -> Built | None:
 
 
 def _as_it_was_made(place: Path) -> Built | None:
-    seal = read_seal(place.with_suffix(".seal")) if lease(place) else None
-    if seal is None or first_loss(seal, list_files(place)):
+    snapshot = read_snapshot(place.with_suffix(".seal")) if lease(place) else None
+    if snapshot is None or first_loss(snapshot, list_files(place)):
         return None
-    return Built(place, seal)
+    return Built(place, snapshot)
 
 
 async def keep_dependencies(language: str, starter: Package, host: Host) -> None:

@@ -49,7 +49,7 @@ def keep(language: str, home: Path) -> None:
     target.with_suffix(".for").write_bytes(_starters_list(language))
 
 
-def furnish(home: Path, bot: Path) -> None:
+def copy_libraries(home: Path, bot: Path) -> None:
     """Makes the home folder for a bot's build."""
     home.mkdir()
     for language in filter(is_kept, languages_of(bot)):

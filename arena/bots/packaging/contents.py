@@ -1,4 +1,4 @@
-"""Which files make up a bot, and how they are mended. The rules are the same for a folder and an archive."""
+"""Which files make up a bot, and how they are normalised, alike for a folder and an archive."""
 
 import fnmatch
 import os
@@ -65,7 +65,7 @@ def obvious_python_bot(files: Iterable[Path]) -> str | None:
     return bots[0] if len(bots) == 1 else None
 
 
-def mended(files: Mapping[str, Path], manifest: Manifest) -> tuple[dict[str, Path | bytes], set[str]]:
+def normalised(files: Mapping[str, Path], manifest: Manifest) -> tuple[dict[str, Path | bytes], set[str]]:
     """The files, with scripts given Unix line endings, and the names of those that must be executable."""
     contents: dict[str, Path | bytes] = dict(files)
     commands = [command for command in (manifest.run, manifest.build) if command]

@@ -19,7 +19,7 @@ from arena.bots.packaging.contents import (
     bots_within,
     exclusion,
     is_environment,
-    mended,
+    normalised,
     obvious_python_bot,
     usual_spelling,
 )
@@ -147,7 +147,7 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
         raise ArenaError(f"there is no bot '{target}': it is not a sample bot, a folder or a .py file.{hint}")
     if path.is_dir() and (path / MANIFEST_NAME).is_file():
         manifest = read_manifest(path)
-        contents, programs = mended(dict(_folder_files(path.resolve(), manifest.exclude)), manifest)
+        contents, programs = normalised(dict(_folder_files(path.resolve(), manifest.exclude)), manifest)
         contents[MANIFEST_NAME] = path / MANIFEST_NAME
         name = manifest.name or path.resolve().name
         if manifest.requirements and posixpath.normpath(manifest.requirements) not in contents:

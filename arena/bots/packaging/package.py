@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
-from arena.bots.seals import Listing, list_files
+from arena.bots.file_snapshots import Listing, list_files
 from arena.cache import cached_packages, lease
 from arena.errors import ArenaError
 

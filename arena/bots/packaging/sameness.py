@@ -6,10 +6,10 @@ import re
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from arena.bots.file_snapshots import list_files
 from arena.bots.mistakes import hidden_modules
 from arena.bots.packaging.manifest import read_manifest
 from arena.bots.packaging.package import MANIFEST_NAME, Package
-from arena.bots.seals import list_files
 from arena.errors import ArenaError
 
 _PIECE = 1 << 16

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.bots.running.lock_guard import LockGuard
+from arena.bots.running.sandbox.lock_guard import LockGuard
 
 
 @dataclass(frozen=True)

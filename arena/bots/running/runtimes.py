@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 
-from arena.bots.seals import Listing, first_loss, list_files, read_seal, write_seal
+from arena.bots.file_snapshots import Listing, first_loss, list_files, read_snapshot, write_snapshot
 from arena.errors import ArenaError
 
 _NAME = re.compile(r"\w[\w.-]{0,63}", re.ASCII)
@@ -56,28 +56,28 @@ def add_runtime(name: str, folder: Path) -> None:
     link.parent.mkdir(parents=True, exist_ok=True)
     link.unlink(missing_ok=True)
     link.symlink_to(folder)
-    _seal_of(name).unlink(missing_ok=True)
+    _snapshot_file(name).unlink(missing_ok=True)
 
 
 def remove_runtime(name: str) -> None:
     if name not in runtimes():
         raise NoSuchRuntime(f"there is no runtime '{name}'.")
     (_links_folder() / name).unlink()
-    _seal_of(name).unlink(missing_ok=True)
+    _snapshot_file(name).unlink(missing_ok=True)
 
 
 def runtime_files(name: str) -> Listing:
     return list_files(find_runtime(name), skipping="__pycache__")
 
 
-def seal_runtime(name: str) -> None:
+def snapshot_runtime(name: str) -> None:
     """Notes how a runtime is now, when a bot has just been seen to start with it."""
     with suppress(OSError):  # the links may be in a folder that we cannot write
-        write_seal(_seal_of(name), runtime_files(name))
+        write_snapshot(_snapshot_file(name), runtime_files(name))
 
 
 def require_unchanged(name: str) -> None:
-    if lost := first_loss(read_seal(_seal_of(name)) or {}, runtime_files(name)):
+    if lost := first_loss(read_snapshot(_snapshot_file(name)) or {}, runtime_files(name)):
         folder = find_runtime(name)
         raise NoSuchRuntime(
             f"the runtime '{name}' is not as it was when play began: {folder / lost} is missing or changed. "
@@ -85,7 +85,7 @@ def require_unchanged(name: str) -> None:
         )
 
 
-def _seal_of(name: str) -> Path:
+def _snapshot_file(name: str) -> Path:
     return _links_folder() / f".{name}.seal"
 
 

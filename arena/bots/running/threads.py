@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.running import lock_guard
+from arena.bots.running.sandbox import lock_guard
 
 HAS_PROC = Path(f"/proc/self/task/{os.getpid()}/children").exists()
 _IDLE_POLICY = 5

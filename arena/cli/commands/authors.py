@@ -105,7 +105,7 @@ def _as_on(
     """The bot and the conditions as a server would have them, and warnings of what it lacks there."""
     import trio
 
-    from arena.bots.packaging.offers import offer_words, offers
+    from arena.bots.packaging.python_environment import environment_words, python_environment
     from arena.bots.packaging.wheels import with_wheels
     from arena.client import server_requirements
     from arena.client.server import Server
@@ -113,13 +113,13 @@ def _as_on(
 
     facts = Server(server).competition()
     if "offers" in facts:
-        print_status(offer_words(facts["offers"]))
+        print_status(environment_words(facts["offers"]))
     server_requirements.packed_for(package, facts)
     warnings = server_requirements.what_the_server_lacks(package, facts)
     conditions = server_requirements.options_of(facts).overridden_by(options).conditions().settled(warn)
     conditions = replace(conditions, hides_samples=bool(facts["regulations"].get("hide_sample_bots")))
     if not conditions.build_network:
-        package = with_wheels(package, offers())
+        package = with_wheels(package, python_environment())
     trio.run(provide_for, package, conditions)
     return package, conditions, warnings
 

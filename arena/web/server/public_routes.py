@@ -19,7 +19,7 @@ from starlette.routing import Route
 
 from arena import __version__
 from arena.analysis.stats import StatsBook
-from arena.bots.packaging.offers import offer_words, offers
+from arena.bots.packaging.python_environment import environment_words, python_environment
 from arena.competition.deadlines import time_code, time_words
 from arena.competition.play.final import start_of_final
 from arena.competition.play.phases import current_final, has_closed, results_are_final
@@ -79,7 +79,7 @@ def competition_facts(store: Store, takes_uploads: bool, with_offers: bool = Fal
         "is_final": results_are_final(store),
         "final_starts": time_code(final_starts),
         "final_starts_words": final_starts and time_words(final_starts),
-        "offers": offers(conditions.hides_samples) if with_offers else None,
+        "offers": python_environment(conditions.hides_samples) if with_offers else None,
     }
     return dict(public.COMPETITION.of(facts))
 
@@ -219,7 +219,7 @@ class PublicRoutes:
                 request.url.path.rpartition("/")[2],
                 self._now.facts["name"],
                 self._now.facts,
-                offers=offer_words(offers()),
+                offers=environment_words(python_environment()),
             )
         )
 

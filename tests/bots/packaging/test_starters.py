@@ -22,7 +22,7 @@ from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import content_hash
 from arena.bots.packaging.starters import STRATEGY_FILES
 from arena.bots.running.host import OpenHost, run_arguments
-from arena.bots.running.sandbox import Sandbox
+from arena.bots.running.sandbox.sandbox import Sandbox
 from arena.data import games
 from arena.rules import SEATS, SUITS, Call
 from tests.commands import ROOT, arena, games_of, start_arena

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from arena.bots.running import sandbox as sandbox_module
 from arena.bots.running.runtimes import add_runtime
+from arena.bots.running.sandbox import sandbox as sandbox_module
 from tests.referee.legs import Fake, play_as_north, play_leg, real_player
 from tests.villains import needs_sandbox, scripted
 

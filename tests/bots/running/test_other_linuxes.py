@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.bots.running.bubblewrap import diagnosis
-from arena.bots.running.mounts import linked_from
+from arena.bots.running.sandbox.bubblewrap import diagnosis
+from arena.bots.running.sandbox.mounts import linked_from
 from tests.commands import arena
 from tests.competition.uploads import LOWEST
 from tests.villains import needs_sandbox, write_manifest
@@ -56,7 +56,7 @@ def test_an_old_bubblewrap_is_named_and_a_newer_one_on_the_path_is_preferred(tmp
     old = script(tmp_path / "system/bwrap", "echo bubblewrap 0.6.1")
     new = script(tmp_path / "own/bwrap", "echo bubblewrap 0.11.0")
     find = (
-        f"from arena.bots.running import bubblewrap as b; b.SYSTEM_PATH = [{str(old.parent)!r}]; "
+        f"from arena.bots.running.sandbox import bubblewrap as b; b.SYSTEM_PATH = [{str(old.parent)!r}]; "
         "print(b.find_bubblewrap())"
     )
     alone, both = (

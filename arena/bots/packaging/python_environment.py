@@ -16,7 +16,7 @@ from arena.bots.running.runtimes import python_libraries, runtimes
 _PRIVATE_MARKERS = ("platform_release", "platform_version")
 
 
-def offers(hides_samples: bool = False) -> dict[str, Any]:
+def python_environment(hides_samples: bool = False) -> dict[str, Any]:
     own = [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
     libraries = _libraries(*own)
     modules = {*libraries["modules"], "arena", "sample_bots"} - ({"sample_bots"} if hides_samples else set())
@@ -30,7 +30,7 @@ def offers(hides_samples: bool = False) -> dict[str, Any]:
     }
 
 
-def offer_words(offered: dict[str, Any]) -> str:
+def environment_words(offered: dict[str, Any]) -> str:
     notable = [
         f"{name} {offered['packages'][name]}"
         for name in ("numpy", "scipy", "numba")

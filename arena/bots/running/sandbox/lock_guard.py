@@ -16,7 +16,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TypeVar
 
-from arena.bots.running.seccomp import ASK_THE_ARENA, lock_filter
+from arena.bots.running.sandbox.seccomp import ASK_THE_ARENA, lock_filter
 from arena.bots.running.system_calls import number_of, system_call
 
 _T = TypeVar("_T")

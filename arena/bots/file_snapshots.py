@@ -43,14 +43,14 @@ class Witness:
         raise HostFailure(f"the folder {self._file.parent} was emptied or damaged while it was in use.")
 
 
-def write_seal(seal: Path, listing: Listing) -> None:
-    draft = seal.with_name(f"{seal.name}.{os.getpid()}")
+def write_snapshot(path: Path, listing: Listing) -> None:
+    draft = path.with_name(f"{path.name}.{os.getpid()}")
     draft.write_text(json.dumps(listing))
-    draft.replace(seal)
+    draft.replace(path)
 
 
-def read_seal(seal: Path) -> Listing | None:
+def read_snapshot(path: Path) -> Listing | None:
     try:
-        return dict(json.loads(seal.read_text()))
+        return dict(json.loads(path.read_text()))
     except (OSError, ValueError, TypeError):
         return None

@@ -10,7 +10,7 @@ from pathlib import Path
 from arena.bots.running.toolchains import SYSTEM_PATH, toolchains
 
 # By the file that marks such a project: the language, how to ask for its version, and the least.
-MINIMUMS = {
+LEAST_VERSIONS = {
     "package.json": ("Node", ("node", "--version"), "18"),
     "go.mod": ("Go", ("go", "version"), "1.22"),
     "pom.xml": ("Java", ("java", "-version"), "17"),
@@ -21,7 +21,7 @@ MINIMUMS = {
 def outdated_tools(bot: Path) -> list[str]:
     """A sentence for each of a bot's languages in which this machine is behind the starter."""
     sentences = []
-    for file, (language, command, least) in MINIMUMS.items():
+    for file, (language, command, least) in LEAST_VERSIONS.items():
         found = _version(*command) if (bot / file).exists() else None
         if found and _numbers(found) < _numbers(least):
             sentences.append(

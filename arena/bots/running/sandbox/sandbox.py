@@ -13,14 +13,14 @@ from pathlib import Path
 import arena
 from arena.bots.limits import MIB, Limits
 from arena.bots.packaging.package import Package
-from arena.bots.running.bubblewrap import diagnosis, find_bubblewrap
-from arena.bots.running.ceilings import hard_limit_problem, prlimit_options, require_room_for
 from arena.bots.running.command import Command
 from arena.bots.running.host import Host, build_arguments, run_arguments
-from arena.bots.running.lock_guard import lock_guard
-from arena.bots.running.mounts import read_only_view
 from arena.bots.running.runtimes import find_runtime
-from arena.bots.running.seccomp import PRETEND_SUCCESS, call_filter, lock_filter
+from arena.bots.running.sandbox.bubblewrap import diagnosis, find_bubblewrap
+from arena.bots.running.sandbox.lock_guard import lock_guard
+from arena.bots.running.sandbox.mounts import read_only_view
+from arena.bots.running.sandbox.rlimits import hard_limit_problem, prlimit_options, require_room_for
+from arena.bots.running.sandbox.seccomp import PRETEND_SUCCESS, call_filter, lock_filter
 from arena.bots.running.system_calls import ARE_KNOWN, system_call
 from arena.bots.running.toolchains import (
     SYSTEM_PATH,
@@ -65,9 +65,9 @@ class Sandbox(Host):
             *self._view(package, workspace, for_build=True),
             *("--bind", str(folder), str(_BOT), "--bind", str(home), str(_BUILD_HOME)),
         ]
-        ceilings = prlimit_options(_BUILD_PROCESSES, limits.build_memory_mib, limits.build_disk_mib)
+        rlimits = prlimit_options(_BUILD_PROCESSES, limits.build_memory_mib, limits.build_disk_mib)
         environment = self._environment(package, True, _SOCKET_FOLDER, _BUILD_HOME, _BOT)
-        return _command(mounts, ceilings, build_arguments(package), environment, self.build_network)
+        return _command(mounts, rlimits, build_arguments(package), environment, self.build_network)
 
     def run_command(self, package: Package, built: Path, workspace: Path) -> Command:
         limits = self.limits
@@ -85,11 +85,11 @@ class Sandbox(Host):
             ),
         ]
         require_room_for(limits)
-        ceilings = prlimit_options(limits.processes, limits.memory_mib, limits.scratch_mib)
+        rlimits = prlimit_options(limits.processes, limits.memory_mib, limits.scratch_mib)
         environment = self._environment(package, False, _SOCKET_FOLDER, _SCRATCH, _BOT)
         # A bubblewrap that is set-user-id would lose its powers under the guard's filter.
         guard = None if os.stat(find_bubblewrap()[0]).st_mode & stat.S_ISUID else lock_guard()
-        command = _command(mounts, ceilings, run_arguments(package), environment, may_lock=guard is not None)
+        command = _command(mounts, rlimits, run_arguments(package), environment, may_lock=guard is not None)
         return replace(command, guard=guard)
 
     def _view(self, package: Package, workspace: Path, for_build: bool) -> list[str]:
@@ -138,7 +138,7 @@ def _always_shown() -> list[Path]:
 
 def _command(
     mounts: list[str],
-    ceilings: list[str],
+    rlimits: list[str],
     arguments: Sequence[str],
     environment: Mapping[str, str],
     network: bool = False,
@@ -168,7 +168,7 @@ def _command(
     # Not on the command line, where a bot could read the paths.
     files.append(_in_memory(b"".join(os.fsencode(word) + b"\0" for word in setup)))
     outer = [_find("choom"), "-n", "1000", "--", find_bubblewrap()[0], "--args", str(files[-1])]
-    limited = [_find("prlimit"), *ceilings, "--", *_SAY_REACHED, *arguments]
+    limited = [_find("prlimit"), *rlimits, "--", *_SAY_REACHED, *arguments]
     return Command([*_AWAIT_THE_WORD, *outer, *inner, *limited], {}, Path("/"), files=files)
 
 
