@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from arena.analysis.partings import difference_words
+from arena.analysis.first_difference import difference_words
 from arena.bots.packaging.package import Package
 from arena.records.record import GameRecord
 from arena.referee.conditions import PlayConditions

@@ -73,8 +73,9 @@ def qualifying(records: Iterable[GameRecord], wanted: Wanted) -> Iterator[Pick]:
     """Each game that fits, by its seat with the largest swing. Of equals, that is a declarer's."""
     for board in boards_in(records):
         for record in board:
-            if seats := wanted.seats(record):
-                picks = [Pick(record, seat, swing_of(record, seat, board)) for seat in seats]
-                best = max(picks, key=lambda pick: (abs(pick.swing), pick.seat in pick.record.game.declarers))
-                if abs(best.swing) >= (wanted.swing or 0):
-                    yield best
+            picks = [Pick(record, seat, swing_of(record, seat, board)) for seat in wanted.seats(record)]
+            if not picks:
+                continue
+            best = max(picks, key=lambda pick: (abs(pick.swing), pick.seat in pick.record.game.declarers))
+            if abs(best.swing) >= (wanted.swing or 0):
+                yield best

@@ -1,11 +1,12 @@
 """Games in one process, by the referee's own rules, for unit tests and training."""
 
 from collections.abc import Iterator, Sequence
-from math import inf
+from math import fsum
 from operator import index
 from random import Random
 from typing import Final, NamedTuple, Self, TypeVar
 
+from arena.intervals import half_width_of_mean
 from arena.rules import (
     SEATS,
     Card,
@@ -147,13 +148,9 @@ class Results(NamedTuple):
 
 
 def _estimate(values: list[float]) -> Difference:
-    from statistics import fmean, stdev  # slow to load, and a bot in play needs neither
-
-    from scipy.special import stdtrit
-
-    mean, count = fmean(values), len(values)
-    reach = float(stdtrit(count - 1, 0.975)) * stdev(values) / count**0.5 if count > 1 else inf
-    return Difference(mean, mean - reach, mean + reach)
+    mean = fsum(values) / len(values)
+    half_width = half_width_of_mean(values)
+    return Difference(mean, mean - half_width, mean + half_width)
 
 
 def legs(
@@ -178,7 +175,8 @@ def imagine(view: View, count: int, rng: Random | None = None) -> list[Table]:
     tables = []
     for _ in range(index(count)):
         seeds = tuple(view.seed if seat is view.seat else rng.getrandbits(53) for seat in SEATS)
-        tables.append(table := Table(hidden.draw(rng), view.rules, seeds))
+        table = Table(hidden.draw(rng), view.rules, seeds)
+        tables.append(table)
         for move in moves:
             table.game.apply(move)
     return tables

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.ratings.fit import MIN_BOARDS, paired_reach, tidy
+from arena.analysis.ratings.fit import MIN_BOARDS, tidy
 from arena.analysis.ratings.sittings import Floats
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import Param
 from arena.bots.packaging.parameters import with_params
 from arena.errors import ArenaError
+from arena.intervals import half_width_of_mean
 from arena.records.record import LEGS
 from arena.records.store.database import run_lock
 from arena.referee.conditions import SandboxMode
@@ -206,6 +207,6 @@ class _Tuning:
 def _gain(differences: Floats) -> Gain:
     boards, mean = len(differences), differences.mean()
     differed = int(np.count_nonzero(differences))
-    reach = paired_reach(differences, differed)
-    low, high = tidy(mean - reach), tidy(mean + reach)
+    half_width = half_width_of_mean(differences.tolist(), informative=differed)
+    low, high = tidy(mean - half_width), tidy(mean + half_width)
     return Gain(tidy(mean), low, high, boards, differed, too_few_boards=differed < MIN_BOARDS)

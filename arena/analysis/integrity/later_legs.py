@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from arena.analysis.game_arrays import GameArrays
 from arena.analysis.integrity.pair_excess import MIN_EVIDENCE
 from arena.analysis.ratings.fit import tidy
 from arena.analysis.tallies import Tally
+from arena.intervals import error_of_mean, half_width, level_for_tests
 from arena.records.record import LEGS
 
 # Two ways to weigh a board's legs, and the gain in units that each tolerates. Over many boards, legs 0 and 2
@@ -48,7 +48,9 @@ class LegTally:
         # Against what the whole table made with the same hand, so that the luck of the cards is gone.
         above = games.scores - games.scores.mean(axis=1, keepdims=True)
         legs = np.arange(LEGS)[:, None]
-        by_chair, chairs = above[:, legs, (np.arange(4) + legs) % 4], games.entrants[:, 0, :, None]
+        seats = (np.arange(4) + legs) % 4  # by leg and chair
+        by_chair = above[:, legs, seats]  # by sitting, leg and chair
+        chairs = games.entrants[:, 0, :, None]
         # Copies at one table count as one observation.
         same = chairs == chairs.swapaxes(1, 2)
         share = 1 / same.sum(axis=2, keepdims=True)
@@ -57,13 +59,17 @@ class LegTally:
 
     def judge(self, names: Mapping[int, str], unit: int) -> LaterLegs:
         tested = np.flatnonzero(self._gains.sums[:, 0, 0] >= MIN_EVIDENCE)
-        tests, leads = len(tested) * len(_WEIGHTS), []
+        tests = len(tested) * len(_WEIGHTS)
+        leads = []
         for entrant in tested.tolist():
             boards, total, squares = self._gains.sums[entrant].T
             mean = total / boards
-            error = np.sqrt(np.maximum(squares / boards - mean**2, 0) / (boards - 1))
-            margin = stdtrit(boards - 1, 1 - 0.025 / tests) * error  # Bonferroni's correction
-            for way in np.flatnonzero(mean - margin > _TOLERATED_UNITS * unit)[-1:]:
-                bounds = tidy(mean[way] - margin[way]), tidy(mean[way] + margin[way])
-                leads.append(LegLead(names[entrant], tidy(mean[way]), *bounds, round(boards[way])))
+            scatter = np.maximum(squares - total * mean, 0)
+            error = error_of_mean(scatter, boards - 1, boards)
+            margin = half_width(error, boards - 1, level_for_tests(tests))
+            ways = np.flatnonzero(mean - margin > _TOLERATED_UNITS * unit)
+            if len(ways):
+                way = ways[-1]
+                low, high = tidy(mean[way] - margin[way]), tidy(mean[way] + margin[way])
+                leads.append(LegLead(names[entrant], tidy(mean[way]), low, high, round(boards[way])))
         return LaterLegs(tests, sorted(leads, key=lambda lead: -lead.low))

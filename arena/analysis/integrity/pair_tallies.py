@@ -36,9 +36,11 @@ class PairTallies:
         self.defences = Tally(pairs, 5)
 
     def add(self, games: GameArrays) -> None:
-        if (is_covered := games.boards >= self.first_board).any():
-            self._add_partnerships(games.of_sittings(is_covered))
-            self._add_defences(games.of_sittings(is_covered))
+        is_covered = games.boards >= self.first_board
+        if is_covered.any():
+            covered = games.of_sittings(is_covered)
+            self._add_partnerships(covered)
+            self._add_defences(covered)
 
     def _chairs(self, games: GameArrays) -> Integers:
         return np.searchsorted(self._ids, games.entrants[:, 0])
@@ -55,12 +57,15 @@ class PairTallies:
 
     def _add_defences(self, games: GameArrays) -> None:
         legs = np.arange(LEGS)[:, None]
-        by_chair = (slice(None), legs, (np.arange(4) + legs) % 4)
-        declares, tricks, chairs = games.is_declarer[by_chair], games.tricks[by_chair], self._chairs(games)
+        seats = (np.arange(4) + legs) % 4  # by leg and chair
+        # These three are by sitting, leg and chair.
+        declares = games.is_declarer[:, legs, seats]
+        tricks = games.tricks[:, legs, seats]
         defends = (1 - declares) * np.isin(games.contracts, _FOR_TRICKS)
-        share = (defends * tricks).sum(axis=2, keepdims=True) / np.maximum(
-            defends.sum(axis=2, keepdims=True), 1
-        )
+        defenders = np.maximum(defends.sum(axis=2, keepdims=True), 1)
+        share = (defends * tricks).sum(axis=2, keepdims=True) / defenders
+        chairs = self._chairs(games)
+        # The rest are by sitting, defender's chair and declarer's chair.
         are_rivals = chairs[:, :, None] != chairs[:, None, :]
         count = are_rivals * (defends.swapaxes(1, 2) @ declares)
         above = are_rivals * ((defends * (tricks - share)).swapaxes(1, 2) @ declares)

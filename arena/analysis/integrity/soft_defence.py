@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from arena.analysis.integrity.pair_excess import Excess, pair_excesses
 from arena.analysis.ratings.fit import tidy
 from arena.analysis.ratings.sittings import Floats
+from arena.intervals import half_width, level_for_tests
 
 _TOLERATED_TRICKS = 0.25
 # The defenders of one game share its tricks, so their results are not independent.
@@ -38,13 +38,14 @@ def find_soft_defences(defences: Floats, names: Mapping[int, str], tests: int) -
     defences = defences.copy()
     found: list[SoftDefence] = []
     while len(found) < _MOST_REPORTED:
-        suspects = [
-            (excess, margin)
-            for excess in defence_excesses(defences)
-            if -excess.amount > _TOLERATED_TRICKS
-            and (margin := stdtrit(excess.games - 1, 1 - 0.025 / tests) * _ERROR_ALLOWANCE * excess.error)
-            < -excess.amount - _TOLERATED_TRICKS
-        ]
+        suspects = []
+        for excess in defence_excesses(defences):
+            beyond_tolerance = -excess.amount - _TOLERATED_TRICKS
+            if beyond_tolerance <= 0:
+                continue
+            margin = half_width(_ERROR_ALLOWANCE * excess.error, excess.games - 1, level_for_tests(tests))
+            if margin < beyond_tolerance:
+                suspects.append((excess, margin))
         if not suspects:
             break
         # One soft defence distorts what is expected of the others, so it is set aside before they are judged.

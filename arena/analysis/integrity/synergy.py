@@ -9,7 +9,6 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 from arena.analysis.integrity.pair_excess import MIN_EVIDENCE, pair_excesses
 from arena.analysis.integrity.pair_tallies import PairTallies
@@ -17,6 +16,7 @@ from arena.analysis.integrity.soft_defence import SoftDefence, defence_excesses,
 from arena.analysis.ratings.fit import LEAD, fit_ratings, tidy
 from arena.analysis.ratings.matrices import outer_sum, sum_by
 from arena.analysis.ratings.sittings import Floats, Integers, Sittings
+from arena.intervals import half_width, level_for_tests
 from arena.records.record import LEGS
 
 # Honest styles suit each other a little, and enough boards would show it. Effects within these are not leads.
@@ -62,11 +62,12 @@ def find_synergy(tallies: PairTallies, unit: int) -> Synergy:
     as_partners = [_Effect("as_partners", *excess[:4]) for excess in partnerships]
     defences = len(defence_excesses(tallies.defences.sums))
     tests = len(at_tables) + len(as_partners) + defences
-    kinds = sorted({effect.kind for effect in at_tables + as_partners}) + ["soft_defence"] * bool(defences)
+    kinds = sorted({effect.kind for effect in at_tables + as_partners})
+    if defences:
+        kinds.append("soft_defence")
 
     def margin(effect: _Effect) -> float:
-        level = 1 - 0.025 / tests  # Bonferroni's correction
-        return float(stdtrit(effect.evidence - 1, level)) * effect.error
+        return float(half_width(effect.error, effect.evidence - 1, level_for_tests(tests)))
 
     def unusual(effects: list[_Effect]) -> list[_Effect]:
         found = [e for e in effects if e.pence - margin(e) > _TOLERATED_UNITS[e.kind] * unit]
@@ -74,13 +75,14 @@ def find_synergy(tallies: PairTallies, unit: int) -> Synergy:
 
     # What one pair gains, others lose. So the clearest effect is taken out before the rest are judged again.
     chosen = []
-    while at_tables := unusual(at_tables):
+    at_tables = unusual(at_tables)
+    while at_tables:
         clearest, *rest = at_tables
         chosen.append(clearest)
         sittings = _without(clearest, sittings)
         suspects = {(effect.kind, effect.pair) for effect in rest}
         again = _table_effects(sittings, {frozenset(pair) for _, pair in suspects}) if rest else ()
-        at_tables = [effect for effect in again if (effect.kind, effect.pair) in suspects]
+        at_tables = unusual([effect for effect in again if (effect.kind, effect.pair) in suspects])
     soft_defences = find_soft_defences(tallies.defences.sums, names, tests)
     # A caller who is let off carries his partners with him, so their gain is explained already.
     let_off = {soft.caller for soft in soft_defences}
@@ -113,7 +115,8 @@ def _table_effects(sittings: Sittings, only: Collection[frozenset[int]] = ()) ->
     ratings = fit_ratings(sittings)
     who = np.searchsorted(ratings.ids, sittings.entrants)
     residuals, inverse = ratings.residuals, ratings.solve(np.eye(count))
-    meat = outer_sum(who, LEAD * residuals, count)
+    score_products = outer_sum(who, LEAD * residuals, count)
+    # A key names a pair. Sorted by key, the sittings at which each pair met come together.
     keys = np.concatenate([np.sort(who[:, pair]) @ (count, 1) for pair in combinations(range(4), 2)])
     order = np.argsort(keys, kind="stable")
     for meetings in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
@@ -122,7 +125,8 @@ def _table_effects(sittings: Sittings, only: Collection[frozenset[int]] = ()) ->
         one, other = divmod(int(keys[meetings[0]]), count)
         if only and frozenset(ratings.ids[[one, other]].tolist()) not in only:
             continue
-        seated, left_over = who[meetings % len(who)], residuals[meetings % len(who)]
+        rows = meetings % len(who)
+        seated, left_over = who[rows], residuals[rows]
         for kind, term in _terms(seated, one, other).items():
             overlap = LEAD * sum_by(seated, term, count)
             absorbed = inverse @ overlap  # the part of the term that the strengths can already explain
@@ -131,7 +135,7 @@ def _table_effects(sittings: Sittings, only: Collection[frozenset[int]] = ()) ->
                 continue
             pulls = (term * left_over).sum(axis=1)
             shared = sum_by(seated, LEAD * left_over * pulls[:, None], count)
-            variance = pulls @ pulls - 2 * absorbed @ shared + absorbed @ meat @ absorbed
+            variance = pulls @ pulls - 2 * absorbed @ shared + absorbed @ score_products @ absorbed
             pence, pair = pulls.sum() / information, (int(ratings.ids[one]), int(ratings.ids[other]))
             if kind == "at_expense" and pence < 0:
                 pence, pair = -pence, (pair[1], pair[0])

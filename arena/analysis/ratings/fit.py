@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+from scipy.special import ndtr
 
-from arena.analysis.ratings.matrices import MOST_DENSE, outer_sums, solver, sum_by
+from arena.analysis.ratings.matrices import MOST_DENSE, Matrix, outer_sums, solver, sum_by
 from arena.analysis.ratings.sittings import Floats, Integers, Sittings
+from arena.intervals import USUAL_LEVEL, half_width
 from arena.records.record import LEGS
 
 # With fewer boards, the spread of an entrant's scores is itself a guess.
@@ -41,20 +42,32 @@ class Ratings:
         """Half the width of the 95% interval. Staged play picks out the lucky, so needs more room."""
         if not self.has_interval(place):
             return None
-        return float(
-            stdtrit(self.boards[place] - 1, ndtr(SEPARATED) if is_staged else 0.975)
-            * np.sqrt(max(self.covariance[place, place], 0.0))
-        )
+        error = np.sqrt(max(self.covariance[place, place], 0.0))
+        return float(half_width(error, self.boards[place] - 1, interval_level(is_staged)))
 
 
-def paired_reach(differences: Floats, differed: int) -> float:
-    """Half the 95% interval of a mean by board. Only the boards that differed say how much it varies."""
-    return float(stdtrit(max(differed - 1, 1), 0.975) * differences.std(ddof=1) / len(differences) ** 0.5)
+def interval_level(is_staged: bool) -> float:
+    return float(ndtr(SEPARATED)) if is_staged else USUAL_LEVEL
 
 
 def tidy(pence: float) -> float:
     """Drops rounding error, so that equals are equal and zero has no sign."""
     return round(float(pence), 10) + 0.0
+
+
+@dataclass(frozen=True)
+class _Model:
+    """The strengths that fit best. Entrants are numbered from 0, and `who` has those numbers by chair."""
+
+    who: Integers
+    # These have a value for each entrant.
+    seats: Integers
+    boards: Integers
+    strength: Floats
+    penalty: Floats  # its mean for a game
+    normal: Matrix
+    solve: Callable[[Floats], Floats]
+    residuals: Floats
 
 
 def fit_ratings(
@@ -68,9 +81,30 @@ def fit_ratings(
     Every game is evidence, but only the `wanted` entrants, if they are given, get a rating.
     """
     ids = np.flatnonzero(np.bincount(sittings.entrants.ravel()))
+    model = _fit_strengths(sittings, ids)
+    chosen = np.arange(len(ids))
+    if wanted is not None:
+        chosen = np.flatnonzero(np.isin(ids, list(wanted)))
+
+    score = model.penalty[chosen]
+    influence = np.zeros((len(ids), len(chosen)))
+    is_linked = True
+    for group in _slices(len(chosen), _RATINGS_AT_ONCE):
+        contrast = _contrast(ids, chosen[group], unranked, anchors)
+        score[group] += model.strength @ contrast
+        influence[:, group] = model.solve(contrast)
+        is_linked = is_linked and _is_linked(model, contrast, influence[:, group])
+    covariance = _clustered_covariance(sittings, model, chosen, influence)
+    return Ratings(
+        ids[chosen], score, covariance, model.boards[chosen], is_linked, model.residuals, model.solve
+    )
+
+
+def _fit_strengths(sittings: Sittings, ids: Integers) -> _Model:
+    count = len(ids)
+    is_dense = count <= MOST_DENSE
     who = np.searchsorted(ids, sittings.entrants)
-    count, is_dense = len(ids), len(ids) <= MOST_DENSE
-    parts = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(who), _ROWS_AT_ONCE)]
+    parts = _slices(len(who), _ROWS_AT_ONCE)
     seats = np.bincount(who.ravel(), minlength=count)
     boards = np.bincount(who[sittings.is_first_copy()], minlength=count)
 
@@ -85,31 +119,42 @@ def fit_ratings(
     for part in parts:
         at_table = strength[who[part]]
         residuals[part] -= LEAD * (at_table - at_table.mean(axis=1, keepdims=True))
-
     penalty = sum_by(who, sittings.penalties, count) / LEGS / seats
+    return _Model(who, seats, boards, strength, penalty, normal, solve, residuals)
 
-    # Each board's pull on the strengths and on the mean penalties; the sandwich of their products.
+
+def _clustered_covariance(sittings: Sittings, model: _Model, chosen: Integers, influence: Floats) -> Floats:
+    """The sandwich estimate. Its first rows are for the strengths, and as many again for the penalties."""
+    count = len(model.strength)
+    small_sample = np.sqrt(model.boards / np.maximum(model.boards - 1, 1))
+
     def pulls(part: slice) -> tuple[Integers, Floats]:
-        seated = who[part]
-        values = np.hstack([LEAD * residuals[part], sittings.penalties[part] / LEGS - penalty[seated]])
-        values *= np.tile(np.sqrt(boards / np.maximum(boards - 1, 1))[seated], 2)
-        return np.hstack([seated, seated + count]), values
+        """How hard each board pulls on the strength and on the mean penalty of each chair."""
+        seated = model.who[part]
+        on_strength = LEAD * model.residuals[part] * small_sample[seated]
+        on_penalty = (sittings.penalties[part] / LEGS - model.penalty[seated]) * small_sample[seated]
+        return np.hstack([seated, seated + count]), np.hstack([on_strength, on_penalty])
 
-    meat = outer_sums(map(pulls, parts), 2 * count, is_dense)
-    chosen = np.arange(count) if wanted is None else np.flatnonzero(np.isin(ids, list(wanted)))
-    groups = [slice(start, start + _RATINGS_AT_ONCE) for start in range(0, len(chosen), _RATINGS_AT_ONCE)]
-    score, response, is_linked = penalty[chosen], np.zeros((2 * count, len(chosen))), True
-    response[count + chosen, np.arange(len(chosen))] = 1 / seats[chosen]
-    for group in groups:
-        contrast = _contrast(ids, chosen[group], unranked, anchors)
-        score[group] += strength @ contrast
-        response[:count, group] = influence = solve(contrast)
-        # Where no chain of tables joins an entrant to its rivals, the games cannot give their difference.
-        is_linked &= count == 1 or bool(np.abs(normal @ influence - contrast).max() < 1e-6)
+    parts = _slices(len(sittings), _ROWS_AT_ONCE)
+    score_products = outer_sums(map(pulls, parts), 2 * count, count <= MOST_DENSE)
+    response = np.zeros((2 * count, len(chosen)))  # how far each pull moves each rating
+    response[:count] = influence
+    response[count + chosen, np.arange(len(chosen))] = 1 / model.seats[chosen]
     covariance = np.zeros((len(chosen), len(chosen)))
-    for group in groups:
-        covariance[:, group] = response.T @ (meat @ response[:, group])
-    return Ratings(ids[chosen], score, covariance, boards[chosen], is_linked, residuals, solve)
+    for group in _slices(len(chosen), _RATINGS_AT_ONCE):
+        covariance[:, group] = response.T @ (score_products @ response[:, group])
+    return covariance
+
+
+def _is_linked(model: _Model, contrast: Floats, influence: Floats) -> bool:
+    """Where no chain of tables joins an entrant to its rivals, the games cannot give their difference."""
+    if len(model.strength) == 1:
+        return True
+    return bool(np.abs(model.normal @ influence - contrast).max() < 1e-6)
+
+
+def _slices(length: int, size: int) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, length, size)]
 
 
 def _contrast(ids: Integers, places: Integers, unranked: Collection[int], anchors: Collection[int]) -> Floats:

@@ -7,9 +7,10 @@ from itertools import combinations
 from math import ceil
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+from scipy.special import ndtr
 
-from arena.analysis.ratings.fit import SEPARATED, Ratings, tidy
+from arena.analysis.ratings.differences import Differences
+from arena.analysis.ratings.fit import SEPARATED, Ratings, interval_level, tidy
 from arena.analysis.ratings.sittings import Sittings
 from arena.records.record import LEGS
 
@@ -40,21 +41,17 @@ class Margins:
     """Compares the entrants at these places in the ratings, best first. Each must have an interval."""
 
     def __init__(self, ratings: Ratings, places: Sequence[int]) -> None:
-        self._covariance = ratings.covariance[np.ix_(places, places)]
-        score, own, boards = ratings.score[places], np.diag(self._covariance), ratings.boards[places]
-        self._gap = np.round(score[:, None] - score, 10)
-        self._error = np.sqrt(np.maximum(own[:, None] + own - 2 * self._covariance, 0))
-        self._freedom = np.minimum(boards[:, None], boards) - 1
+        self._differences = Differences(ratings, places)
 
     def head_to_head(
         self, names: Sequence[str], boards_played: int, is_staged: bool = False
     ) -> list[HeadToHead]:
         """In staged play the intervals are those that settle places, and more boards are the pair's own."""
-        margins = stdtrit(self._freedom, ndtr(SEPARATED) if is_staged else 0.975) * self._error
+        margins = self._differences.half_widths(interval_level(is_staged))
         pairs = []
         for one, other in combinations(range(len(names)), 2):
-            gap, margin = tidy(self._gap[one, other]), tidy(margins[one, other])
-            boards = int(self._freedom[one, other]) + 1 if is_staged else boards_played
+            gap, margin = tidy(self._differences.gap[one, other]), tidy(margins[one, other])
+            boards = int(self._differences.boards[one, other]) if is_staged else boards_played
             more = max(0, ceil(boards * ((margin / gap) ** 2 - 1))) if gap else None
             pairs.append(
                 HeadToHead(names[one], names[other], gap, tidy(gap - margin), tidy(gap + margin), more)
@@ -68,22 +65,24 @@ class Margins:
 
         The `leaders` hold the places that staged play was for, so their gaps are judged as it judges them.
         """
-        errors = np.full(self._gap.shape, caution * self._largest_error)
+        errors = np.full(self._differences.gap.shape, caution * self._largest_error)
         errors[list(leaders), :] = errors[:, list(leaders)] = SEPARATED
-        is_ahead = self._gap > stdtrit(self._freedom, ndtr(errors)) * self._error
+        is_ahead = self._differences.is_ahead(ndtr(errors))
         if among is not None:
             is_ahead = is_ahead[np.ix_(among, among)]
-        return [
-            (1 + int(is_ahead[:, one].sum()), len(row) - int(row.sum())) for one, row in enumerate(is_ahead)
-        ]
+        ranges = []
+        for one in range(len(is_ahead)):
+            surely_above, surely_below = int(is_ahead[:, one].sum()), int(is_ahead[one].sum())
+            ranges.append((1 + surely_above, len(is_ahead) - surely_below))
+        return ranges
 
     @cached_property
     def _largest_error(self) -> float:
         """The number of standard errors within which every difference stays, at least 95 times in 100."""
-        values, vectors = np.linalg.eigh(self._covariance)
+        values, vectors = np.linalg.eigh(self._differences.covariance)
         noise = np.random.default_rng(0).standard_normal((_DRAWS, len(values)))
         draws = noise * np.sqrt(np.maximum(values, 0)) @ vectors.T
-        scale = np.where(self._error > 1e-6, self._error, np.inf)
+        scale = np.where(self._differences.error > 1e-6, self._differences.error, np.inf)
         largest = np.zeros(_DRAWS)
         for one, errors in enumerate(scale):
             largest = np.maximum(largest, ((draws[:, [one]] - draws) / errors).max(axis=1))

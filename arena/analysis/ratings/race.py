@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+from numpy.typing import NDArray
+from scipy.special import ndtr
 
+from arena.analysis.ratings.differences import Differences
 from arena.analysis.ratings.fit import SEPARATED, Ratings
 
 # While a leader has rivals closer than this, only they play on with it: there the order is most likely wrong.
@@ -26,19 +28,16 @@ class Race:
         self._boards = np.array([ratings.boards[at[e]] if e in at else 0 for e in entrants])
         rated = [number for number, e in enumerate(entrants) if e in at and ratings.has_interval(at[e])]
         chosen = [at[entrants[number]] for number in rated]
-        score, covariance = np.full(len(entrants), -np.inf), ratings.covariance[np.ix_(chosen, chosen)]
-        score[rated] = own_score = np.round(ratings.score[chosen], 10)
-        own, boards = np.diag(covariance), self._boards[rated]
-        error = np.sqrt(np.maximum(own[:, None] + own - 2 * covariance, 0))
+        score = np.full(len(entrants), -np.inf)
+        score[rated] = np.round(ratings.score[chosen], 10)
         self._leaders = np.argsort(-score, kind="stable")[:places]
+        differences = Differences(ratings, chosen)
 
-        def rivals_within(errors: float) -> np.ndarray:
+        def rivals_within(errors: float) -> NDArray[np.bool_]:
             """For each leader, who is that near it. One that has no interval could be anywhere."""
-            reach = stdtrit(boards - 1, ndtr(errors))
+            is_ahead = differences.is_ahead(ndtr(errors))
             is_near = np.ones((len(entrants), len(entrants)), bool)
-            is_near[np.ix_(rated, rated)] = (
-                np.abs(own_score[:, None] - own_score) <= np.maximum(reach[:, None], reach) * error
-            )
+            is_near[np.ix_(rated, rated)] = ~is_ahead & ~is_ahead.T
             np.fill_diagonal(is_near, False)
             return is_near[self._leaders]
 
@@ -66,7 +65,6 @@ class Race:
             return None
         had = np.exp(np.log(np.maximum(self._boards[playing], 1)).mean())
         boards = ceil(round(_GROWTH * had * max(playing.sum(), 4) / 4, 6))
-        is_last = boards_left < 1.5 * boards  # what would be left is not worth a stage
-        return [
-            self._entrants[n] for n in np.flatnonzero(playing).tolist()
-        ], boards_left if is_last else boards
+        if boards_left < 1.5 * boards:  # what would be left is not worth a stage
+            boards = boards_left
+        return [self._entrants[number] for number in np.flatnonzero(playing).tolist()], boards

@@ -7,8 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
-from arena.analysis.partings import parting_of
-from arena.analysis.ratings.fit import MIN_BOARDS, paired_reach, tidy
+from arena.analysis.first_difference import first_difference
+from arena.analysis.ratings.fit import MIN_BOARDS, tidy
+from arena.intervals import half_width_of_mean
 from arena.records.record import LEGS, GameRecord, seat_of
 
 # A reason that has this share of the games that differed is worth a row, even if it could be chance.
@@ -64,11 +65,11 @@ def _tallies(records: Iterable[GameRecord]) -> dict[str, _Tally]:
     for board, group in groupby(records, lambda record: record.board or 0):
         played = list(group)
         for new, old in zip(played[:LEGS], played[LEGS:], strict=True):
-            parting = parting_of(new, old)
-            if parting is None:
+            difference = first_difference(new, old)
+            if difference is None:
                 continue
             seat = seat_of(0, new.leg)
-            tally = tallies.setdefault(parting.what, _Tally(parting.kin))
+            tally = tallies.setdefault(difference.what, _Tally(difference.kin))
             tally.games += 1
             tally.gaps[board] += new.total(seat) - old.total(seat)
     return tallies
@@ -89,8 +90,8 @@ def _reason(what: str, tally: _Tally, boards: int) -> Reason:
     example = max(gaps, key=lambda board: gaps[board] * mean if mean else abs(gaps[board]))
     if boards < 2:
         return Reason(what, tally.games, mean, None, None, example, too_few_boards=True, clear=False)
-    reach = paired_reach(by_board, len(gaps))
-    low, high = tidy(mean - reach), tidy(mean + reach)
+    half_width = half_width_of_mean(by_board.tolist(), informative=len(gaps))
+    low, high = tidy(mean - half_width), tidy(mean + half_width)
     too_few_boards = int(np.count_nonzero(by_board)) < MIN_BOARDS
     clear = not too_few_boards and (low > 0 or high < 0)
     return Reason(what, tally.games, mean, low, high, example, too_few_boards, clear)

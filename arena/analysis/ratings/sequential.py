@@ -50,14 +50,17 @@ def judge(differences: Floats, margin: float, unit: int, first_look: int = FIRST
     means = np.cumsum(differences) / boards
     swing = _SWING_UNITS * unit
     surprises = (differences - np.append(0, means[:-1])) / swing
-    reach = swing * np.interp(np.cumsum(surprises**2), *_boundary()) / boards
-    is_equal = np.abs(means) + reach < margin
-    decided = np.flatnonzero((is_equal | (np.abs(means) > reach)) & (boards >= first_look))
+    half_width = swing * np.interp(np.cumsum(surprises**2), *_boundary()) / boards
+    is_equal = np.abs(means) + half_width < margin
+    decided = np.flatnonzero((is_equal | (np.abs(means) > half_width)) & (boards >= first_look))
     at = decided[0] if len(decided) else -1
-    verdict = Verdict.BETTER if means[at] > 0 else Verdict.WORSE
-    if is_equal[at] or not len(decided):
-        verdict = Verdict.EQUAL if is_equal[at] else Verdict.UNDECIDED
-    low, high = round(means[at] - reach[at], 4), round(means[at] + reach[at], 4)
+    if is_equal[at]:
+        verdict = Verdict.EQUAL
+    elif not len(decided):
+        verdict = Verdict.UNDECIDED
+    else:
+        verdict = Verdict.BETTER if means[at] > 0 else Verdict.WORSE
+    low, high = round(means[at] - half_width[at], 4), round(means[at] + half_width[at], 4)
     return Estimate(verdict, tidy(means[at]), tidy(low), tidy(high), int(boards[at]))
 
 

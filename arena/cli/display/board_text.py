@@ -7,7 +7,7 @@ from textwrap import wrap
 from rich.cells import chop_cells
 from rich.text import Text
 
-from arena.analysis.partings import Parting, parting_of
+from arena.analysis.first_difference import FirstDifference, first_difference
 from arena.cli.display.game_text import (
     brief_contract,
     brief_result,
@@ -29,10 +29,10 @@ _CARD_WIDTH = 4
 def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
     yield from diagram(board[0]._replace(players=()))
     has_arms = any(record.arm for record in board)
-    partings = _partings(board)
+    differences = _first_differences(board)
     for start in range(0, len(board), LEGS):
         sections = [
-            _column(record, has_arms, partings.get(record.leg)) for record in board[start : start + LEGS]
+            _column(record, has_arms, differences.get(record.leg)) for record in board[start : start + LEGS]
         ]
         for columns in filter(any, zip(*sections, strict=True)):
             yield Text()
@@ -41,11 +41,11 @@ def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
     yield Text()
     if any(record.game.tricks for record in board):
         yield Text("> marks the lead, and the letter after a trick is its winner.", "dim")
-    for leg, parting in partings.items():
-        if parting is None:
+    for leg, difference in differences.items():
+        if difference is None:
             yield Text(f"Leg {leg} is the same in both arms.", "dim")
         else:
-            yield Text(_parting_words([record for record in board if record.leg == leg], parting))
+            yield Text(_difference_words([record for record in board if record.leg == leg], difference))
     for record in board:
         title = _title(record, has_arms)
         for fault in record.faults:
@@ -56,35 +56,35 @@ def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
             yield Text(f"{title} has {counted(found, 'remark')} from its review.")
 
 
-def _partings(board: Sequence[GameRecord]) -> dict[int, Parting | None]:
+def _first_differences(board: Sequence[GameRecord]) -> dict[int, FirstDifference | None]:
     """For each leg of which both arms are there."""
     old = {record.leg: record for record in board if record.arm}
-    return {new.leg: parting_of(new, old[new.leg]) for new in board if not new.arm and new.leg in old}
+    return {new.leg: first_difference(new, old[new.leg]) for new in board if not new.arm and new.leg in old}
 
 
-def _parting_words(arms: Sequence[GameRecord], parting: Parting) -> str:
+def _difference_words(arms: Sequence[GameRecord], difference: FirstDifference) -> str:
     game = arms[0].game
-    card = _card_number(game, parting)
+    card = _card_number(game, difference)
     where = "in the auction" if card < 0 else f"at trick {card // 4 + 1}"
-    moves = [move_words(move) for record in arms for _, move in record.game.moves[parting.move :][:1]]
+    moves = [move_words(move) for record in arms for _, move in record.game.moves[difference.move :][:1]]
     choices = f" ({moves[0]} against {moves[-1]})" if len(set(moves)) > 1 else ""
-    return f"* Leg {arms[0].leg}: the arms part {where}, with {parting.seat}{choices}: {parting.what}."
+    return f"* Leg {arms[0].leg}: the arms part {where}, with {difference.seat}{choices}: {difference.what}."
 
 
-def _card_number(game: FinishedGame, parting: Parting) -> int:
+def _card_number(game: FinishedGame, difference: FirstDifference) -> int:
     """From 0 for the opening lead, and negative before the play."""
-    return parting.move - len(game.call_log) - game.names_trumps
+    return difference.move - len(game.call_log) - game.names_trumps
 
 
 def _title(record: GameRecord, has_arms: bool) -> str:
     return f"Arm {record.arm}, leg {record.leg}" if has_arms else f"Leg {record.leg}"
 
 
-def _column(record: GameRecord, has_arms: bool, parting: Parting | None) -> list[list[Text]]:
+def _column(record: GameRecord, has_arms: bool, difference: FirstDifference | None) -> list[list[Text]]:
     game = record.game
     heading = [Text(_title(record, has_arms), "bold")]
     heading += [line for seat in SEATS for line in _player(record, seat)]
-    move, card = (parting.move, _card_number(game, parting)) if parting else (-1, -1)
+    move, card = (difference.move, _card_number(game, difference)) if difference else (-1, -1)
     calls = [
         line
         for number, (seat, call) in enumerate(game.calls)

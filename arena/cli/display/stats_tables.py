@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 
 from arena.analysis.choices import Choice
+from arena.analysis.first_difference import call_words
 from arena.analysis.integrity.leads import leg_sentences, synergy_sentences
-from arena.analysis.partings import call_words
 from arena.analysis.stats import BotStats, Results, Stats
 from arena.cli.console import print_result, print_table
 from arena.records.wording import counted, interval, pence, words

@@ -6,7 +6,7 @@ from arena.analysis.ratings.reasons import reasons_in
 from sample_bots.bold import Bold
 from sample_bots.novice import Novice
 from sample_bots.steady import Steady
-from tests.analysis.test_partings import NoMisere, compared
+from tests.analysis.test_first_difference import NoMisere, compared
 
 BOARDS = 250
 

@@ -9,7 +9,7 @@ from arena.rules import Call, Card, Contract, Game, Move, Seat, View
 _CALLS = {Call.PASS: "passed", Call.PROPOSE: "proposed", Call.ACCEPT: "accepted"}
 
 
-class Parting(NamedTuple):
+class FirstDifference(NamedTuple):
     """The first move at which the two arms of a comparison differ. `move` indexes `FinishedGame.moves`."""
 
     move: int
@@ -18,7 +18,7 @@ class Parting(NamedTuple):
     kin: str | None = None  # words for the family of such choices, if there is one
 
 
-def parting_of(new: GameRecord, old: GameRecord) -> Parting | None:
+def first_difference(new: GameRecord, old: GameRecord) -> FirstDifference | None:
     """None if the two games are the same. NEW and OLD have chair 0."""
     own = seat_of(0, new.leg)
     if new.game == old.game and new.penalties[own] == old.penalties[own]:
@@ -30,17 +30,19 @@ def parting_of(new: GameRecord, old: GameRecord) -> Parting | None:
     if faults["NEW"] != faults["OLD"]:
         first, who = min((move, who) for who, move in faults.items() if move is not None)
         if first <= number:
-            return Parting(first, own, f"{who} faulted")
+            return FirstDifference(first, own, f"{who} faulted")
     if number == len(moves):  # a log may give penalties and no faults
-        return Parting(0, own, "the penalties differed")
+        return FirstDifference(0, own, "the penalties differed")
     seat = moves[number][0]
     if seat is not own:
-        return Parting(number, seat, "a companion chose differently by itself")
+        return FirstDifference(number, seat, "a companion chose differently by itself")
     game = Game(new.game.deal, new.game.rules)
     for _, move in moves[:number]:
         game.apply(move)
     view, chosen, other = game.view(own), moves[number][1], others[number][1]
-    return Parting(number, own, difference_words(view, chosen, other, "OLD"), _kin_words(view, chosen, other))
+    return FirstDifference(
+        number, own, difference_words(view, chosen, other, "OLD"), _kin_words(view, chosen, other)
+    )
 
 
 def _kin_words(view: View, own: Move, other: Move) -> str | None:

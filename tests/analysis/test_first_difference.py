@@ -1,8 +1,8 @@
-"""Leaks that are planted in `steady` are named first, and each parting is put in the right words."""
+"""Leaks that are planted in `steady` are named first, and each difference is put in the right words."""
 
 import pytest
 
-from arena.analysis.partings import parting_of
+from arena.analysis.first_difference import first_difference
 from arena.analysis.ratings.reasons import reasons_in
 from arena.records.record import Fault, GameRecord
 from arena.rules import Call, Contract, Role, Seat
@@ -78,16 +78,16 @@ def test_the_reasons_of_two_unlike_bots_add_up_to_their_difference():
     assert sum(reason.difference for reason in reasons_in(records, 40)) == pytest.approx(whole)
 
 
-def test_a_fault_is_a_parting_even_if_the_stand_in_chose_the_same():
+def test_a_fault_is_a_difference_even_if_the_stand_in_chose_the_same():
     new, *_, old = list(compared(Steady(), Steady(), 1))[:5]
-    assert parting_of(new, old) is None
+    assert first_difference(new, old) is None
     faulted = new._replace(faults=(Fault(Seat.NORTH, "crash", 2),), penalties=(-18, 0, 0, 0))
-    assert parting_of(faulted, old) == (2, Seat.NORTH, "NEW faulted", None)
-    assert parting_of(new, faulted._replace(arm=1)).what == "OLD faulted"
+    assert first_difference(faulted, old) == (2, Seat.NORTH, "NEW faulted", None)
+    assert first_difference(new, faulted._replace(arm=1)).what == "OLD faulted"
 
 
 def test_a_companion_that_varies_is_not_blamed_on_either_bot():
     (players, table), (_, again) = (next(legs((Steady(), *FIELD), "leaks", 1)) for _ in range(2))
     again.step(Call.OPEN_MISERE)  # from East, who is eldest
-    parting = parting_of(GameRecord(table.play(players)), GameRecord(again.play(players)))
-    assert parting == (0, Seat.EAST, "a companion chose differently by itself", None)
+    difference = first_difference(GameRecord(table.play(players)), GameRecord(again.play(players)))
+    assert difference == (0, Seat.EAST, "a companion chose differently by itself", None)
