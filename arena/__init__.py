@@ -3,4 +3,4 @@
 A module is public only if it has `__all__`. `docs/python.md` lists those modules.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

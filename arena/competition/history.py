@@ -24,6 +24,7 @@ def as_entries(store: Store, events: list[Event]) -> list[dict[str, str | None]]
             "team": names.get(event.team or 0, event.removed_team),
             "what": event.what,
             "detail": event.detail,
+            "by": event.actor,
         }
         for event in events
     ]

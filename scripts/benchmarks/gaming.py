@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from arena.analysis.ratings.sittings import Floats
-from arena.competition.organiser import open_competition
+from arena.competition.entries.versions import decide
+from arena.competition.folder import open_competition
 from arena.competition.play.rounds import open_round
 from arena.competition.teams.enrolment import enrol
 from arena.competition.teams.roster import RosterTeam
@@ -39,7 +40,7 @@ def winners(folder: Path, rng: np.random.Generator, luck: Floats) -> tuple[str |
                 is_first = number == (ROUNDS if team.name == LATE else 1)
                 tries_again = team.name in (REPEATER, REFUSER) and team.name != leader
                 if is_first or (tries_again and number > ROUNDS - MOST_UPLOADS + 1):
-                    teams.decide(teams.submit(team, f"{team.id}-{number}"), [], is_accepted=True)
+                    decide(store, teams.submit(team, f"{team.id}-{number}"), [], is_accepted=True)
             _play(store, open_round(store, teams.entries(), is_the_final=False), rng, luck)
             leader = run_of(store).standings().teams[0].team if number > ROUNDS - MOST_UPLOADS else None
         refuser = teams.named(REFUSER).entry or 0

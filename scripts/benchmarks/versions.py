@@ -10,7 +10,8 @@ from pathlib import Path
 from random import Random
 from urllib.request import ProxyHandler, build_opener
 
-from arena.competition.organiser import open_competition
+from arena.competition.entries.versions import decide
+from arena.competition.folder import open_competition
 from arena.competition.teams.enrolment import enrol
 from arena.competition.teams.roster import RosterTeam
 from arena.records.record import LEGS, GameRecord
@@ -65,7 +66,7 @@ def _competition(folder: Path, rounds: int, boards: list[list[GameRecord]]) -> P
         teams = Teams(store)
         for number in range(rounds):
             for team in teams.all():
-                teams.decide(teams.submit(team, f"{number:064}"), [], is_accepted=True)
+                decide(store, teams.submit(team, f"{number:064}"), [], is_accepted=True)
             field = teams.entries() + run_of(store).anchors()
             random.shuffle(field)
             round_ = store.add_round(ceil(BOARDS_EACH * len(field) / 4), field, "versions")

@@ -3,6 +3,7 @@
 import csv
 from random import Random
 
+from arena.competition.entries.versions import decide
 from arena.competition.play.rounds import open_round
 from arena.records.record import LEGS, Fault, GameRecord, seat_of
 from arena.records.store import Store
@@ -39,7 +40,7 @@ class Cup:
     def enter(self, team, files="first"):
         with self.open() as store:
             teams = Teams(store)
-            teams.decide(teams.submit(teams.named(team), f"{team} {files}"), [], is_accepted=True)
+            decide(store, teams.submit(teams.named(team), f"{team} {files}"), [], is_accepted=True)
 
     def grades(self):
         return {row["team"]: row for row in csv.DictReader(self.do("table").stdout.splitlines())}

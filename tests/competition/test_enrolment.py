@@ -11,12 +11,13 @@ from openpyxl import load_workbook
 
 from arena.cli.commands.competition.enrol import enrol
 from arena.cli.commands.competition.records import table
-from arena.competition.organiser import open_competition
+from arena.competition.folder import open_competition
 from arena.competition.teams import enrolment
 from arena.competition.teams.changes import rename
 from arena.competition.teams.gradebook import COLUMNS, by_student, by_team
 from arena.errors import ArenaError
 from arena.records.store.rosters import kept_rows
+from arena.records.store.tables import ORGANISER
 from arena.records.store.teams import Teams
 from tests.competition.rosters import CANVAS, read
 from tests.web.serving import serving
@@ -154,7 +155,7 @@ def test_a_house_bot_s_name_is_refused_unless_the_team_has_it_already(store, enr
     with pytest.raises(ArenaError, match="a house bot has that name"):
         enrol(store.folder, team=["Bold"])
     with pytest.raises(ArenaError, match="a house bot has that name"):
-        rename(store, Teams(store).named("Owls"), "novice")
+        rename(store, "Owls", "novice", ORGANISER)
     rename(store, old, "Larks")
     enrolled("Team,Student\nsteady,A\nOwls,B")
     assert places(store) == [("A", "Larks"), ("B", "Owls")]

@@ -4,7 +4,8 @@ import csv
 
 import pytest
 
-from arena.competition.organiser import open_competition
+from arena.competition.entries.versions import decide
+from arena.competition.folder import open_competition
 from arena.competition.play.final import budget_for, is_out_of_final
 from arena.competition.play.regulations import Regulations
 from arena.competition.play.rounds import open_round
@@ -69,7 +70,7 @@ def test_tied_rows_keep_their_order_when_a_final_is_voided(tmp_path):
     with Store.open(tmp_path, write=True) as store:
         teams = Teams(store)
         for team in reversed(teams.all()):
-            teams.decide(teams.submit(team, team.name), [], is_accepted=True)
+            decide(store, teams.submit(team, team.name), [], is_accepted=True)
         open_round(store, teams.entries(), is_the_final=True)
         before = run_of(store).standings().standings
         assert void_final(store, "there was an appeal")
@@ -80,7 +81,7 @@ def test_an_entry_that_missed_the_start_is_out_of_that_final_alone(tmp_path):
     with open_competition(tmp_path, create=True) as store:
         teams = Teams(store)
         for name in ("in", "out"):
-            teams.decide(teams.submit(teams.add(name), name), [], is_accepted=True)
+            decide(store, teams.submit(teams.add(name), name), [], is_accepted=True)
         teams.add("no bot")
         open_round(store, teams.entries()[:1], is_the_final=True)
         assert [is_out_of_final(store, team) for team in teams.all()] == [False, True, False]

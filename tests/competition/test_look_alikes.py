@@ -3,9 +3,10 @@ from itertools import combinations
 
 import pytest
 
+from arena.competition.entries.versions import decide
+from arena.competition.folder import open_competition
 from arena.competition.look_alikes.leads import ALIKE, find_leads
 from arena.competition.look_alikes.position_sets import as_bytes, probe_name, probe_views
-from arena.competition.organiser import open_competition
 from arena.records.store.probes import keep_probes
 from arena.records.store.tables import Probe
 from arena.records.store.teams import Teams
@@ -47,7 +48,7 @@ def test_a_lead_must_rest_mostly_on_cards(tmp_path, passes, cards, leads):
     with open_competition(tmp_path, create=True) as store:
         teams = Teams(store)
         for name in ("Alpha", "Beta"):
-            teams.decide(teams.submit(teams.add(name), name), [], is_accepted=True)
+            decide(store, teams.submit(teams.add(name), name), [], is_accepted=True)
             keep_probes(store, [Probe(probe_name(store.rules), name, choices, 0)])
         assert len(find_leads(store)) == leads
 

@@ -14,15 +14,18 @@ from arena.cli.commands.competition import records as record_commands
 from arena.cli.commands.competition import teams as team_commands
 from arena.cli.commands.competition import terms as term_commands
 from arena.competition.deadlines import ambiguity_in, parse_deadline, time_words
-from arena.competition.entries.uploads import Closed, choose_version, receive
-from arena.competition.organiser import amend, open_competition
+from arena.competition.entries.refusals import Closed
+from arena.competition.entries.uploads import receive
+from arena.competition.entries.versions import choose_version, decide
+from arena.competition.folder import open_competition
+from arena.competition.organiser import Amendment, amend
 from arena.competition.teams import enrolment
 from arena.competition.teams.changes import rename
 from arena.competition.teams.gradebook import by_team
 from arena.competition.teams.roster import RosterTeam
 from arena.errors import ArenaError
+from arena.records.store.tables import ORGANISER
 from arena.records.store.teams import Teams
-from arena.tournament.plan import RunOptions
 from tests.commands import arena
 from tests.competition.rosters import read
 from tests.competition.uploads import LOWEST
@@ -61,7 +64,7 @@ def store(tmp_path):
 
 def test_a_first_name_is_free_again_once_the_roster_has_the_new_one(store, tmp_path):
     teams = Teams(store)
-    rename(store, teams.named("Beta"), "Gamma")
+    rename(store, "Beta", "Gamma", ORGANISER)
     assert enrolment.enrol(store, [RosterTeam("Beta")]).tokens == []
     roster = read(tmp_path, "Team,Member\nGamma,Bob\nBeta,Cy")
     assert [name for name, _ in enrolment.enrol(store, roster.teams, roster.rows).tokens] == ["Beta"]
@@ -71,17 +74,17 @@ def test_a_first_name_is_free_again_once_the_roster_has_the_new_one(store, tmp_p
 
 def test_names_that_look_the_same_are_one_name(store):
     teams = Teams(store)
-    rename(store, teams.named("Alpha"), "Les Mise\u0300res")
+    rename(store, "Alpha", "Les Mise\u0300res", ORGANISER)
     assert teams.named("Les Mise\u0300res").name == "Les Misères"
     for twin in ("Les Misères", "Les Mise\u0300res", "les \xa0misères\u200b"):
         with pytest.raises(ArenaError, match="already"):
-            rename(store, teams.named("Beta"), twin)
+            rename(store, "Beta", twin, ORGANISER)
         assert enrolment.enrol(store, [RosterTeam(twin)]).tokens == []
 
 
 def test_a_late_choice_of_version_is_on_record_but_cannot_swell_it(store):
     teams = Teams(store)
-    amend(store, RunOptions(), "2001-01-01", {})
+    amend(store, Amendment(deadline="2001-01-01"), ORGANISER)
     for _ in range(101):
         with pytest.raises(Closed):
             choose_version(store, teams.named("Alpha"), 1)
@@ -140,7 +143,7 @@ def test_a_disqualified_version_is_shown_as_such_and_cannot_be_sent_again(tmp_pa
 
     with open_competition(folder) as store:
         teams = Teams(store)
-        teams.decide(send(LOWEST), [], is_accepted=True)
+        decide(store, send(LOWEST), [], is_accepted=True)
         store.disqualify(*teams.entries(), "it revoked")
         with pytest.raises(ArenaError, match="version 1, which is disqualified: it revoked"):
             send(LOWEST)
@@ -245,7 +248,7 @@ def test_commands_say_what_happened_and_the_history_keeps_it(tmp_path):
     said("enrol", "cup", "--team", "Delta")
 
     history = json.loads(arena("competition", "history", tmp_path / "cup", "--json").stdout)
-    assert {tuple(entry) for entry in history} == {("time", "team", "what", "detail")}
+    assert {tuple(entry) for entry in history} == {("time", "team", "what", "detail", "by")}
     by_team = {
         team: [e["what"] for e in history if e["team"] == team] for team in {e["team"] for e in history}
     }

@@ -6,9 +6,11 @@ import pytest
 
 from arena.bots.packaging.archives import pack
 from arena.bots.packaging.locate import locate
+from arena.competition.entries.refusals import Unusable
 from arena.competition.entries.unpacker import keep_upload
-from arena.competition.entries.uploads import Unusable, choose_version, receive
-from arena.competition.organiser import open_competition
+from arena.competition.entries.uploads import receive
+from arena.competition.entries.versions import choose_version, decide
+from arena.competition.folder import open_competition
 from arena.competition.play.regulations import Regulations
 from arena.errors import ArenaError
 from arena.records.store.teams import Teams
@@ -51,13 +53,13 @@ class Cup:
         return receive(self.store, self.team, self.file("upload", data))
 
     def accept(self, data):
-        self.teams.decide(self.send(data), [], is_accepted=True)
+        decide(self.store, self.send(data), [], is_accepted=True)
 
     def accept_under_its_own_hash(self, data):
         """As an earlier arena did."""
         regulations = Regulations.of(self.store)
         content_hash = keep_upload(self.file("upload", data), stored_packages(self.store), regulations)
-        self.teams.decide(self.teams.submit(self.team, content_hash), [], is_accepted=True)
+        decide(self.store, self.teams.submit(self.team, content_hash), [], is_accepted=True)
 
     def versions(self):
         return self.teams.versions_of(self.team)
@@ -88,7 +90,7 @@ def test_one_file_is_one_version_however_it_is_sent(cup):
 
 def test_it_is_one_version_even_if_the_first_is_still_waiting(cup):
     for submission in [cup.send(cup.submitted("mine.py")), cup.send(SOURCE)]:
-        cup.teams.decide(submission, [], is_accepted=True)
+        decide(cup.store, submission, [], is_accepted=True)
     assert len(cup.versions()) == 1
 
 

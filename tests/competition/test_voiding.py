@@ -5,7 +5,9 @@ from datetime import datetime
 
 import pytest
 
-from arena.competition.entries.uploads import Closed, admit, choose_version
+from arena.competition.entries.refusals import Closed
+from arena.competition.entries.uploads import admit
+from arena.competition.entries.versions import choose_version
 from arena.competition.play.run import CompetitionRun
 from arena.records.store.teams import Teams
 from tests.commands import arena_here

@@ -1,5 +1,6 @@
 """Runs of every kind, made in this process: real deals, seatings and stages, with the sample bots."""
 
+from arena.competition.entries.versions import decide
 from arena.records.record import EntrantRole, GameRecord
 from arena.records.store import RunKind, Store
 from arena.records.store.rows import BlockRows
@@ -83,7 +84,7 @@ def comparison(folder):
 
 def enter_version(store, name, content_hash):
     teams = Teams(store)
-    teams.decide(teams.submit(teams.named(name), content_hash), [], is_accepted=True)
+    decide(store, teams.submit(teams.named(name), content_hash), [], is_accepted=True)
 
 
 def competition(folder):

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from arena.bots.packaging.locate import open_kept
 from arena.bots.packaging.package import DamagedCopy, Package
 from arena.check.report import Mark, Step, has_passed
+from arena.competition.entries.versions import decide
 from arena.records.store import Store
 from arena.records.store.tables import Submission
 from arena.records.store.teams import Teams
@@ -74,8 +75,13 @@ class Checks:
             self._last_turn[submission.team] = time.time()
             if isinstance(outcome, Examined):
                 report = list(map(asdict, outcome.steps))
-                self._teams.decide(
-                    submission, report, has_passed(outcome.steps), outcome.decision_seconds, params
+                decide(
+                    self._store,
+                    submission,
+                    report,
+                    has_passed(outcome.steps),
+                    outcome.decision_seconds,
+                    params,
                 )
             elif self._attempts[submission.id] >= _ATTEMPTS:
                 self._give_up(submission, str(outcome[0]))
@@ -84,7 +90,7 @@ class Checks:
         self._store.require_in_place()
         self._notice(f"Submission {submission.id} could not be checked: {reason}")
         sorry = Step("Check", Mark.FAILED, "the arena could not check it. Tell the organiser")
-        self._teams.decide(submission, [asdict(sorry)], is_accepted=False)
+        decide(self._store, submission, [asdict(sorry)], is_accepted=False)
 
     def _has_build(self, submission: Submission) -> bool:
         return self._package(submission).manifest.needs_build

@@ -5,8 +5,10 @@ from statistics import mean
 from typing import NamedTuple
 
 from arena.bots.running.threads import cores
-from arena.competition.play.phases import closing_time, current_final
+from arena.competition.deadlines import time_words
+from arena.competition.play.phases import closing_time, current_final, results_are_final
 from arena.competition.play.regulations import Regulations
+from arena.competition.play.run import competition_run
 from arena.competition.play.voiding import ABANDONED
 from arena.records.record import LEGS
 from arena.records.store import Store
@@ -14,7 +16,14 @@ from arena.records.store.summaries import total_usage
 from arena.records.store.tables import Team
 from arena.records.store.teams import Teams
 from arena.records.wording import counted, duration_words
-from arena.tournament.stages import FEWEST_EACH, Series, anchors_of, boards_for_each, first_stage_each
+from arena.tournament.stages import (
+    FEWEST_EACH,
+    Series,
+    all_series,
+    anchors_of,
+    boards_for_each,
+    first_stage_each,
+)
 
 # What the forecast takes a final to cost, beyond the entries' own thinking.
 _DECISIONS_A_BOARD = 52  # from one chair
@@ -106,3 +115,32 @@ def findings(store: Store, final: Series) -> list[str]:
         f"Pair synergy in the final: {' '.join(synergy_sentences(synergy))}",
         f"Later legs in the final: {' '.join(leg_sentences(later_legs))}",
     ]
+
+
+def outlook(store: Store) -> str | None:
+    """The forecast, while a final is still to come and has entries."""
+    entries = Teams(store).entries()
+    if not entries or current_final(store) or results_are_final(store):
+        return None
+    return forecast(store, entries)
+
+
+def account_of_finals(store: Store) -> list[str]:
+    """A sentence for each final, and then how the last one went or how the next will go."""
+    lines = []
+    for number, series in enumerate(all_series(store.rounds()), start=1):
+        state = "over" if series.last.is_revealed else "in play"
+        if series.last.voided:
+            state = f"void, since {series.last.voided}"
+        boards = sum(map(store.boards_played, series.stages))
+        size = f"{counted(len(series.stages), 'stage')} and {counted(boards, 'board')}"
+        lines.append(
+            f"Final {number} began at {time_words(series.stages[0].began)}, has {size}, and is {state}."
+        )
+    final = current_final(store)
+    if final:
+        places = competition_run(store).standings().places_in_words
+        return [*lines, *([places] if places else []), *findings(store, final)]
+    if results_are_final(store):
+        return [*lines, "The competition ended without a final."]
+    return [*lines, outlook(store) or "No team has an entry yet."]

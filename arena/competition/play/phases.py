@@ -43,9 +43,12 @@ def results_are_final(store: Store) -> bool:
     return not teams.entries() or (bool(rounds) and _ended_in_first_release(store, rounds[-1]))
 
 
-def has_newcomer(store: Store, last: Round) -> bool:
-    sat_out = {absence.entrant for absence in store.absences(last.id)}
-    return not set(Teams(store).entries()) <= {*last.entrants, *sat_out}
+def has_newcomer(store: Store, last: Round | None) -> bool:
+    """Whether an entry has neither played in the last round nor been found unfit since it began."""
+    tried = {absence.entrant for absence in store.absences(last.id if last else 1)}
+    if last:
+        tried.update(last.entrants)
+    return not set(Teams(store).entries()) <= tried
 
 
 def _ended_in_first_release(store: Store, last: Round) -> bool:

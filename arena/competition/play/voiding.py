@@ -4,9 +4,10 @@ Reopening entries only suspends a final: it is void, but stands again if they cl
 """
 
 import time
+from collections.abc import Sequence
 
 from arena.competition.play.phases import closing_time, current_final, suspended_final
-from arena.records.store import Store
+from arena.records.store import Round, Store
 from arena.records.store.teams import Teams
 
 ABANDONED = "the organiser abandoned it"
@@ -22,8 +23,25 @@ def void_final(store: Store, reason: str) -> bool:
             return False
         if not final.last.is_revealed:
             store.abandon(final.last)
-        store.void(final.stages, reason)
+        mark_void(store, final.stages, reason)
         _lift_disqualifications(store)
+    return True
+
+
+def mark_void(store: Store, stages: Sequence[Round], reason: str, reopened_from: float | None = None) -> None:
+    store.void(stages, reason, reopened_from)
+    store.note("final", f"it is void: {reason}")
+
+
+def confirm_void(store: Store, why: str) -> bool:
+    """Takes away a suspended final's chance of standing again. Returns whether there was one."""
+    final = suspended_final(store)
+    if final is None:
+        return False
+    if not final.last.is_revealed:
+        store.abandon(final.last)
+    store.void(final.stages, REOPENED)
+    store.note("final", f"it is void for good: {why}")
     return True
 
 
@@ -35,7 +53,7 @@ def follow_deadlines(store: Store, closed_at: float | None) -> str | None:
     # The clock alone reopens nothing, even if it has been set back.
     if closed_at is None or (closes is not None and closes <= max(closed_at, time.time())):
         return None
-    store.void(final.stages, REOPENED, reopened_from=closed_at)
+    mark_void(store, final.stages, REOPENED, reopened_from=closed_at)
     _lift_disqualifications(store)
     state = "finished" if final.last.is_revealed else "in play"
     return (
@@ -53,6 +71,7 @@ def restore_final(store: Store) -> bool:
         if final is None or not _has_closed_again(store) or Teams(store).waiting():
             return False
         store.restore(final.stages)
+        store.note("final", "it stands again")
         for absence in store.absences(final.stages[0].id):
             if absence.disqualified:
                 store.disqualify(absence.entrant, absence.disqualified)

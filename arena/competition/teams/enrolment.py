@@ -12,7 +12,7 @@ from arena.errors import ArenaError
 from arena.records.store import Store
 from arena.records.store.database import store_path
 from arena.records.store.rosters import KeptRow, keep_rows, kept_rows
-from arena.records.store.tables import Team
+from arena.records.store.tables import ORGANISER, Team
 from arena.records.store.teams import Teams, name_key
 from arena.tournament.plan import MAX_ENTRANTS
 
@@ -35,10 +35,11 @@ def enrol(
     listed: Sequence[RosterTeam],
     rows: Sequence[RosterRow] = (),
     hand_out: Callable[[Tokens], None] | None = None,
+    by: str = ORGANISER,
 ) -> Enrolment:
     """Nothing is stored unless `hand_out` returns, so that no team gets a token that nobody has seen."""
     teams = Teams(store)
-    with store.transaction():
+    with store.operation(by):
         kept = kept_rows(store)  # first, since a new team may be given the id of one that was removed
         done = Enrolment(first_names=_under_first_names(teams.all(), listed))
         by_name = _add_teams(teams, listed, done)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from arena.analysis.ratings.standings import Standing, Standings
 from arena.competition.deadlines import time_words
+from arena.competition.folder import ANCHORS
 from arena.competition.look_alikes.leads import find_leads
-from arena.competition.organiser import ANCHORS
 from arena.competition.play.run import competition_run
 from arena.competition.teams.people import person_in
 from arena.competition.teams.roster_columns import by_column, details_of

@@ -3,7 +3,7 @@
 import re
 
 from arena.bots.packaging.manifest import name_problem
-from arena.competition.organiser import ANCHORS
+from arena.competition.folder import ANCHORS
 from arena.errors import ArenaError
 from arena.records.store.teams import name_key
 

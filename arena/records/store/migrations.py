@@ -50,6 +50,7 @@ LADDER: list[tuple[str, ...]] = [
             disqualified, params FROM old_entrant AS old, tournament""",
         "DROP TABLE old_entrant",
         "ALTER TABLE tournament ADD COLUMN workers INTEGER",
+        "ALTER TABLE event ADD COLUMN actor TEXT",
         "CREATE TABLE roster_line (roster INTEGER NOT NULL, team INTEGER, cells TEXT NOT NULL)",
         "ALTER TABLE round ADD COLUMN reopened_from REAL",
         "ALTER TABLE absence ADD COLUMN disqualified TEXT",

@@ -17,6 +17,7 @@ from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTING
 from arena.records.store.rows import BlockRows, deal_row
 from arena.records.store.tables import (
     ABSENCES,
+    ARENA,
     BLOCKS,
     ENTRANTS,
     EVENTS,
@@ -48,6 +49,7 @@ class Store:
         self.db = connection
         self.path = path
         self.folder = path.parent
+        self.actor = ARENA
         self.reload()
 
     def reload(self) -> None:
@@ -117,6 +119,17 @@ class Store:
             self.db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield
 
+    @contextmanager
+    def operation(self, by: str) -> Iterator[None]:
+        """A transaction that sees the latest settings, and whose events are put down to `by`."""
+        with self.transaction():
+            self.reload()
+            outer, self.actor = self.actor, by
+            try:
+                yield
+            finally:
+                self.actor = outer
+
     def entrants(self) -> dict[int, Entrant]:
         return {entrant.id: entrant for entrant in ENTRANTS.select(self.db)}
 
@@ -162,7 +175,7 @@ class Store:
 
     def note(self, what: str, detail: str, team: int | None = None) -> None:
         """Adds to a competition's history. A team can read what is noted under its id."""
-        EVENTS.add(self.db, time=time.time(), team=team, what=what, detail=detail)
+        EVENTS.add(self.db, time=time.time(), team=team, what=what, detail=detail, actor=self.actor)
 
     def _note_of_version(self, entrant: int, what: str, detail: str) -> None:
         if sent := next(SUBMISSIONS.select(self.db, "entrant = ?", entrant), None):
@@ -215,29 +228,15 @@ class Store:
         self.db.execute("UPDATE round SET is_revealed = 1 WHERE id <= ? AND NOT is_revealed", [round_.id])
 
     def void(self, rounds: Sequence[Round], reason: str, reopened_from: float | None = None) -> None:
-        """A final stays on record, but no longer counts."""
+        """A final stays on record, but no longer counts. `competition/play/voiding.py` has the rules."""
         for round_ in rounds:
             ROUNDS.update(
                 self.db, round_.id, voided=reason, reopened_from=reopened_from, was_closing_round=False
             )
-        self.note("final", f"it is void: {reason}")
 
     def restore(self, rounds: Sequence[Round]) -> None:
         for round_ in rounds:
             ROUNDS.update(self.db, round_.id, voided=None, reopened_from=None)
-        self.note("final", "it stands again")
-
-    def confirm_void(self, why: str) -> bool:
-        """Takes away a suspended final's chance of standing again. Returns whether there was one."""
-        stages = list(ROUNDS.select(self.db, "reopened_from IS NOT NULL"))
-        if not stages:
-            return False
-        if not stages[-1].is_revealed:
-            self.abandon(stages[-1])
-        for stage in stages:
-            ROUNDS.update(self.db, stage.id, reopened_from=None)
-        self.note("final", f"it is void for good: {why}")
-        return True
 
     def abandon(self, round_: Round) -> None:
         """Ends a round with the boards that it has."""

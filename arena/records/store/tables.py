@@ -148,6 +148,10 @@ class Absence(NamedTuple):
     disqualified: str | None = None  # why, if that is how it left a stage
 
 
+# Who can do something to a competition.
+ORGANISER, TEAM, ARENA = "organiser", "team", "arena"
+
+
 class Event(NamedTuple):
     """Something that happened in a competition, other than an upload that became a `Submission`."""
 
@@ -157,6 +161,7 @@ class Event(NamedTuple):
     what: str
     detail: str
     removed_team: str | None = None  # its name, once it has no id
+    actor: str | None = None  # who did it. Store formats before 3 did not say
 
 
 class Probe(NamedTuple):

@@ -11,7 +11,17 @@ from typing import Any
 
 from arena.errors import ArenaError, suggest
 from arena.records.store.store import Store
-from arena.records.store.tables import ENTRANTS, EVENTS, SUBMISSIONS, TEAMS, Entrant, Event, Submission, Team
+from arena.records.store.tables import (
+    ENTRANTS,
+    EVENTS,
+    SUBMISSIONS,
+    TEAM,
+    TEAMS,
+    Entrant,
+    Event,
+    Submission,
+    Team,
+)
 
 
 class Status(StrEnum):
@@ -25,7 +35,7 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("\u200b", "").split())
 
 
-def _failed(detail: str) -> dict[str, Any]:
+def failed_step(detail: str) -> dict[str, Any]:
     return {"name": "Check", "mark": "failed", "detail": detail, "evidence": []}
 
 
@@ -51,6 +61,9 @@ class Teams:
                 return team
         raise ArenaError(f"there is no team '{name}'. {suggest(name, [team.name for team in teams])}")
 
+    def with_id(self, team_id: int) -> Team:
+        return next(TEAMS.select(self._db, "id = ?", team_id))
+
     def holding(self, token: str) -> Team | None:
         return next(TEAMS.select(self._db, "token_hash = ?", _hashed(token)), None)
 
@@ -70,9 +83,11 @@ class Teams:
 
     def remove(self, team: Team) -> None:
         """Only for a team that is in no round. Its history stays, under its name."""
-        self._store.note("removed", "by the organiser", team.id)
+        self._store.note("removed", f"by the {self._store.actor}", team.id)
         for upload in self._upload_events(team):
-            EVENTS.add(self._db, time=upload.time, team=team.id, what=upload.what, detail=upload.detail)
+            EVENTS.add(
+                self._db, time=upload.time, team=team.id, what=upload.what, detail=upload.detail, actor=TEAM
+            )
         for statement in (
             "DELETE FROM absence WHERE entrant IN (SELECT entrant FROM submission WHERE team = ?)",
             "DELETE FROM entrant WHERE id IN (SELECT entrant FROM submission WHERE team = ?)",
@@ -99,7 +114,7 @@ class Teams:
             if sent.status == Status.REFUSED and (steps := sent.steps):
                 verdict = f"{steps[-1]['name']}: {steps[-1]['detail']}"
             files = f" (files {sent.content_hash[:12]})" if sent.content_hash else ""
-            yield Event(0, sent.received, team.id, sent.status, verdict + files)
+            yield Event(0, sent.received, team.id, sent.status, verdict + files, actor=TEAM)
 
     def issue_token(self, team: Team) -> str:
         """A new token, which ends the old one. Only its hash is kept."""
@@ -117,12 +132,14 @@ class Teams:
 
     def set_withdrawn(self, team: Team, is_withdrawn: bool) -> None:
         TEAMS.update(self._db, team.id, is_withdrawn=is_withdrawn)
-        self._store.note("withdrawn" if is_withdrawn else "restored", "by the organiser", team.id)
+        self._store.note("withdrawn" if is_withdrawn else "restored", f"by the {self._store.actor}", team.id)
 
     def submissions(self, team: Team) -> list[Submission]:
         """A withdrawn team's waiting uploads count as refused. They wait again if it is brought back."""
         return [
-            sent._replace(status=Status.REFUSED, report=json.dumps([_failed("the team has been withdrawn")]))
+            sent._replace(
+                status=Status.REFUSED, report=json.dumps([failed_step("the team has been withdrawn")])
+            )
             if team.is_withdrawn and sent.status == Status.WAITING
             else sent
             for sent in SUBMISSIONS.select(self._db, "team = ?", team.id)
@@ -138,43 +155,27 @@ class Teams:
             self._db, team=team.id, received=when, content_hash=content_hash, status=Status.WAITING
         )
 
-    def decide(
-        self,
-        submission: Submission,
-        report: list[dict[str, Any]],
-        is_accepted: bool,
-        seconds: float | None = None,
-        params: str = "{}",
-    ) -> None:
-        """An accepted submission becomes the team's entry: a new version, or the one that has its files."""
-        with self._store.transaction():
-            if not SUBMISSIONS.count(self._db, "id = ? AND received = ?", submission.id, submission.received):
-                return  # its team has been removed
-            entrant = None
-            if is_accepted and submission.content_hash is not None:
-                (team,) = TEAMS.select(self._db, "id = ?", submission.team)
-                same = [
-                    known for known in self.versions_of(team) if known.content_hash == submission.content_hash
-                ]
-                if any(known.disqualified for known in same):  # since it was sent
-                    report, is_accepted = [*report, _failed("these files have been disqualified")], False
-                else:
-                    entrant = (
-                        same[-1].id
-                        if same
-                        else self._store.add_entrant(team.name, submission.content_hash, params=params)
-                    )
-                    if submission.received >= team.entered:  # or the team has chosen another since
-                        self.choose(team, entrant, submission.received)
-            status = Status.ACCEPTED if is_accepted else Status.REFUSED
-            verdict = {"status": status, "report": json.dumps(report), "entrant": entrant}
-            SUBMISSIONS.update(self._db, submission.id, **verdict, decision_seconds=seconds)
+    def has(self, submission: Submission) -> bool:
+        """It is gone if its team has been removed, and another may have its id."""
+        return bool(
+            SUBMISSIONS.count(self._db, "id = ? AND received = ?", submission.id, submission.received)
+        )
 
-    def choose(self, team: Team, entrant: int, when: float) -> None:
+    def record_verdict(
+        self, submission: Submission, report: list[dict[str, Any]], entrant: int | None, seconds: float | None
+    ) -> None:
+        """`entrant` is the version that it became, if it was accepted."""
+        SUBMISSIONS.update(
+            self._db,
+            submission.id,
+            status=Status.REFUSED if entrant is None else Status.ACCEPTED,
+            report=json.dumps(report),
+            entrant=entrant,
+            decision_seconds=seconds,
+        )
+
+    def set_entry(self, team: Team, entrant: int, when: float) -> None:
         TEAMS.update(self._db, team.id, entry=entrant, entered=when)
-        if entrant != team.entry:
-            self._store.note("entry", f"version {self._store.entrants()[entrant].version}", team.id)
-            self._store.confirm_void("an entry has changed")
 
     def entries_in_turn(self) -> list[int]:
         """The versions that have been entries, in the order in which they were made so."""

@@ -15,7 +15,7 @@ from starlette.routing import Route
 from arena.bots.packaging.locate import SAMPLE_BOTS, sample_bot
 from arena.bots.packaging.package import Package
 from arena.competition.play.regulations import Regulations
-from arena.competition.play.rounds import CompetitionRunner
+from arena.competition.runner import CompetitionRunner
 from arena.records.store import Store
 from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions, SandboxMode
@@ -57,7 +57,7 @@ class CompetitionApp:
         self.public = PublicRoutes(folder, runs_entries)
         self.routes = [
             *self.public.routes,
-            *TeamRoutes(folder, runs_entries, runner, self.public.report).routes,
+            *TeamRoutes(folder, runner, self.public.report).routes,
             *CardRoom(self._offer, nursery).routes,
         ]
 
@@ -80,14 +80,13 @@ async def serve_competition(
     observer: Observer,
 ) -> None:
     """Unless it `runs_entries`, no team's code is run."""
-    runner = CompetitionRunner(folder, sandbox, machines, observer)
+    runner = CompetitionRunner(folder, sandbox, machines, observer, runs_entries)
     async with trio.open_nursery() as nursery:
         try:
             app = CompetitionApp(folder, sandbox, runs_entries, runner, nursery)
             nursery.start_soon(app.public.keep_fresh, observer.notice)
-            if runs_entries:
-                for duty in (runner.check_submissions, runner.play_rounds, runner.probe_entries):
-                    nursery.start_soon(trio.to_thread.run_sync, duty)
+            for duty in runner.duties:
+                nursery.start_soon(trio.to_thread.run_sync, duty)
             await serve_routes(app.routes, listener)
         finally:
             runner.stopping.set()

@@ -4,13 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from arena.analysis.ratings.fit import fit_ratings, tidy
-from arena.analysis.ratings.sittings import load_sittings
 from arena.analysis.ratings.standings import by_secret
-from arena.records.record import LEGS
+from arena.competition.teams.round_ratings import RoundRatings
 from arena.records.store import Entrant, Store
 from arena.records.store.tables import Team
-from arena.tournament.stages import anchors_of
 from arena.web.server.final_words import final_words
 from arena.web.site.pages import Report
 
@@ -22,14 +19,13 @@ class TeamResults:
 
     def __init__(self, report: Callable[[], Report]) -> None:
         self._report = report
-        self._rounds: dict[
-            int, tuple[int, dict[int, dict[str, Any]]]
-        ] = {}  # by first board, with boards played
+        self._round_ratings = RoundRatings()
         self._teams = WeakKeyDictionary[Report, dict[Team, dict[str, Any]]]()
 
     def of(self, store: Store, team: Team, versions: Mapping[int, Entrant]) -> dict[str, Any]:
         report = self._report()
-        if team not in (kept := self._teams.setdefault(report, {})):
+        kept = self._teams.setdefault(report, {})
+        if team not in kept:
             kept[team] = self._work_out(store, report, team, versions)
         return kept[team]
 
@@ -45,19 +41,7 @@ class TeamResults:
             "final_words": final_words(report, team, row),
             "standing": row
             and vars(row) | {"version": versions[shown or 0].version, "page": f"bots/{shown}.html"},
-            "rounds": [
-                {
-                    "round": round_["round"],
-                    "number": round_["number"],
-                    "is_final": bool(round_["stage"]),
-                    "is_void": bool(round_["voided"]),
-                    "version": version.version,
-                }
-                | rated
-                for round_ in by_secret(table.rounds)[-_ROUNDS:]
-                for entrant, rated in self._rated(store, report, round_).items()
-                if (version := versions.get(entrant))
-            ],
+            "rounds": self._rounds(store, report, versions),
             "worst_boards": [board._asdict() for board in report.best_and_worst(shown)[1]] if shown else [],
             "faults": [
                 {key: getattr(fault, key) for key in ("board", "leg", "move", "kind", "detail", "penalty")}
@@ -66,24 +50,18 @@ class TeamResults:
             ],
         }
 
-    def _rated(self, store: Store, report: Report, round_: Mapping[str, Any]) -> dict[int, dict[str, Any]]:
-        """Each version's rating by this round's boards alone."""
-        boards = range(round_["first_board"], round_["last_board"] + 1)
-        played = sum(
-            each["boards_played"] for each in report.standings.rounds if each["first_board"] in boards
-        )
-        if self._rounds.get(boards.start, (0, {}))[0] != played:
-            substitutes = [entrant.id for entrant in store.entrants().values() if entrant.is_substitute]
-            ratings = fit_ratings(load_sittings(store, boards), substitutes, anchors_of(store))
-            self._rounds[boards.start] = (
-                played,
-                {
-                    entrant: {
-                        "games": LEGS * int(ratings.boards[place]),
-                        "score": tidy(ratings.score[place]),
-                        "margin": ratings.margin(place, bool(round_["places"])),
-                    }
-                    for place, entrant in enumerate(ratings.ids.tolist())
-                },
-            )
-        return self._rounds.get(boards.start, (0, {}))[1]
+    def _rounds(self, store: Store, report: Report, versions: Mapping[int, Entrant]) -> list[dict[str, Any]]:
+        published, rows = report.standings.rounds, []
+        for round_ in by_secret(published)[-_ROUNDS:]:
+            boards = range(round_["first_board"], round_["last_board"] + 1)
+            played = sum(each["boards_played"] for each in published if each["first_board"] in boards)
+            about = {
+                "round": round_["round"],
+                "number": round_["number"],
+                "is_final": bool(round_["stage"]),
+                "is_void": bool(round_["voided"]),
+            }
+            for entrant, rating in self._round_ratings.of(store, round_, played).items():
+                if entrant in versions:
+                    rows.append(about | {"version": versions[entrant].version} | rating._asdict())
+        return rows

@@ -18,18 +18,11 @@ from starlette.routing import Route
 from arena.bots.limits import MIB
 from arena.bots.running.workspace import remove_tree
 from arena.competition.deadlines import time_code, time_words
-from arena.competition.entries.uploads import (
-    Closed,
-    TooOften,
-    Unusable,
-    admit,
-    choose_version,
-    note_refusal,
-    receive,
-)
+from arena.competition.entries.refusals import Closed, TooOften, Unusable, note_refusal
+from arena.competition.entries.versions import choose_version
 from arena.competition.history import as_entries
 from arena.competition.play.regulations import Regulations
-from arena.competition.play.rounds import CompetitionRunner
+from arena.competition.runner import CompetitionRunner
 from arena.competition.teams.status import team_status
 from arena.errors import ArenaError
 from arena.records.formats.jsonl import write_jsonl
@@ -45,18 +38,14 @@ from arena.web.site.pages import Report
 
 _T = TypeVar("_T")
 _RECENT = 20
-_NO_SANDBOX = "this server has no working sandbox, so it takes no uploads. Tell the organiser."
 
 
 class TeamRoutes:
     """The routes that need a team's token."""
 
-    def __init__(
-        self, folder: Path, takes_uploads: bool, runner: CompetitionRunner, report: Callable[[], Report]
-    ) -> None:
+    def __init__(self, folder: Path, runner: CompetitionRunner, report: Callable[[], Report]) -> None:
         self._results = TeamResults(report)
         self._folder = folder
-        self._takes_uploads = takes_uploads
         self._runner = runner
         self._incoming = folder.resolve() / "incoming"
         self._uploading: set[int] = set()
@@ -93,9 +82,7 @@ class TeamRoutes:
         return await trio.to_thread.run_sync(in_thread)
 
     def _admit(self, store: Store, team: Team) -> tuple[int, float]:
-        if not self._takes_uploads:
-            raise Closed(_NO_SANDBOX)
-        admit(store, team)
+        self._runner.intake.admit(store, team)
         return team.id, Regulations.of(store).upload_mib
 
     async def _upload(self, request: Request) -> Response:
@@ -123,16 +110,16 @@ class TeamRoutes:
                 async with aclosing(chunks):
                     async for chunk in chunks:
                         file.write(chunk)
-            self._runner.unpacking.add(team_id)
             queued = await self._as_team(
                 request,
-                lambda store, team: self._submission_facts(store, receive(store, team, upload)),
+                lambda store, team: self._submission_facts(
+                    store, self._runner.intake.receive(store, team, upload)
+                ),
                 write=True,
             )
             return JSONResponse(queued, 202)
         finally:
             self._uploading.discard(team_id)
-            self._runner.unpacking.discard(team_id)
             remove_tree(upload.parent)
 
     async def _submission(self, request: Request) -> Response:

@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 import trio
 
-from arena.competition.play.rounds import CompetitionRunner
+from arena.competition.runner import CompetitionRunner
 from arena.tournament.runner import Observer
 from arena.web import public
 from arena.web.server.app import CompetitionApp
@@ -51,7 +51,7 @@ ADDRESS_PARTS = {
 def routes_of(folder):
     async def build():
         async with trio.open_nursery() as nursery:
-            runner = CompetitionRunner(folder, "off", Machines(), Observer())
+            runner = CompetitionRunner(folder, "off", Machines(), Observer(), runs_entries=True)
             return CompetitionApp(folder, "off", True, runner, nursery).routes
 
     return trio.run(build)

@@ -1,13 +1,11 @@
 """Commands that give the organiser the grades, and the evidence for them."""
 
-import re
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from arena.cli.commands.competition.common import Folder, print_csv, refuse_workbook_name
+from arena.cli.commands.competition.common import Folder, print_csv, print_outcome, refuse_workbook_name
 from arena.cli.commands.competition.token_file import holds_tokens
 from arena.cli.console import print_json, print_result, print_status, print_table, warn
 from arena.cli.options import Json
@@ -28,7 +26,7 @@ def table(
     ] = "team",
 ) -> None:
     """Print the gradebook as CSV, with a row for every team or for every student."""
-    from arena.competition.organiser import open_competition
+    from arena.competition.folder import open_competition
     from arena.competition.play.phases import results_are_final
     from arena.competition.teams.gradebook import by_student, by_team
     from arena.records.formats.export import replacing
@@ -56,7 +54,8 @@ def table(
 def _warn_if_probing(store: "Store") -> bool:
     from arena.competition.look_alikes.prober import still_owed
 
-    if is_probing := any(still_owed(store)):
+    is_probing = any(still_owed(store))
+    if is_probing:
         warn("The search for look-alikes is not finished. It goes on while `arena serve` runs.")
     return is_probing
 
@@ -68,24 +67,31 @@ def history(
 ) -> None:
     """List every upload and every change, with its time."""
     from arena.competition.deadlines import time_words
+    from arena.competition.folder import open_competition
     from arena.competition.history import as_entries, history_of
-    from arena.competition.organiser import open_competition
 
     with open_competition(folder, write=False) as store:
-        entries = as_entries(store, events := history_of(store, name))
+        events = history_of(store, name)
+        entries = as_entries(store, events)
     if as_json:
         return print_json(entries)
     rows = [
-        [time_words(event.time, to_the_second=True), entry["team"] or "", event.what, event.detail]
+        [
+            time_words(event.time, to_the_second=True),
+            entry["team"] or "",
+            event.what,
+            event.actor or "",
+            event.detail,
+        ]
         for event, entry in zip(events, entries, strict=True)
     ]
-    return print_table(["Time", "Team", "What", "Detail"], rows)
+    return print_table(["Time", "Team", "What", "By", "Detail"], rows)
 
 
 def look_alikes(folder: Folder, as_json: Json = False) -> None:
     """List the versions that play like another team's, a sample bot or a starter."""
+    from arena.competition.folder import open_competition
     from arena.competition.look_alikes.leads import find_leads
-    from arena.competition.organiser import open_competition
 
     with open_competition(folder, write=False) as store:
         leads, is_probing = find_leads(store), _warn_if_probing(store)
@@ -121,25 +127,8 @@ def sources(
     ] = False,
 ) -> None:
     """Write out each team's source, in a folder of its own."""
-    from arena.competition.organiser import open_competition
-    from arena.records.store.teams import Teams
-    from arena.tournament.folder import package_of
+    from arena.competition.folder import open_competition
+    from arena.competition.teams.sources import write_sources
 
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise ArenaError(f"{out} is in use, and nothing was written. Name a new or empty folder.")
     with open_competition(folder, write=False) as store:
-        book, taken = Teams(store), set[str]()
-        for team in book.all():
-            name = re.sub(r"[^\w &()+,-]", "_", team.name).strip()
-            name = f"{name} (team {team.id})" if name.casefold() in taken else name
-            chosen = [version for version in book.versions_of(team) if every or version.id == team.entry]
-            for version in chosen:
-                shutil.copytree(
-                    package_of(store, version).folder, out / name / (f"v{version.version}" if every else "")
-                )
-                taken.add(name.casefold())
-            if not chosen:
-                warn(f"{team.name} has no accepted bot.")
-    print_status(
-        f"Wrote the source of {counted(len(taken), 'team')} to {out}." if taken else "Nothing was written."
-    )
+        print_outcome(write_sources(store, out, every))

@@ -1,0 +1,86 @@
+"""The work that a competition does by itself. All that it needs is in the store, so it outlives a crash."""
+
+import threading
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from arena.competition.entries.checks import CHECKS_AT_ONCE, Checks
+from arena.competition.entries.uploads import Intake
+from arena.competition.look_alikes.prober import Prober
+from arena.competition.play.rounds import Rounds
+from arena.errors import ArenaError, describe
+from arena.records.store import Store
+from arena.referee.conditions import PlayConditions, SandboxMode
+from arena.tournament.runner import Observer
+from arena.tournament.settings import Settings
+from arena.workers.local_pool import LocalPool
+from arena.workers.pools import Machines
+
+_POLL_SECONDS = 0.25
+_RETRY_SECONDS = 15
+
+
+class CompetitionRunner:
+    """Checks submissions, plays rounds and probes entries. Each duty has a thread of its own."""
+
+    def __init__(
+        self, folder: Path, sandbox: SandboxMode, machines: Machines, observer: Observer, runs_entries: bool
+    ) -> None:
+        self.stopping = threading.Event()
+        self.intake = Intake(is_open=runs_entries)
+        self.duties = [self.check_submissions, self.play_rounds, self.probe_entries] if runs_entries else []
+        self._folder = folder
+        self._sandbox = sandbox
+        self._machines = machines
+        self._observer = observer
+        self._places: dict[int, int] = {}
+
+    def place_of(self, submission: int) -> int | None:
+        """Its place in the queue, or 0 while it is being checked."""
+        return self._places.get(submission)
+
+    def check_submissions(self) -> None:
+        self._keep_at(self._check_submissions)
+
+    def play_rounds(self) -> None:
+        self._keep_at(self._play_rounds)
+
+    def probe_entries(self) -> None:
+        self._keep_at(self._probe_entries)
+
+    def _probe_entries(self, store: Store) -> None:
+        prober = Prober(store, self._observer.notice)
+        while not self.stopping.wait(_POLL_SECONDS):
+            prober.catch_up(self._conditions(store), self.stopping.is_set)
+
+    def _keep_at(self, duty: Callable[[Store], None]) -> None:
+        while not self.stopping.is_set():
+            try:
+                with Store.open(self._folder, write=True) as store:
+                    duty(store)
+            except (ArenaError, OSError) as error:
+                self._observer.notice(f"The arena will try again, and no bot is to blame: {describe(error)}")
+            except Exception:  # a fault in one duty must stop neither the others nor the site
+                self._observer.notice(
+                    f"The arena has a fault of its own, and will try again. Please report it:\n"
+                    f"{traceback.format_exc()}"
+                )
+            self.stopping.wait(_RETRY_SECONDS)
+
+    def _conditions(self, store: Store) -> PlayConditions:
+        store.reload()
+        return replace(Settings.of(store).conditions, sandbox=self._sandbox)
+
+    def _check_submissions(self, store: Store) -> None:
+        with LocalPool(CHECKS_AT_ONCE, is_background=True) as pool:
+            checks = Checks(store, pool, self._observer.notice)
+            while not self.stopping.wait(_POLL_SECONDS):
+                checks.take_back()
+                self._places = checks.hand_out(lambda: self._conditions(store))
+
+    def _play_rounds(self, store: Store) -> None:
+        rounds = Rounds(store, self._machines, self._observer, self.intake, self.stopping)
+        while not self.stopping.wait(_POLL_SECONDS):
+            rounds.play_what_is_due(lambda: self._conditions(store))

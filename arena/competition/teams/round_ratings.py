@@ -1,0 +1,44 @@
+"""Each version's rating by one round's boards alone."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from arena.analysis.ratings.fit import fit_ratings, tidy
+from arena.analysis.ratings.sittings import load_sittings
+from arena.records.record import LEGS, EntrantRole
+from arena.records.store import Store
+
+
+class RoundRating(NamedTuple):
+    games: int
+    score: float
+    margin: float | None
+
+
+class RoundRatings:
+    """Keeps what it has fitted, until the round has more boards."""
+
+    def __init__(self) -> None:
+        self._kept: dict[int, tuple[int, dict[int, RoundRating]]] = {}  # by the round's first board
+
+    def of(self, store: Store, round_: Mapping[str, Any], boards_played: int) -> dict[int, RoundRating]:
+        """By entrant. `round_` is a published round, or all the stages of a final as one."""
+        first = round_["first_board"]
+        fitted_on, ratings = self._kept.get(first, (0, {}))
+        if fitted_on != boards_played:
+            ratings = _fit(store, range(first, round_["last_board"] + 1), is_staged=bool(round_["places"]))
+            self._kept[first] = boards_played, ratings
+        return ratings
+
+
+def _fit(store: Store, boards: range, is_staged: bool) -> dict[int, RoundRating]:
+    substitutes, house = store.with_role(EntrantRole.SUBSTITUTE), store.with_role(EntrantRole.HOUSE)
+    ratings = fit_ratings(load_sittings(store, boards), substitutes, house)
+    return {
+        entrant: RoundRating(
+            games=LEGS * int(ratings.boards[place]),
+            score=tidy(ratings.score[place]),
+            margin=ratings.margin(place, is_staged),
+        )
+        for place, entrant in enumerate(ratings.ids.tolist())
+    }
