@@ -156,7 +156,7 @@ def test_a_house_bot_s_name_is_refused_unless_the_team_has_it_already(store, enr
         enrol(store.folder, team=["Bold"])
     with pytest.raises(ArenaError, match="a house bot has that name"):
         rename(store, "Owls", "novice", ORGANISER)
-    rename(store, old, "Larks")
+    rename(store, old.name, "Larks", ORGANISER)
     enrolled("Team,Student\nsteady,A\nOwls,B")
     assert places(store) == [("A", "Larks"), ("B", "Owls")]
 

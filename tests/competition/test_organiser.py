@@ -63,7 +63,6 @@ def store(tmp_path):
 
 
 def test_a_first_name_is_free_again_once_the_roster_has_the_new_one(store, tmp_path):
-    teams = Teams(store)
     rename(store, "Beta", "Gamma", ORGANISER)
     assert enrolment.enrol(store, [RosterTeam("Beta")]).tokens == []
     roster = read(tmp_path, "Team,Member\nGamma,Bob\nBeta,Cy")
