@@ -32,7 +32,8 @@ def audit_log(path: Path, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
 def audit_store(store: Store, secrets: Sequence[str] = (), label: Path | None = None) -> Iterator[GameRecord]:
     """Yields each game once it has passed. The first thing wrong raises `CheckFailed`, under the label."""
     try:
-        if damage := damage_to(store):
+        damage = damage_to(store)
+        if damage:
             raise ValueError(f"the file is damaged ({damage})")
         games, run, entrants = 0, run_of(store), store.entrants()
         ids = {name: entrant for entrant, name in store.names().items()}
@@ -43,7 +44,7 @@ def audit_store(store: Store, secrets: Sequence[str] = (), label: Path | None = 
                 games += 1
                 yield record
         for series in all_series(store.rounds()):
-            _check_stages(store, series)
+            _check_stages(run, series)
         if (count_games(store), LEGS * count_sittings(store)) != (games, games):
             raise ValueError("it holds results that belong to no complete board")
     except ValueError as error:
@@ -52,7 +53,8 @@ def audit_store(store: Store, secrets: Sequence[str] = (), label: Path | None = 
         raise CheckFailed(f"{label or store.path}: a stored game has values that no game can have.") from None
 
 
-def _check_stages(store: Store, series: Series) -> None:
+def _check_stages(run: Run, series: Series) -> None:
+    store = run.store
     house = {
         *anchors_of(store),
         *(entrant.id for entrant in store.entrants().values() if entrant.is_substitute),
@@ -64,7 +66,7 @@ def _check_stages(store: Store, series: Series) -> None:
             raise ValueError(
                 f"round {stage.id} is a stage that has ended, but some of its boards are missing"
             )
-        due = Series(series.stages[:count]).plan_next(store, following and following.budget_end)
+        due = run.next_stage(series.up_to(count), (following or stage).budget_end)
         found = following and Stage([e for e in following.entrants if e not in house], len(following.boards))
         if due != found or (following and len(following.entrants) != max(4, len(found.entrants))):
             raise ValueError(

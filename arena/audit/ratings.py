@@ -13,10 +13,11 @@ from arena.audit.published import Published
 from arena.audit.rounds import check_logged_rounds, check_stored_rounds
 from arena.errors import CheckFailed
 from arena.records.record import LEGS
-from arena.records.store import RunKind, Store
+from arena.records.store import Store
 from arena.records.wording import listed
 from arena.results import run_of
 from arena.results.log import team_of
+from arena.tournament.kinds import Run
 
 # The fields that must be just what the games give.
 _OF_THE_TABLE = (
@@ -37,15 +38,15 @@ class StandingsAudit(NamedTuple):
 
 def audit_standings(store: Store, published: Published, path: Path, is_rebuilt: bool) -> StandingsAudit:
     """The store's games must have been audited. It `is_rebuilt` if it was made from a log and this file."""
-    claims, names = TableClaims(published), store.names()
+    claims, names, run = TableClaims(published), store.names(), run_of(store)
     seated = {
         round_.id: {names[entrant] for entrant in load_sittings(store, round_.boards).who_played()}
         for round_ in store.rounds()
     }
     try:
-        evidence = _evidence(store, published, is_rebuilt)
+        evidence = _evidence(run, published, is_rebuilt)
         if is_rebuilt:
-            check_logged_rounds(claims, store, seated)
+            check_logged_rounds(claims, run, seated)
         else:
             check_stored_rounds(claims, evidence.rounds)
         is_ended_unseen = is_rebuilt and _claims_an_end_with_no_final(evidence, published)
@@ -53,7 +54,7 @@ def audit_standings(store: Store, published: Published, path: Path, is_rebuilt: 
             evidence = replace(evidence, table="final", is_over=not any(r.stage for r in published.rounds))
         due = standings_of(evidence)
         _check_roles(claims, due, set[str]().union(*seated.values()))
-        _check_rows(claims, due, evidence)
+        _check_rows(claims, due, evidence, run.has_teams)
         _check_pairs(claims, due)
         _check_table(claims, due, evidence)
         if not is_ended_unseen:
@@ -61,25 +62,26 @@ def audit_standings(store: Store, published: Published, path: Path, is_rebuilt: 
     except ValueError as error:
         raise CheckFailed(f"{path}: {error}.") from None
     return StandingsAudit(
-        _table_in_words(evidence), [*_taken_on_trust(store, published), *claims.not_checked()]
+        _table_in_words(evidence), [*_taken_on_trust(published), *run.beyond_audit, *claims.not_checked()]
     )
 
 
-def _evidence(store: Store, published: Published, is_rebuilt: bool) -> Evidence:
-    run = run_of(store)
+def _evidence(run: Run, published: Published, is_rebuilt: bool) -> Evidence:
     run = run.other_tables().get(published.table or "", run)
     evidence = run.evidence()
     if evidence.table == "provisional" and published.games != LEGS * len(evidence.sittings):
         # The second release rated the boards of a void final too, if a provisional round followed it.
-        with_finals = load_sittings(store, run.rated_boards())
+        with_finals = load_sittings(run.store, run.rated_boards())
         if published.games == LEGS * len(with_finals):
             evidence = replace(evidence, sittings=with_finals)
     ids = {name: entrant for entrant, name in evidence.names.items()}
     rows = [row.name for row in published.standings]
-    if strangers := [name for name in rows if name not in ids or rows.count(name) > 1]:
+    strangers = [name for name in rows if name not in ids or rows.count(name) > 1]
+    if strangers:
         raise ValueError(f"its row for '{strangers[0]}' is doubled, or is for no entrant")
-    if store.kind is not RunKind.COMPETITION:
-        if unlisted := {evidence.names[entrant] for entrant in evidence.listed} - set(rows):
+    if not run.has_teams:
+        unlisted = {evidence.names[entrant] for entrant in evidence.listed} - set(rows)
+        if unlisted:
             raise ValueError(f"it has no row for '{min(unlisted)}', who played")
     elif is_rebuilt:
         # A log has only the names of versions.
@@ -109,7 +111,7 @@ def _check_roles(claims: TableClaims, due: Standings, played: set[str]) -> None:
         claims.tick("substitutes")
 
 
-def _check_rows(claims: TableClaims, due: Standings, evidence: Evidence) -> None:
+def _check_rows(claims: TableClaims, due: Standings, evidence: Evidence, has_teams: bool) -> None:
     @cache
     def rows_with(caution: float) -> dict[str, Standing]:
         return {row.name: row for row in standings_of(evidence, caution).standings}
@@ -132,7 +134,7 @@ def _check_rows(claims: TableClaims, due: Standings, evidence: Evidence) -> None
         if row.games:
             given.tick("name")
         # An early team's own name may end as a version's does.
-        is_unclear = due.kind == RunKind.COMPETITION and row.team == row.name != team_of(row.name)
+        is_unclear = has_teams and row.team == row.name != team_of(row.name)
         if row.games and not is_unclear:
             given.tick("team")
     if [given.fields["name"] for given in claims.rows] != list(rows):
@@ -198,7 +200,7 @@ def _table_in_words(evidence: Evidence) -> str:
     return "the table of the final" if evidence.is_over else "the table of a final that is still in play"
 
 
-def _taken_on_trust(store: Store, published: Published) -> Iterator[str]:
+def _taken_on_trust(published: Published) -> Iterator[str]:
     """What the games cannot show to be right."""
     rounds = published.rounds
     for words, chosen in (
@@ -220,7 +222,3 @@ def _taken_on_trust(store: Store, published: Published) -> Iterator[str]:
     }
     if out:
         yield f"why these were disqualified or replaced: {', '.join(sorted(out))}"
-    if store.kind is RunKind.COMPETITION:
-        yield "which teams were withdrawn, and which version is each team's entry"
-    if store.kind is RunKind.COMPARISON:
-        yield "the comparison's verdict, and the board at which it stopped"

@@ -2,8 +2,9 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -16,16 +17,24 @@ from arena.records.record import LEGS, EntrantRole
 from arena.records.store import Round, RunKind, Store
 from arena.records.store.scratch import ScratchStore, scratch_store
 from arena.records.store.tables import Absence
+from arena.results import run_of
 from arena.rules import seat_seeds
+from arena.tournament.kinds import Run
+
+# Enters a bot by its name, if it is new, and gives its id.
+Enter = Callable[[str], int]
 
 
 @contextmanager
 def rebuilt_store(path: Path, published: Published) -> Iterator[Store]:
     log = LogSittings(path)
     with scratch_store(published.name, published.kind or _likely_kind(path, published), log.rules) as scratch:
+        run = run_of(scratch.store)
+        enter = partial(_enter, scratch, published, run.has_teams)
         try:
-            _add_games(scratch, _add_rounds(scratch, published), log, published)
-            _check_roles(scratch.store, log.roles)
+            rounds = _add_rounds(scratch, published, enter)
+            _add_games(scratch, run, rounds, log, enter)
+            _check_roles(run, log.roles)
         except ValueError as error:
             raise CheckFailed(f"{path}: {error}.") from None
         for name in {*published.disqualified, *(row.name for row in published.standings if row.disqualified)}:
@@ -34,13 +43,14 @@ def rebuilt_store(path: Path, published: Published) -> Iterator[Store]:
 
 
 def _likely_kind(path: Path, published: Published) -> RunKind:
+    """The standings of the first release do not say."""
     if any(record.arm for _, record in islice(read_jsonl(path), 2 * LEGS)):
         return RunKind.COMPARISON
     has_anchors = sum(guess_role(row.name) is EntrantRole.HOUSE for row in published.standings) >= 3
     return RunKind.COMPETITION if has_anchors else RunKind.TOURNAMENT
 
 
-def _enter(scratch: ScratchStore, name: str, published: Published) -> int:
+def _enter(scratch: ScratchStore, published: Published, has_teams: bool, name: str) -> int:
     """Gives a bot the role that the standings claim. Those of the first release leave it to the name."""
     if published.substitutes is None:
         has_row = any(row.name == name for row in published.standings)
@@ -48,7 +58,7 @@ def _enter(scratch: ScratchStore, name: str, published: Published) -> int:
     else:
         is_substitute = name in published.substitutes
     if published.anchors is None:
-        is_house = guess_role(name) is EntrantRole.HOUSE and scratch.store.kind is RunKind.COMPETITION
+        is_house = guess_role(name) is EntrantRole.HOUSE and has_teams
     else:
         is_house = name in published.anchors
     if is_substitute:
@@ -56,20 +66,20 @@ def _enter(scratch: ScratchStore, name: str, published: Published) -> int:
     return scratch.entrant(name, EntrantRole.HOUSE if is_house else EntrantRole.RANKED)
 
 
-def _check_roles(store: Store, in_log: LogRoles) -> None:
+def _check_roles(run: Run, in_log: LogRoles) -> None:
     """A log that states no roles may have an entrant that only sounds like one of the arena's own."""
-    for entrant in store.entrants().values():
+    for entrant in run.store.entrants().values():
         claimed, found = EntrantRole(entrant.role), in_log.of(entrant.name)
-        is_sure = entrant.name in in_log.stated or store.kind is RunKind.COMPETITION
+        is_sure = entrant.name in in_log.stated or run.has_teams
         if (is_sure or claimed is not EntrantRole.RANKED) and not are_rated_alike(claimed, found):
             raise ValueError(
                 f"'{entrant.name}' has the role '{found}', and the standings give it '{claimed}'"
             )
 
 
-def _add_rounds(scratch: ScratchStore, published: Published) -> list[Round]:
+def _add_rounds(scratch: ScratchStore, published: Published, enter: Enter) -> list[Round]:
     for name in [*(published.substitutes or ()), *(row.name for row in published.standings)]:
-        _enter(scratch, name, published)
+        enter(name)
     for number, given in enumerate(published.rounds, start=1):
         first = scratch.store.boards_planned() + 1
         if (
@@ -78,15 +88,15 @@ def _add_rounds(scratch: ScratchStore, published: Published) -> list[Round]:
             or len(given.field) == 1
         ):
             raise ValueError(f"the standings leave out round {number}, or give it the wrong boards")
-        field = json.dumps([_enter(scratch, name, published) for name in given.field])
+        field = json.dumps([enter(name) for name in given.field])
         scratch.store.copy_round(
             Round(
-                number,
-                first,
-                given.last_board,
-                field,
-                given.secret_hash,
-                given.secret or "",
+                id=number,
+                first_board=first,
+                last_board=given.last_board,
+                field=field,
+                commitment=given.secret_hash,
+                secret=given.secret or "",
                 is_revealed=given.secret is not None,
                 began=0.0,
                 abandoned=1.0 if given.abandoned else None,
@@ -98,8 +108,9 @@ def _add_rounds(scratch: ScratchStore, published: Published) -> list[Round]:
     return scratch.store.rounds()
 
 
-def _add_games(scratch: ScratchStore, rounds: list[Round], log: LogSittings, published: Published) -> None:
-    starts, arms = [round_.first_board for round_ in rounds], 1 + (scratch.store.kind is RunKind.COMPARISON)
+def _add_games(scratch: ScratchStore, run: Run, rounds: list[Round], log: LogSittings, enter: Enter) -> None:
+    starts = [round_.first_board for round_ in rounds]
+    arms = run.arms_in_a_block
     deals: dict[int, int] = {}
     boards_by_deal: dict[int, int] = {}
     seated: set[tuple[int, int]] = set()
@@ -118,14 +129,15 @@ def _add_games(scratch: ScratchStore, rounds: list[Round], log: LogSittings, pub
         seated.add((board, arm))
         for name in sitting.chairs:
             if name not in scratch.ids:
-                _enter(scratch, name, published)
+                enter(name)
         scratch.add(round_, board, arm, sitting)
     for line, _, games in log.broken:
         raise ValueError(
             f"line {line}: board {games[0].board} has {len(games)} of the {LEGS} games in which these "
             "players rotate round these cards"
         )
-    if halves := [board for board in deals for arm in range(arms) if (board, arm) not in seated]:
+    halves = [board for board in deals for arm in range(arms) if (board, arm) not in seated]
+    if halves:
         raise ValueError(f"board {halves[0]} has the games of only one of the two bots that were compared")
     scratch.flush()
 

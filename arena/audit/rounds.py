@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.audit.claims import Claims, TableClaims
 from arena.audit.published import PublishedRound
-from arena.records.store import RunKind, Store
+from arena.tournament.kinds import Run
 
 # What every round has in a tournament or a comparison that is not staged.
 _PLAIN = {"abandoned": False, "replaced": [], "stage": None, "places": 0, "budget_end": 0, "voided": None}
@@ -21,13 +21,14 @@ def check_stored_rounds(claims: TableClaims, stored: Sequence[Mapping[str, Any]]
     claims.check("boards_planned", stored[-1]["last_board"] if stored else 0)
 
 
-def check_logged_rounds(claims: TableClaims, store: Store, seated: Mapping[int, Collection[str]]) -> None:
+def check_logged_rounds(claims: TableClaims, run: Run, seated: Mapping[int, Collection[str]]) -> None:
     """The store was rebuilt from these very rounds, and its games have been audited against them.
 
     That proves only the fields that left a mark on the games. `seated` has the bots that played in each.
     """
+    store = run.store
     played, rounds = store.boards_by_round(), store.rounds()
-    is_plain = store.kind is not RunKind.COMPETITION and not any(round_.stage for round_ in rounds)
+    is_plain = not run.has_teams and not any(round_.stage for round_ in rounds)
     is_whole = False
     for given, round_ in zip(claims.rounds, rounds, strict=True):
         boards = played.get(round_.id, 0)

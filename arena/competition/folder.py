@@ -10,8 +10,9 @@ from arena.bots.packaging.locate import locate
 from arena.competition.play.regulations import Regulations
 from arena.errors import ArenaError
 from arena.records.record import EntrantRole
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import RunKind, Store
-from arena.records.store.database import FILE_NAME, store_path
+from arena.records.store.database import store_path
 from arena.referee.conditions import PlayConditions
 from arena.tournament.folder import claim_new, enter
 from arena.tournament.settings import Settings

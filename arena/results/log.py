@@ -61,7 +61,7 @@ class LogRun(Run):
 def open_log(path: Path, title: str) -> Iterator[LogRun]:
     log = LogSittings(path)
     with scratch_store(title, RunKind.TOURNAMENT, log.rules) as scratch:
-        round_ = Round(1, 1, 0, "[]", "", "", True, None, 0.0)
+        round_ = Round.unscheduled(boards=0)
         boards: dict[int, tuple[int, int]] = {}  # numbered anew, since logs that were joined repeat numbers
         for sitting in log:
             key = hash((sitting.games[0].board, sitting.games[0].game.deal))
@@ -71,5 +71,5 @@ def open_log(path: Path, title: str) -> Iterator[LogRun]:
                 scratch.entrant(name, log.roles.of(name))
             scratch.add(round_, board, arm, sitting)
         scratch.flush()
-        scratch.store.copy_round(round_._replace(last_board=len(boards)))
+        scratch.store.copy_round(Round.unscheduled(len(boards)))
         yield LogRun(scratch.store, sum(len(sitting.games) for sitting in log.broken))

@@ -7,14 +7,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from shlex import quote
 
-from arena.bots.packaging.locate import STORED_BOTS, open_kept
+from arena.bots.packaging.locate import open_kept
 from arena.bots.packaging.package import Package, keep_package
 from arena.errors import ArenaError
 from arena.records.record import EntrantRole
+from arena.records.results_folder import BOT_LOGS, LOCK_NAME, STORED_BOTS, what_is_in
 from arena.records.store import Entrant, Store
-from arena.records.store.database import FILE_NAME, LOCK_NAME, TUNING_NAME, run_lock
-
-_LOGS = "logs"
+from arena.records.store.database import run_lock
 
 
 @contextmanager
@@ -25,13 +24,13 @@ def claim_new(folder: Path) -> Iterator[None]:
     made = [path for path in (folder, *folder.parents) if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
     # The lock file marks what a run left when it was killed before its store was made.
-    if any(folder.iterdir()) and not (folder / LOCK_NAME).exists() and not (folder / FILE_NAME).exists():
+    if any(folder.iterdir()) and not (folder / LOCK_NAME).exists() and what_is_in(folder) is None:
         raise ArenaError(f"{folder} already has files in it. The output needs a new or empty folder.")
     with run_lock(folder):
-        if (is_tuning := (folder / TUNING_NAME).exists()) or (folder / FILE_NAME).exists():
+        held = what_is_in(folder)
+        if held is not None:
             raise ArenaError(
-                f"{folder} already holds a {'tuning' if is_tuning else 'tournament'}. "
-                f"Choose another folder, or finish that one with: "
+                f"{folder} already holds a {held}. Choose another folder, or finish that one with: "
                 f"arena resume {quote(str(folder))}"
             )
         try:
@@ -60,7 +59,8 @@ def package_of(store: Store, entrant: Entrant) -> Package:
 
 def log_folder(store: Store, entrant: Entrant) -> Path:
     # The id keeps names apart once they have been made safe, and finds the logs of a team that was renamed.
-    logs, name = store.folder / _LOGS, re.sub(r"[^A-Za-z0-9_-]+", "_", entrant.name)
+    logs = store.folder / BOT_LOGS
+    name = re.sub(r"[^A-Za-z0-9_-]+", "_", entrant.name)
     return next(logs.glob(f"{entrant.id}-*"), logs / f"{entrant.id}-{name}")
 
 

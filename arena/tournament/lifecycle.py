@@ -13,11 +13,11 @@ from arena.records.store.database import run_lock, store_path
 from arena.records.store.games import stored_deals
 from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.tournament.folder import claim_new, enter, package_of
-from arena.tournament.kinds import playable_run
+from arena.tournament.kinds import Run, playable_run
 from arena.tournament.plan import Boards, Plan, RunOptions, boards_for
 from arena.tournament.runner import Observer
 from arena.tournament.settings import Settings
-from arena.tournament.stages import Series, all_series, boards_for_each, first_stage_each, seated
+from arena.tournament.stages import Series, all_series, boards_for_each, first_stage_each
 from arena.workers.jobs import Pool
 from arena.workers.pools import Machines, open_pool
 from arena.workers.startup_check import require_ready
@@ -76,8 +76,9 @@ def extend_tournament(folder: Path, options: RunOptions, observer: Observer) -> 
         if boards.seed in [round_.secret for round_ in store.rounds()]:
             raise ArenaError("that seed has been revealed, so it can deal no more boards. Choose another.")
     with _reopened(folder, options.machines(), observer, options.sandbox) as (store, conditions, pool):
-        if series := all_series(store.rounds()):
-            _add_budget(store, series[0], boards)
+        series = all_series(store.rounds())
+        if series:
+            _add_budget(playable_run(store), series[0], boards)
         else:
             _add_round(store, boards, store.rounds()[-1].entrants)
         playable_run(store).play(conditions.hiding([boards.file]), pool, observer)
@@ -102,14 +103,15 @@ def _reopened(
         yield store, conditions, pool
 
 
-def _add_budget(store: Store, series: Series, boards: Boards) -> None:
+def _add_budget(run: Run, series: Series, boards: Boards) -> None:
     budget_end = series.last.last_board + boards.count
-    if (stage := series.plan_next(store, budget_end)) is None:
+    stage = run.next_stage(series, budget_end)
+    if stage is None:
         raise ArenaError(
             "the places that this tournament was to settle are settled, so it needs no more boards."
         )
     staging = {"stage": len(series.stages) + 1, "places": series.last.places, "budget_end": budget_end}
-    _add_round(store, replace(boards, count=stage.boards), seated(store, stage), **staging)
+    _add_round(run.store, replace(boards, count=stage.boards), run.field_of(stage), **staging)
 
 
 def _add_round(store: Store, boards: Boards, entrants: Sequence[int], **staging: int) -> None:

@@ -130,7 +130,8 @@ def _check(options: RunOptions, blame: Blame) -> None:
     if options.seed == "":
         raise blame(["seed"], "the seed is empty. Leave it out to have a random secret.")
     for key in ("seed", "name"):
-        if printable(text := str(getattr(options, key))) != text:
+        text = str(getattr(options, key))
+        if printable(text) != text:
             raise blame([key], f"the {key} must be plain text, not '{printable(text)}'.")
     readers: Mapping[str, Callable[[Mapping[str, object]], object]] = {
         "rules": parse_rules,
@@ -152,7 +153,8 @@ def _check_settle(places: int, entrants: int, boards: Boards, blame: Blame) -> N
             ["settle"],
             f"{entrants} bots have no place {places} to settle. Give --settle from 1 to {entrants}.",
         )
-    if boards.count < (fewest := boards_for_each(FEWEST_EACH, entrants)):
+    fewest = boards_for_each(FEWEST_EACH, entrants)
+    if boards.count < fewest:
         more = "Give a file with more deals" if boards.file else f"Give --boards {10 * fewest} or so"
         raise blame(
             ["boards"],

@@ -86,7 +86,8 @@ class Sizing:
 
     def learn(self, rows: BlockRows) -> None:
         self._grow({entrant: used.peak_memory for entrant, used in rows.usage.items()})
-        if self.spans_pods and (starts := sum(used.starts for used in rows.usage.values())):
+        starts = sum(used.starts for used in rows.usage.values())
+        if self.spans_pods and starts:
             # They start side by side, so the mean start is about as long as a leg's whole start.
             starting = 4 * sum(used.startup_seconds for used in rows.usage.values()) / starts
             self._starts_seconds = max(starting, _STARTS_SECONDS)

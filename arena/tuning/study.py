@@ -7,11 +7,11 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
-from arena.bots.packaging.locate import STORED_BOTS, open_kept
+from arena.bots.packaging.locate import open_kept
 from arena.bots.packaging.package import Package, Param, keep_package
 from arena.errors import ArenaError
 from arena.records.formats.export import replacing
-from arena.records.store.database import TUNING_NAME
+from arena.records.results_folder import STORED_BOTS, TUNING_NAME
 from arena.referee.conditions import PlayConditions
 from arena.tuning.ranges import Range
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import psutil
 
-from arena.records.store.database import FILE_NAME
+from arena.records.results_folder import FILE_NAME
 
 ARENA = [sys.executable, "-m", "arena"]
 MB = 1_000_000

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from statistics import median
 
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import RunKind, Store
-from arena.records.store.database import FILE_NAME
 from arena.records.store.games import stored_games
 from arena.records.store.rows import BlockRows
 from arena.records.store.summaries import total_usage

@@ -7,8 +7,8 @@ import pytest
 from arena.audit.games import audit_log, audit_store
 from arena.errors import CheckFailed
 from arena.records.formats.jsonl import write_jsonl
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
-from arena.records.store.database import FILE_NAME
 from arena.records.store.games import stored_games
 from tests.commands import arena
 

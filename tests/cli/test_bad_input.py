@@ -7,7 +7,7 @@ import pytest
 
 from arena.bots.packaging.locate import locate, locate_all
 from arena.errors import ArenaError
-from arena.records.store.database import FILE_NAME
+from arena.records.results_folder import FILE_NAME
 from arena.tournament.plan import RunOptions, make_plan
 from tests.commands import arena, games_of, standings_of
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from arena.records.store.database import FILE_NAME
+from arena.records.results_folder import FILE_NAME
 from arena.tournament.plan import RunOptions, make_plan
 from tests.commands import ARENA, arena, games_of, standings_of
 

@@ -9,8 +9,8 @@ from statistics import mean
 import pytest
 
 from arena.analysis.ratings.sequential import FIRST_LOOK
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
-from arena.records.store.database import FILE_NAME
 from tests.commands import arena, finish, games_of, start_arena, wait_until
 
 pytestmark = pytest.mark.slow

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.records.store.database import FILE_NAME
+from arena.records.results_folder import FILE_NAME
 from tests.commands import ARENA, arena, games_of, start_arena, wait_until
 from tests.processes import children_of, workers_of
 from tests.tournament.held_back import BLOCK, start_held_back

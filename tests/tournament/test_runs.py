@@ -3,8 +3,8 @@ import signal
 import pytest
 
 from arena.bots.packaging.locate import locate
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
-from arena.records.store.database import FILE_NAME
 from arena.rules import seat_seeds
 from tests.commands import arena, finish, games_of, standings_of, start_arena, wait_until
 from tests.processes import children_of, workers_of

@@ -1,8 +1,9 @@
 """The result of a comparison, from its store. NEW has chair 0 in arm 0, and OLD has it in arm 1."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,13 @@ class Comparison:
     estimate: Estimate
     faults: tuple[int, int]
     differed_most: list[tuple[int, float]]  # a board, and NEW's pence a game less OLD's
-    reasons: list[Reason]
+    find_reasons: Callable[[], list[Reason]]
     companion_faults: dict[str, int]  # of each companion that had any
+
+    @cached_property
+    def reasons(self) -> list[Reason]:
+        """The first use reads every game, so the store must still be open."""
+        return self.find_reasons()
 
     @property
     def games_differed(self) -> int:
@@ -106,7 +112,7 @@ def comparison_of(store: Store, margin: float) -> Comparison:
         estimate,
         (int(faults[0::2].sum()), int(faults[1::2].sum())),
         [(int(index) + 1, float(differences[index])) for index in widest if differences[index]],
-        reasons_in(stored_games(store, range(1, estimate.boards + 1)), estimate.boards),
+        lambda: reasons_in(stored_games(store, range(1, estimate.boards + 1)), estimate.boards),
         _companion_faults(sittings[: 2 * estimate.boards], names),
     )
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.analysis.ratings.fit import MIN_BOARDS, Ratings, fit_ratings, tidy
+from arena.analysis.ratings.fit import MIN_BOARDS, Ratings, tidy
 from arena.analysis.ratings.margins import HeadToHead, Margins, duplicate_gain
-from arena.analysis.ratings.race import Race
+from arena.analysis.ratings.methods import RatingMethod
 from arena.analysis.ratings.sittings import Sittings
 from arena.records.record import LEGS
 from arena.records.store import Entrant
@@ -39,13 +39,15 @@ class Evidence:
     places: int = 0  # that staged play was to settle
     unranked: Mapping[int, str] = field(default_factory=dict)  # with the reason
     disqualified_later: Collection[int] = ()  # after these boards, so that they keep their ranks here
+    method: RatingMethod = field(default_factory=RatingMethod)
+    names_winners: bool = True
 
     @property
     def substitutes(self) -> list[int]:
         return [entrant.id for entrant in self.entrants.values() if entrant.is_substitute]
 
     def rate(self, sittings: Sittings, wanted: Collection[int]) -> Ratings:
-        return fit_ratings(sittings, self.substitutes, self.anchors, wanted)
+        return self.method.rate(sittings, self.substitutes, self.anchors, wanted)
 
 
 @dataclass
@@ -142,9 +144,11 @@ def standings_of(evidence: Evidence, caution: float = 1.0) -> Standings:
     rows, names = _rows(evidence, ratings), evidence.names
     ids = {names[entrant]: entrant for entrant in evidence.listed}
     racing = [ids[row.name] for row in rows if row.team and not row.is_out]
-    race = Race(ratings, racing, evidence.places) if evidence.places and racing and len(sittings) else None
+    race = None
+    if evidence.places and racing and len(sittings):
+        race = evidence.method.race(ratings, racing, evidence.places)
     rated_boards = len(np.unique(sittings.board))
-    has_winner = evidence.is_over and evidence.kind != "comparison"
+    has_winner = evidence.is_over and evidence.names_winners
     return Standings(
         name=evidence.name,
         boards=evidence.boards,

@@ -28,12 +28,11 @@ from arena.bots.packaging.package import MANIFEST_NAME, Package, Param, keep_fil
 from arena.bots.packaging.parameters import declared_in, toml_lines
 from arena.cache import cache_folder, cached_packages
 from arena.errors import ArenaError, missing_extra, suggest
+from arena.records.results_folder import FILE_NAME, LOCK_NAME, STORED_BOTS, Holds, what_is_in
 from arena.records.store import Store
-from arena.records.store.database import FILE_NAME, LOCK_NAME
 from arena.records.store.teams import Teams
 
 SAMPLE_BOTS = ("random", "novice", "steady", "bold", "scholar", "champion")
-STORED_BOTS = "bots"  # the package folder inside a folder of results
 MAX_FILES = 50_000
 MAX_BYTES = 4 << 30
 
@@ -101,7 +100,7 @@ def _stored(target: str, base: Path) -> tuple[Path, str] | None:
     splits = [
         (_path(target[:index], base), target[index + 1 :]) for index, sign in enumerate(target) if sign == ":"
     ]
-    return next(((folder, name) for folder, name in splits if os.path.isfile(folder / FILE_NAME)), None)
+    return next(((folder, name) for folder, name in splits if what_is_in(folder) is Holds.STORE), None)
 
 
 def _from_results(folder: Path, name: str) -> Package:
@@ -266,7 +265,7 @@ def _walk(folder: Path, root: Path, is_left_out: Callable[[str], bool]) -> Itera
                     f"Replace it with a copy, or list it under 'exclude' in {MANIFEST_NAME}."
                 )
         if path.is_dir():
-            holds_results = (path / FILE_NAME).exists() or (path / LOCK_NAME).exists()
+            holds_results = what_is_in(path) is Holds.STORE or (path / LOCK_NAME).exists()
             if not holds_results and path != cache_folder():
                 yield from _walk(path, root, is_left_out)
         elif path.is_file() and not path.name.startswith(FILE_NAME):

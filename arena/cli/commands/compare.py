@@ -79,9 +79,9 @@ def compare(
         run_tournament(plan, out, watcher)
     with Store.open(out) as store:
         found = ComparisonRun(store).comparison()
-    if as_json:
-        print_json(found.as_json())
-    else:
-        show_comparison(found, out)
+        if as_json:
+            print_json(found.as_json())
+        else:
+            show_comparison(found, out)
     if found.estimate.verdict == "worse" and fail_if_worse:
         raise CheckFailed(f"{new} is worse than {old}.")

@@ -27,18 +27,20 @@ def standings(
 
     with open_run(folder) as run:
         others = run.other_tables()
-        table, comparison = others.get(other or "", run).standings(), run.comparison()
-        is_over = run.is_over()
-    if other not in (None, table.table):
-        raise ArenaError(f"there is no table '{other}'. {suggest(other or '', [table.table, *others])}")
+        table = others.get(other or "", run).standings()
+        if other not in (None, table.table):
+            raise ArenaError(f"there is no table '{other}'. {suggest(other or '', [table.table, *others])}")
+        comparison = run.comparison()
+        verdict = {"comparison": comparison.as_json()} if comparison and as_json else {}
+        if comparison and not as_json:
+            show_comparison(comparison, folder, run.is_over())
+            return
     if as_json:
-        print_json(table.as_json() | ({"comparison": comparison.as_json()} if comparison else {}))
-    elif comparison:
-        show_comparison(comparison, folder, is_over)
-    else:
-        show_standings(table, head_to_head)
-        if others and other is None:
-            print_result(f"For earlier results, add --table and one of: {', '.join(others)}", "dim")
+        print_json(table.as_json() | verdict)
+        return
+    show_standings(table, head_to_head)
+    if others and other is None:
+        print_result(f"For earlier results, add --table and one of: {', '.join(others)}", "dim")
 
 
 def stats(
@@ -54,7 +56,8 @@ def stats(
 
     with open_run(folder) as run:
         store = run.store
-        chosen = None if (name := name or bot) is None else store.names()[store.entrant_named(name)]
+        name = name or bot
+        chosen = None if name is None else store.names()[store.entrant_named(name)]
         for caveat in run.gaps():
             warn(caveat)
         found = stats_of(store)

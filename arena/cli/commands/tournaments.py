@@ -116,13 +116,13 @@ def resume(
 ) -> None:
     """Finish a tournament, a comparison or a tuning that was interrupted."""
     from arena.cli.display.watch import watching
-    from arena.records.store.database import TUNING_NAME
+    from arena.records.results_folder import Holds, what_is_in
     from arena.tournament.lifecycle import resume_tournament
     from arena.tournament.plan import check_count
     from arena.workers.pools import Machines
 
     check_count("workers", workers)
-    if (folder / TUNING_NAME).is_file():
+    if what_is_in(folder) is Holds.TUNING:
         from arena.cli.display.tuning_text import watch_tuning
         from arena.tuning.tuning import resume_tuning
 

@@ -12,8 +12,8 @@ from arena.cli import INTERRUPTED
 from arena.cli.console import err, print_status, warn
 from arena.cli.display.progress import Meter
 from arena.errors import ArenaError, describe
+from arena.records.results_folder import what_is_in
 from arena.records.store import Round
-from arena.records.store.database import FILE_NAME, TUNING_NAME
 from arena.records.wording import interval, pence
 from arena.tournament.runner import Observer
 
@@ -90,6 +90,6 @@ def watching(folder: Path, remark: str | None = None) -> Iterator[Watcher]:
         )
         raise typer.Exit(INTERRUPTED) from None
     except (ArenaError, OSError) as error:
-        if not watcher.has_begun or not any((folder / name).exists() for name in (FILE_NAME, TUNING_NAME)):
+        if not watcher.has_begun or what_is_in(folder) is None:
             raise
         raise ArenaError(f"{describe(error)}\n{how_to_resume}") from None

@@ -27,6 +27,9 @@ def competition_run(store: Store) -> "CompetitionRun":
 class CompetitionRun(Run):
     """The run that `arena serve` makes, rated by its rounds. The `competition` package plays them."""
 
+    has_teams = True
+    beyond_audit = ("which teams were withdrawn, and which version is each team's entry",)
+
     def seating(self, round_: Round) -> Seating:
         return Seating(round_, origin=round_.first_board)  # each round has a field of its own
 

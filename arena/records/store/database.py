@@ -8,12 +8,10 @@ from pathlib import Path
 
 from arena import __version__
 from arena.errors import ArenaError, DiskFull
+from arena.records.results_folder import FILE_NAME, LOCK_NAME, Holds, what_is_in
 from arena.records.store import migrations
 from arena.systems import IS_UNIX
 
-FILE_NAME = "results.sqlite"
-TUNING_NAME = "tuning.json"  # what the folder of an `arena tune` has in place of a store
-LOCK_NAME = "run.lock"
 APPLICATION_ID = int.from_bytes(b"Solo", "big")
 _BUSY_SECONDS = 60
 _WAL_MODE = b"\2\2"  # at bytes 18 and 19 of the file
@@ -71,7 +69,7 @@ def create(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
 @contextmanager
 def connect(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
     """Opens a store in the present format. A writer migrates an old one, and a reader leaves it unchanged."""
-    if not path.is_file() and path.with_name(TUNING_NAME).is_file():
+    if not path.is_file() and what_is_in(path.parent) is Holds.TUNING:
         raise ArenaError(
             f"{path.parent} holds a tuning, which keeps no games. `arena resume` finishes it or shows its "
             "result. For more boards, tune again with a larger --boards."

@@ -12,6 +12,7 @@ from typing import Self
 from arena import __version__
 from arena.errors import ArenaError, suggest
 from arena.records.record import EntrantRole
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import database
 from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS
 from arena.records.store.rows import BlockRows, deal_row
@@ -80,7 +81,7 @@ class Store:
         fill: Callable[[Self], object],
     ) -> None:
         """Makes a store. It appears only once `fill` has added its first entrants and round."""
-        path = folder / database.FILE_NAME
+        path = folder / FILE_NAME
 
         def start(db: sqlite3.Connection) -> None:
             RUN.insert(

@@ -63,6 +63,21 @@ class Round(NamedTuple):
     # While a final that was voided by reopening entries may still stand again: when they had closed.
     reopened_from: float | None = None
 
+    @classmethod
+    def unscheduled(cls, boards: int) -> "Round":
+        """A finished first round with no field and no secret, for games that come from elsewhere."""
+        return cls(
+            id=1,
+            first_board=1,
+            last_board=boards,
+            field="[]",
+            commitment="",
+            secret="",
+            is_revealed=True,
+            deals_file=None,
+            began=0.0,
+        )
+
     @property
     def boards(self) -> range:
         return range(self.first_board, self.last_board + 1)

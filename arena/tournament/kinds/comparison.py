@@ -71,6 +71,9 @@ class ComparisonRun(Run):
     """The run that `arena compare` makes."""
 
     may_stop_early = True
+    names_winners = False
+    arms_in_a_block = 2
+    beyond_audit = ("the comparison's verdict, and the board at which it stopped",)
 
     def seating(self, round_: Round) -> Seating:
         return ComparisonSeating(round_)
@@ -91,7 +94,8 @@ class ComparisonRun(Run):
             raise ArenaError(
                 f"the comparison is not finished. Finish it with: arena resume {self.store.folder}"
             )
-        if (verdict := self.estimate().verdict) != "undecided":
+        verdict = self.estimate().verdict
+        if verdict != "undecided":
             raise ArenaError(
                 f"this comparison has its verdict, which is '{verdict}'. "
                 f"Only an undecided one can be extended. "

@@ -1,20 +1,23 @@
 """What every kind of run can do. The statistics are imported late, since NumPy would slow a run's start."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError
+from arena.records.record import EntrantRole
 from arena.records.store import Round, Store
 from arena.records.store.games import ALL_BOARDS
 from arena.referee.conditions import PlayConditions
+from arena.tournament.disqualification import substitute
 from arena.tournament.runner import Observer, RoundRunner
 from arena.tournament.seating import Seating
-from arena.tournament.stages import Series, all_series
+from arena.tournament.stages import Series, Stage, all_series, anchors_of
 from arena.workers.jobs import Pool
 
 if TYPE_CHECKING:
     from arena.analysis.ratings.comparison import Comparison
+    from arena.analysis.ratings.methods import RatingMethod
     from arena.analysis.ratings.sittings import Sittings
     from arena.analysis.ratings.standings import Evidence, Standings
 
@@ -23,6 +26,11 @@ class Run:
     """A stored run: how its boards are seated, played and rated."""
 
     may_stop_early = False  # whether a finished round may have unplayed boards
+    names_winners = True
+    # Whether its entrants are the versions of teams, which come and go, among house bots.
+    has_teams = False
+    arms_in_a_block = 1  # they are stored together, so no board is ever found with only some of them
+    beyond_audit: Sequence[str] = ()  # what its games cannot show to be right
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -40,9 +48,64 @@ class Run:
     def conclude(self, round_: Round) -> Round | None:
         """Ends a round whose boards are all stored. Returns the next stage, if there is one."""
         if round_.stage:
-            return all_series(self.store.rounds()[: round_.id])[-1].advance(self.store)
+            return self._advance(all_series(self.store.rounds()[: round_.id])[-1])
         self.store.reveal(round_)
         return None
+
+    def _advance(self, series: Series) -> Round | None:
+        """Adds the next stage, or else ends the series and reveals its secret."""
+        store, last = self.store, series.last
+        with store.transaction():
+            # It may have been abandoned, or suspended for a moment with boards still to play.
+            if store.has_ended(last) or store.boards_played(last) < len(last.boards):
+                return None
+            stage = self.next_stage(series, last.budget_end)
+            if stage is None:
+                store.reveal(last)
+                return None
+            return store.add_round(
+                stage.boards,
+                self.field_of(stage),
+                last.secret,
+                last.deals_file,
+                stage=len(series.stages) + 1,
+                places=last.places,
+                budget_end=last.budget_end,
+            )
+
+    def next_stage(self, series: Series, budget_end: int) -> Stage | None:
+        """The stage that follows these, once they are played. There is none if all is settled or spent.
+
+        The audit asks this of every series in the store, so it must go by `series` and not by `self.series`.
+        """
+        from arena.analysis.ratings.sittings import load_sittings
+
+        substitutes = self.store.with_role(EntrantRole.SUBSTITUTE)
+        anchors = anchors_of(self.store)
+        out = {*substitutes, *anchors, *series.leavers(self.store)}
+        racing = [entrant for entrant in series.stages[0].entrants if entrant not in out]
+        if not racing or not series.last.places:
+            return None
+        method = self.rating_method(series)
+        ratings = method.rate(load_sittings(self.store, series.boards), substitutes, anchors, racing)
+        race = method.race(ratings, racing, series.last.places)
+        planned = race.next_stage(budget_end - series.last.last_board)
+        return None if planned is None else Stage(*planned)
+
+    def field_of(self, stage: Stage) -> list[int]:
+        """Spare chairs go to a house bot. One that is out of the race could throw games to a friend."""
+        spare_chairs = 4 - len(stage.entrants)
+        if spare_chairs <= 0:
+            return stage.entrants
+        anchors = anchors_of(self.store)
+        filler = anchors[0] if anchors else substitute(self.store)
+        return stage.entrants + [filler] * spare_chairs
+
+    def rating_method(self, series: Series | None) -> "RatingMethod":
+        """How the sittings of this series are rated, or with none, those of the other rounds."""
+        from arena.analysis.ratings.methods import RatingMethod
+
+        return RatingMethod()
 
     def series(self) -> Series | None:
         """The stages that the standings come from, if they do."""
@@ -73,6 +136,7 @@ class Run:
 
         store = self.store
         sittings = self.sittings()
+        series = self.series()
         return Evidence(
             name=store.name,
             sittings=sittings,
@@ -88,7 +152,9 @@ class Run:
             is_isolated=store.is_isolated(),
             caveats=self.caveats(),
             is_over=self.is_over(),
-            places=series.last.places if (series := self.series()) else 0,
+            places=series.last.places if series else 0,
+            method=self.rating_method(series),
+            names_winners=self.names_winners,
         )
 
     def sittings(self) -> "Sittings":
@@ -129,13 +195,16 @@ class Run:
 
     def unplayed_ranges(self) -> list[tuple[int, int]]:
         """The first and last of each stretch of boards that are planned and not stored."""
-        played, stretches = self.store.boards_by_round(), list[tuple[int, int]]()
+        played = self.store.boards_by_round()
+        stretches: list[tuple[int, int]] = []
         for round_ in self.store.rounds():
-            for board in (
-                self.store.unplayed(round_.boards) if played.get(round_.id, 0) < len(round_.boards) else ()
-            ):
-                joins = bool(stretches) and stretches[-1][1] == board - 1
-                stretches.append((stretches.pop()[0] if joins else board, board))
+            if played.get(round_.id, 0) == len(round_.boards):
+                continue
+            for board in self.store.unplayed(round_.boards):
+                if stretches and stretches[-1][1] == board - 1:
+                    stretches[-1] = (stretches[-1][0], board)
+                else:
+                    stretches.append((board, board))
         return stretches
 
     def gaps(self) -> list[str]:
@@ -148,7 +217,8 @@ class Run:
         names, played = store.names(), store.boards_by_round()
         absent = defaultdict[int, list[str]](list)
         for absence in store.absences():
-            absent[absence.round] += [names[absence.entrant]] * absence.is_replaced
+            if absence.is_replaced:
+                absent[absence.round].append(names[absence.entrant])
         return [
             {
                 "round": round_.id,

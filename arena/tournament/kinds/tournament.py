@@ -20,7 +20,8 @@ class TournamentRun(Run):
         return f"Unfinished: {played:,} of {planned:,} boards are in." if played < planned else None
 
     def caveats(self) -> list[str]:
-        caveats = [unfinished] if (unfinished := self.unfinished()) else []
+        unfinished = self.unfinished()
+        caveats = [unfinished] if unfinished else []
         if self._was_extended():
             caveats.append(
                 "Exploratory: boards were added after results had been seen, which the intervals ignore."

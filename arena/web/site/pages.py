@@ -85,7 +85,7 @@ def render(template: str, title: str, live: Mapping[str, Any] | None, root: str 
 
 
 class Report:
-    """Renders the pages for one moment of a store, even after the store has closed."""
+    """Renders the pages for one moment of a store. Only a comparison's front page needs it still open."""
 
     def __init__(self, run: Run, live: Mapping[str, Any] | None = None) -> None:
         store, evidence = run.store, run.evidence()

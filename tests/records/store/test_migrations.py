@@ -12,8 +12,8 @@ from itertools import count
 import pytest
 
 from arena import data
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store, migrations
-from arena.records.store.database import FILE_NAME
 from tests.commands import ARENA, ROOT, arena, games_of, start_arena
 from tests.promises.test_promises import FORMATS, RELEASED, unpacked
 from tests.records.store import next_format

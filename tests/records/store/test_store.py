@@ -6,8 +6,8 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.records.record import Fault, GameRecord, Note, seat_of
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import RunKind, Store
-from arena.records.store.database import FILE_NAME
 from arena.records.store.games import stored_games
 from arena.records.store.rows import BlockRows
 from arena.results import run_of

@@ -1,0 +1,26 @@
+"""What is in a folder of results, and how to tell what kind of results they are."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+
+FILE_NAME = "results.sqlite"  # the store
+TUNING_NAME = "tuning.json"  # what the folder of an `arena tune` has in place of a store
+LOCK_NAME = "run.lock"
+STORED_BOTS = "bots"  # a copy of each bot, under its hash
+BOT_LOGS = "logs"
+
+
+class Holds(StrEnum):
+    """A store says for itself which kind of run it is."""
+
+    STORE = "tournament"
+    TUNING = "tuning"
+
+
+def what_is_in(folder: Path) -> Holds | None:
+    if os.path.isfile(folder / FILE_NAME):
+        return Holds.STORE
+    if os.path.isfile(folder / TUNING_NAME):
+        return Holds.TUNING
+    return None
