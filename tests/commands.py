@@ -1,15 +1,18 @@
 """Runs the real `arena` command."""
 
+import gc
 import io
 import json
+import signal
 import subprocess
 import sys
 import time
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from tempfile import NamedTemporaryFile
+from unittest.mock import patch
 
-from arena.cli.app import app
-from arena.errors import ArenaError, describe
+from arena.cli import main
 from arena.records.formats.export import write_export
 from arena.records.store import Store
 from arena.results import run_of
@@ -24,25 +27,53 @@ def arena(*arguments, status=0, timeout=300, command=ARENA, **options):
     done = subprocess.run(
         [*command, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=timeout, **options
     )
+    return _checked(done, status)
+
+
+def arena_here(*arguments, status=0, cwd="."):
+    """As `arena`, and by the same entry point, but in this process, which is much quicker.
+
+    It is for wording, policy and reading results. What needs bots, signals or pipes needs `arena`.
+    """
+    words = ["arena", *map(str, arguments)]
+    # Real files, since the entry point works on their descriptors.
+    with (
+        NamedTemporaryFile("r", encoding="utf-8") as printed,
+        NamedTemporaryFile("r", encoding="utf-8") as said,
+    ):
+        with (
+            open(printed.name, "w", encoding="utf-8") as stdout,
+            open(said.name, "w", encoding="utf-8") as stderr,
+            redirect_stdout(stdout),
+            redirect_stderr(stderr),
+            chdir(cwd),
+            patch.object(sys, "argv", words),
+        ):
+            code = _exit_status_of_main()
+        done = subprocess.CompletedProcess(words, code, printed.read(), said.read())
+    return _checked(done, status)
+
+
+def _exit_status_of_main():
+    """Puts back what `main` sets for the whole process."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    thresholds = gc.get_threshold()
+    try:
+        main()
+    except SystemExit as stop:
+        return stop.code or 0
+    finally:
+        gc.set_threshold(*thresholds)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    return 0
+
+
+def _checked(done, status):
     assert done.returncode == status, f"exit status {done.returncode}\n{done.stdout}\n{done.stderr}"
     # A bot's traceback is quoted behind a bar, so it does not start a line.
     assert "\nTraceback" not in "\n" + done.stderr, done.stderr
     return done
-
-
-def arena_here(*arguments, status=0):
-    """As `arena`, but in this process, which is much quicker. It is for wording and policy."""
-    printed, said, code = io.StringIO(), io.StringIO(), 0
-    with redirect_stdout(printed), redirect_stderr(said):
-        try:
-            app(list(map(str, arguments)), prog_name="arena")
-        except SystemExit as stop:
-            code = stop.code or 0
-        except ArenaError as error:
-            print(f"error: {describe(error)}", file=said)
-            code = error.exit_status
-    assert code == status, f"exit status {code}\n{printed.getvalue()}\n{said.getvalue()}"
-    return subprocess.CompletedProcess(arguments, code, printed.getvalue(), said.getvalue())
 
 
 def start_arena(*arguments, command=ARENA, **options):

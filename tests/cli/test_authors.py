@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from arena.rules import AllPass
-from tests.commands import ARENA, arena, games_of, start_arena, wait_until
+from tests.commands import ARENA, arena, arena_here, games_of, start_arena, wait_until
 from tests.processes import cpu_seconds, marked, new_marker
 from tests.villains import STDIO_BOT, logs_of, villain
 
@@ -128,8 +128,8 @@ def test_a_bad_manifest_is_named_with_its_remedy(tmp_path, manifest, words):
 def test_a_new_bot_overwrites_nothing(tmp_path):
     (tmp_path / "bot.py").write_text("mine")
     for target in (tmp_path, tmp_path / "bot.py"):
-        assert "new or empty folder" in " ".join(arena("new", "python", target, status=2).stderr.split())
-    assert "Did you mean 'python'" in arena("new", "pyhton", tmp_path / "new", status=2).stderr
+        assert "new or empty folder" in " ".join(arena_here("new", "python", target, status=2).stderr.split())
+    assert "Did you mean 'python'" in arena_here("new", "pyhton", tmp_path / "new", status=2).stderr
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("bot.py", "mine")]
 
 

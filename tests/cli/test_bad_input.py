@@ -9,13 +9,13 @@ from arena.bots.packaging.locate import locate, locate_all
 from arena.errors import ArenaError
 from arena.records.results_folder import FILE_NAME
 from arena.tournament.plan import RunOptions, make_plan
-from tests.commands import arena, games_of, standings_of
+from tests.commands import arena, arena_here, games_of, standings_of
 
 AWKWARD = ["my bot", 'it\'s "mine"', "Misère", "[bold]x :smile:", "lr=0.1"]
 
 
 def refused(*arguments, **options):
-    done = arena(*arguments, status=2, **options)
+    done = arena_here(*arguments, status=2, **options)
     assert done.stderr.lower().count("error:") == 1
     assert not done.stdout
     return done.stderr
@@ -130,4 +130,4 @@ def test_awkward_names_and_paths_survive_a_tournament(tmp_path):
     done = arena("run", *(f"{name}=novice" for name in names), "--boards", 2, "--workers", 1, "--out", out)
     assert all(name in done.stdout for name in names)
     assert set(standings_of(out)) == set(games_of(out)[0]["players"].values()) == set(names)
-    arena("verify", out)
+    arena_here("verify", out)

@@ -3,7 +3,7 @@ import pytest
 from arena.analysis.game_filter import Wanted, pick_games
 from arena.data import games
 from arena.rules import Contract
-from tests.commands import arena
+from tests.commands import arena, arena_here
 from tests.records.books import BOOK_GAMES, fosters_solo, write_log
 from tests.rough import FORMULA, NOTE, SPELLED, on_a_terminal, read_log, widest
 
@@ -20,14 +20,18 @@ def callers_score(game):
     return game["scores"][game["declarers"][0]] if game["declarers"] else 0
 
 
-def listed(*arguments, **options):
+def listed(*arguments):
+    return rows_in(arena_here("show", *arguments).stdout)
+
+
+def rows_in(shown):
     """The board and leg of each row."""
-    rows = map(str.split, arena("show", *arguments, **options).stdout.splitlines())
+    rows = map(str.split, shown.splitlines())
     return [(int(row[0]), int(row[1])) for row in rows if row and row[0].isdigit()]
 
 
 def test_a_game_from_a_book_is_found_by_its_line():
-    shown = arena("show", BOOK_GAMES, "--board", 1).stdout
+    shown = arena_here("show", BOOK_GAMES, "--board", 1).stdout
     assert "Contract: solo in hearts by South" in shown
     assert "    1 >♦10    ♦8     ♦Q     ♦K*\n" in shown
     assert "South  5 tricks    +18d" in shown
@@ -75,8 +79,8 @@ def test_swings_come_largest_first_even_through_a_pipe(rough, rough_log):
     options = "--bot", "steady", "--swing", 9, "--limit", 99
     assert expected
     assert listed(rough, *options) == expected
-    assert listed("/dev/stdin", *options, input=rough_log.read_text()) == expected
-    assert arena("show", rough, "--board", 1, "--swing", 9_999).stdout == "No game fits.\n"
+    assert rows_in(arena("show", "/dev/stdin", *options, input=rough_log.read_text()).stdout) == expected
+    assert arena_here("show", rough, "--board", 1, "--swing", 9_999).stdout == "No game fits.\n"
 
 
 @pytest.mark.slow
@@ -102,7 +106,7 @@ def test_a_logs_names_cannot_steer_a_terminal(tmp_path):
     assert r"\x1b" in on_a_terminal("show", log, "--board", 1)
     assert SPELLED in on_a_terminal("show", log, "--full")
     assert SPELLED in on_a_terminal("show", log, "--bot", "nobody", status=2)
-    assert SPELLED in on_a_terminal("replay", log, "novice", "--board", 1, status=2)
+    assert SPELLED in on_a_terminal("replay", log, "novice", "--board", 1, "--as", "nobody", status=2)
 
 
 @pytest.mark.slow
@@ -117,10 +121,10 @@ def test_a_logs_names_cannot_steer_a_terminal(tmp_path):
 )
 def test_what_is_not_there_is_named(rough, rough_log, options, message):
     for source in rough, rough_log:
-        assert message in arena("show", source, *options, status=2).stderr
+        assert message in arena_here("show", source, *options, status=2).stderr
 
 
 def test_a_truncated_log_is_named(tmp_path):
     log = write_log(tmp_path, fosters_solo(), fosters_solo())
     log.write_text(log.read_text()[:-200])
-    assert "line 2: the record is cut short" in arena("show", log, status=2).stderr
+    assert "line 2: the record is cut short" in arena_here("show", log, status=2).stderr

@@ -8,7 +8,7 @@ import pytest
 
 from arena.data import games
 from arena.rules import Call
-from tests.commands import arena, games_of
+from tests.commands import arena, arena_here, games_of
 from tests.villains import villain
 
 pytestmark = pytest.mark.slow
@@ -88,7 +88,7 @@ def counted(hands, games):
 @pytest.mark.parametrize("tournament", ["finished", "with_copies_and_faults"])
 def test_every_number_is_what_the_games_add_up_to(request, tournament):
     folder = request.getfixturevalue(tournament)
-    games, stats = games_of(folder), json.loads(arena("stats", folder, "--json").stdout)
+    games, stats = games_of(folder), json.loads(arena_here("stats", folder, "--json").stdout)
     assert stats["boards"] == len(games) / 4
     assert stats["field"]["passes"]
     assert bool(stats["field"]["faults"]) == (tournament != "finished")
@@ -106,13 +106,13 @@ def test_every_number_is_what_the_games_add_up_to(request, tournament):
 
 
 def test_the_tables_print_those_numbers(finished):
-    (bold,) = json.loads(arena("stats", finished, "--bot", "bold", "--json").stdout)["bots"]
+    (bold,) = json.loads(arena_here("stats", finished, "--bot", "bold", "--json").stdout)["bots"]
     caller = bold["roles"]["caller"]
     won, mean = f"{caller['success']:.0%}", f"{caller['mean']:+.2f}"
-    assert f"bold {won} {mean}" in " ".join(arena("stats", finished).stdout.split())
-    detail = " ".join(arena("stats", finished, "bold").stdout.split())
+    assert f"bold {won} {mean}" in " ".join(arena_here("stats", finished).stdout.split())
+    detail = " ".join(arena_here("stats", finished, "bold").stdout.split())
     assert f"caller {caller['games']} {won} {caller['pence']:+,} {mean}" in detail
-    assert "Did you mean" in arena("stats", finished, "blod", status=2).stderr
+    assert "Did you mean" in arena_here("stats", finished, "blod", status=2).stderr
 
 
 @pytest.mark.slow
@@ -130,16 +130,16 @@ def test_each_choice_is_held_against_each_rivals_on_the_same_hand(finished):
             expected[bot, call, rival, other].append(own - theirs)
     found = {
         (bot["name"], row["call"], row["rival"], row["rival_call"]): (row["hands"], row["difference"])
-        for bot in json.loads(arena("stats", finished, "--json").stdout)["bots"]
+        for bot in json.loads(arena_here("stats", finished, "--json").stdout)["bots"]
         for row in bot["choices"]
     }
     assert found == {key: (len(gaps), pytest.approx(sum(gaps) / len(gaps))) for key, gaps in expected.items()}
-    assert "proposed where bold called solo" in arena("stats", finished, "steady").stdout
-    assert "missed_contracts  board" in arena("query", finished).stdout
+    assert "proposed where bold called solo" in arena_here("stats", finished, "steady").stdout
+    assert "missed_contracts  board" in arena_here("query", finished).stdout
 
 
 @pytest.mark.slow
 def test_a_bot_is_never_told_that_it_chose_otherwise_than_its_twin(tmp_path):
     arena("run", "a=steady", "b=steady", "bold", "novice", "--boards=60", "--seed=s", "--out", tmp_path / "r")
-    (bot,) = json.loads(arena("stats", tmp_path / "r", "a", "--json").stdout)["bots"]
+    (bot,) = json.loads(arena_here("stats", tmp_path / "r", "a", "--json").stdout)["bots"]
     assert {row["rival"] for row in bot["choices"]} == {"bold", "novice"}

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from arena.records.store import Store
-from tests.commands import ARENA, arena, games_of, wait_until
+from tests.commands import ARENA, arena, arena_here, games_of, wait_until
 from tests.competition.test_server import TRUSTING, facts, settle
 from tests.competition.uploads import LOWEST, MANIFEST, checked, zipped
 from tests.processes import marked, new_marker
@@ -31,7 +31,7 @@ def stalling_when(switch, marker, manifest=""):
 def patient_competition(folder, boards_each):
     token = enrol(folder, "team")["team"]
     settle(folder, boards_each=boards_each)
-    arena("competition", "set", folder, "--limit", "startup_seconds=600")
+    arena_here("competition", "set", folder, "--limit", "startup_seconds=600")
     return token
 
 
@@ -47,7 +47,7 @@ def test_withdrawing_a_team_stops_its_check_even_across_a_restart_and_can_be_und
     with serving("serve", folder, *OPENLY) as server:
         server.ask("api/submissions", token, stalling_when(switch, marker))
         wait_until(lambda: marked(marker))
-        arena("competition", "withdraw", folder, "team")
+        arena_here("competition", "withdraw", folder, "team")
         wait_until(lambda: not marked(marker), 20)
     with serving("serve", folder, *OPENLY) as server:
         (submission,) = checked(server, token)
@@ -57,7 +57,7 @@ def test_withdrawing_a_team_stops_its_check_even_across_a_restart_and_can_be_und
         )
         assert not marked(marker)
         switch.unlink()
-        arena("competition", "withdraw", folder, "team", "--undo")
+        arena_here("competition", "withdraw", folder, "team", "--undo")
         assert [entry["status"] for entry in checked(server, token)] == ["accepted"]
 
 
@@ -65,13 +65,13 @@ def test_withdrawing_a_team_stops_its_check_even_across_a_restart_and_can_be_und
 def test_a_round_that_a_bot_holds_up_can_be_freed_and_keeps_its_boards(tmp_path, remedy):
     folder, switch, marker = tmp_path / "cup", tmp_path / "switch", new_marker()
     token = patient_competition(folder, 16)
-    assert "no round is in play" in arena("competition", "abandon", folder, status=2).stderr
+    assert "no round is in play" in arena_here("competition", "abandon", folder, status=2).stderr
     with serving("serve", folder, *OPENLY, command=IN_SMALL_BLOCKS) as server:
         server.ask("api/submissions", token, stalling_when(switch, marker))
         wait_until(lambda: has_boards(folder), 120)
         switch.touch()
         before = games_of(folder)
-        arena("competition", remedy, folder, *["team"] * (remedy == "withdraw"))
+        arena_here("competition", remedy, folder, *["team"] * (remedy == "withdraw"))
         wait_until(lambda: not marked(marker), 20)
         wait_until(lambda: facts(server)["rounds_finished"] == 1, 120)
         assert facts(server)["in_play"] is None
@@ -79,9 +79,9 @@ def test_a_round_that_a_bot_holds_up_can_be_freed_and_keeps_its_boards(tmp_path,
     assert games[: len(before)] == before
     assert not any(game["faults"] for game in games)
     assert (len(games) == 64) == ("(house steady)" in games[-1]["players"].values()) == (remedy == "withdraw")
-    arena("verify", folder)
-    arena("publish", folder)
-    arena("verify", folder / "site/logs/games.jsonl.gz", "--standings", folder / "site/standings.json")
+    arena_here("verify", folder)
+    arena_here("publish", folder)
+    arena_here("verify", folder / "site/logs/games.jsonl.gz", "--standings", folder / "site/standings.json")
 
 
 @pytest.mark.parametrize("loss", ["runtime", "build", "files"])
@@ -89,7 +89,7 @@ def test_a_bot_that_can_no_longer_run_gives_up_its_seats_and_its_team_is_told(tm
     folder, runtime = tmp_path / "cup", tmp_path / "runtime"
     monkeypatch.setenv("ARENA_CACHE", str(tmp_path / "cache"))
     runtime.mkdir()
-    arena("runtime", "add", tmp_path.name, runtime)
+    arena_here("runtime", "add", tmp_path.name, runtime)
     token = patient_competition(folder, 16)
     needs = {"runtime": f'runtime = "{tmp_path.name}"', "build": f'build = "ls {runtime}"', "files": ""}[loss]
     with serving("serve", folder, *OPENLY, command=IN_SMALL_BLOCKS) as server:
@@ -102,14 +102,14 @@ def test_a_bot_that_can_no_longer_run_gives_up_its_seats_and_its_team_is_told(tm
                 shutil.rmtree(copy)
         wait_until(lambda: facts(server)["rounds_finished"] == 1, 120)
         (absence,) = server.ask("api/team", token).json["absences"]
-    arena("runtime", "remove", tmp_path.name)
+    arena_here("runtime", "remove", tmp_path.name)
     assert {"runtime": "which is gone", "build": "did not build", "files": "is missing"}[loss] in absence[
         "reason"
     ]
     games = games_of(folder)
     assert (len(games), any(game["faults"] for game in games)) == (64, False)
     assert "(house steady)" in games[-1]["players"].values()
-    arena("verify", folder)
+    arena_here("verify", folder)
 
 
 def test_sigterm_ends_the_server_though_a_download_has_stalled_and_a_check_hangs(tmp_path):
@@ -132,7 +132,7 @@ def test_sigterm_ends_the_server_though_a_download_has_stalled_and_a_check_hangs
         server.process.send_signal(signal.SIGTERM)
         assert server.process.wait(30) == 130
         wait_until(lambda: not marked(marker), 20)
-    arena("verify", folder)
+    arena_here("verify", folder)
 
 
 COSTLY = {

@@ -13,7 +13,7 @@ from arena.competition.play.voiding import void_final
 from arena.records.store import Store
 from arena.records.store.teams import Teams
 from arena.results import run_of
-from tests.commands import arena, games_of, wait_until
+from tests.commands import arena, arena_here, games_of, wait_until
 from tests.competition.test_control import IN_SMALL_BLOCKS, OPENLY
 from tests.competition.test_server import facts, settle
 from tests.competition.uploads import checked, leaderboard
@@ -30,7 +30,8 @@ def playing_as(name, prelude=""):
 
 def table_of(folder):
     return {
-        row["team"]: row for row in csv.DictReader(arena("competition", "table", folder).stdout.splitlines())
+        row["team"]: row
+        for row in csv.DictReader(arena_here("competition", "table", folder).stdout.splitlines())
     }
 
 
@@ -103,15 +104,15 @@ def test_only_the_final_decides_and_a_kill_or_a_dropout_changes_nothing(tmp_path
         assert b"Provisional standings" in server.ask("").body
         provisional = games_of(folder)
         switch.touch()
-        assert "it will take about" in arena("competition", "set", folder, *PAST).stderr
+        assert "it will take about" in arena_here("competition", "set", folder, *PAST).stderr
         wait_until(lambda: (facts(server)["in_play"] or {}).get("stage"))
         assert (
             "once the final has begun"
-            in arena("competition", "set", folder, "--limit=bank_seconds=9", status=2).stderr
+            in arena_here("competition", "set", folder, "--limit=bank_seconds=9", status=2).stderr
         )
-        arena("competition", "withdraw", folder, "leaver")
+        arena_here("competition", "withdraw", folder, "leaver")
         wait_until(lambda: server.ask("api/team", tokens["leaver"]).json["absences"])
-        assert "--again" in arena("competition", "withdraw", folder, "leaver", "--undo").stderr
+        assert "--again" in arena_here("competition", "withdraw", folder, "leaver", "--undo").stderr
         wait_until(lambda: (facts(server)["in_play"] or {}).get("stage") == 2, 200)
         assert rounds_of(folder)[-1].secret.encode() not in server.ask("api/standings").body
         server.process.kill()
@@ -143,46 +144,50 @@ def test_only_the_final_decides_and_a_kill_or_a_dropout_changes_nothing(tmp_path
         t: str(rows[t]["team_rank"] or "") for t in tokens
     }
     assert by_team["leaver"]["status"] == "unranked: it left before the final was over"
-    assert "Later legs in the final" in arena("competition", "final", folder).stdout
-    arena("verify", folder)
-    arena("publish", folder)
+    assert "Later legs in the final" in arena_here("competition", "final", folder).stdout
+    arena_here("verify", folder)
+    arena_here("publish", folder)
     for published in ("standings.json", "tables/provisional.json"):
-        arena("verify", folder / "site/logs/games.jsonl.gz", "--standings", folder / "site" / published)
+        arena_here("verify", folder / "site/logs/games.jsonl.gz", "--standings", folder / "site" / published)
 
 
 @pytest.mark.slow
 def test_a_final_is_voided_by_abandoning_reopening_or_an_appeal_and_each_stays_on_record(tmp_path):
     tokens = enrol(tmp_path, "team")
     settle(tmp_path, boards_each=1, final_boards=8)
-    assert "no final to play again" in arena("competition", "final", tmp_path, "--again", status=2).stderr
+    assert (
+        "no final to play again" in arena_here("competition", "final", tmp_path, "--again", status=2).stderr
+    )
     with serving("serve", tmp_path, *OPENLY, command=IN_SMALL_BLOCKS) as server:
         enter(server, tokens, team=playing_as("novice"))
-        arena("competition", "set", tmp_path, *PAST)
+        arena_here("competition", "set", tmp_path, *PAST)
         wait_until(lambda: (facts(server)["in_play"] or {}).get("stage"), 120)
-        assert "now void" in arena("competition", "abandon", tmp_path).stderr
-        arena("competition", "set", tmp_path, "--limit=bank_seconds=9")
+        assert "now void" in arena_here("competition", "abandon", tmp_path).stderr
+        arena_here("competition", "set", tmp_path, "--limit=bank_seconds=9")
         assert (facts(server)["is_final"], facts(server)["in_play"]) == (False, None)
-        arena("competition", "final", tmp_path, "--again")
+        arena_here("competition", "final", tmp_path, "--again")
         second = wait_for_final(server)
 
-        assert "the final is void" in arena("competition", "extend", tmp_path, "team", "2999-01-01").stderr
+        assert (
+            "the final is void" in arena_here("competition", "extend", tmp_path, "team", "2999-01-01").stderr
+        )
         assert not facts(server)["is_final"]
         wait_until(lambda: server.ask("api/standings").json["table"] == "provisional")
-        arena("competition", "set", tmp_path, "--limit=bank_seconds=8")
-        arena("competition", "extend", tmp_path, "team", "none")
+        arena_here("competition", "set", tmp_path, "--limit=bank_seconds=8")
+        arena_here("competition", "extend", tmp_path, "team", "none")
         third = wait_for_final(server)
         assert (
             server.ask("api/standings/final-2").json["standings"] == second["standings"] != third["standings"]
         )
     assert len({stage.secret for stage in rounds_of(tmp_path) if stage.stage}) == 3
-    said = arena("competition", "final", tmp_path).stdout.splitlines()
+    said = arena_here("competition", "final", tmp_path).stdout.splitlines()
     assert [line.partition(", and is ")[2][:20] for line in said[:3]] == [
         "void, since the orga",
         "void, since entries ",
         "over.",
     ]
-    assert "This final is void" in arena("standings", tmp_path, "--table", "final-2").stdout
-    arena("verify", tmp_path)
+    assert "This final is void" in arena_here("standings", tmp_path, "--table", "final-2").stdout
+    arena_here("verify", tmp_path)
 
 
 @pytest.mark.slow
@@ -190,9 +195,9 @@ def test_a_final_is_voided_by_abandoning_reopening_or_an_appeal_and_each_stays_o
 def test_a_competition_that_was_final_in_the_first_release_keeps_its_table(tmp_path, was_final):
     released = RELEASED / ("closed-competition-1" if was_final else "competition-1-log-1")
     unpacked(released, tmp_path)
-    before = arena("competition", "table", tmp_path)
-    arena("competition", "set", tmp_path, *PAST)
-    after = arena("competition", "table", tmp_path)
+    before = arena_here("competition", "table", tmp_path)
+    arena_here("competition", "set", tmp_path, *PAST)
+    after = arena_here("competition", "table", tmp_path)
     assert ("not final" in before.stderr, "not final" in after.stderr) == (not was_final, not was_final)
     if was_final:
         kept = list(csv.DictReader((released / "table.csv").read_text().splitlines()))
@@ -237,5 +242,5 @@ def test_a_team_goes_back_to_an_earlier_version_with_the_rating_that_it_had(tmp_
             store.disqualify(store.entrant_named("team v1"), "it revoked")
         assert "version 1 is disqualified: it revoked" in choose(1, status=2).stderr
         assert server.ask("api/team/entry", None, {"version": 2}).status == 401
-        arena("competition", "set", folder, *PAST)
+        arena_here("competition", "set", folder, *PAST)
         assert "entries closed" in choose(2, status=2).stderr

@@ -16,7 +16,7 @@ from arena.starters.python.bot import MyBot
 from sample_bots.novice import Novice
 from sample_bots.random import Random
 from sample_bots.steady import Steady
-from tests.commands import ROOT, arena, wait_until
+from tests.commands import ROOT, arena, arena_here, wait_until
 from tests.competition.uploads import LOWEST, checked, zipped
 from tests.villains import in_and_out_of_the_sandbox
 from tests.web.serving import enrol, serving
@@ -26,7 +26,7 @@ WRAPPER = b"from arena.sdk import run\nfrom sample_bots.%s import %s as Mine\nru
 
 def leads_in(folder):
     def found():
-        done = arena("competition", "look-alikes", folder, "--json")
+        done = arena_here("competition", "look-alikes", folder, "--json")
         return "not finished" not in done.stderr and done.stdout
 
     return {(lead["team"], lead["plays_like"], lead["source"]) for lead in json.loads(wait_until(found, 600))}
@@ -69,7 +69,7 @@ def test_a_renamed_copy_a_wrapped_champion_and_identical_files_are_found(tmp_pat
     uploads = {"Copy": zipped(copy), "Wrapper": zipped(wrapped), "Twin 1": LOWEST, "Twin 2": LOWEST}
     uploads["Own"] = LOWEST.replace(b"[0]", b"[-1]")
     tokens = enrol(tmp_path, *uploads)
-    arena("competition", "set", tmp_path, "--setting", "boards_each=1", "--limit", "startup_seconds=300")
+    arena_here("competition", "set", tmp_path, "--setting", "boards_each=1", "--limit", "startup_seconds=300")
     with serving("serve", tmp_path, "--workers", 1, "--trust-entrants") as server:
         for team, upload in uploads.items():
             server.ask("api/submissions", tokens[team], upload)
@@ -93,7 +93,7 @@ def test_sample_bots_can_be_hidden_and_a_check_at_home_follows(tmp_path, sandbox
         "serve", tmp_path / "cup", "--workers", 1, "--trust-entrants", "--sandbox", sandbox
     ) as server:
         arena("check", bot, "--server", server.url, "--sandbox", sandbox)
-        arena("competition", "set", tmp_path / "cup", "--setting", "hide_sample_bots=true")
+        arena_here("competition", "set", tmp_path / "cup", "--setting", "hide_sample_bots=true")
         assert (
             "is hidden" in arena("check", bot, "--server", server.url, "--sandbox", sandbox, status=1).stdout
         )

@@ -13,7 +13,7 @@ from openpyxl import Workbook
 from arena.competition.teams.headings import UnclearColumn
 from arena.competition.teams.roster import read_roster
 from arena.errors import ArenaError
-from tests.commands import ARENA, arena
+from tests.commands import ARENA, arena_here
 from tests.competition.rosters import CANVAS, read
 from tests.processes import start
 
@@ -189,7 +189,7 @@ def test_the_organiser_settles_what_a_blank_means(tmp_path, text):
 
 def test_the_names_are_shown_as_they_were_read(tmp_path):
     (roster := tmp_path / "roster.csv").write_text("Team\nAlpha\nBeta")
-    done = arena("competition", "enrol", tmp_path / "cup", roster, "--tokens", tmp_path / "tokens.csv")
+    done = arena_here("competition", "enrol", tmp_path / "cup", roster, "--tokens", tmp_path / "tokens.csv")
     assert "'Alpha' and 'Beta'" in done.stderr
 
 
@@ -222,7 +222,7 @@ def test_formulas_that_are_filled_down_past_the_last_student_are_no_teams(tmp_pa
 @pytest.mark.slow
 def test_at_a_terminal_the_question_is_put(tmp_path):
     (roster := tmp_path / "roster.csv").write_text("Team,Name\n1,Alpha")
-    assert "--column" in arena("competition", "enrol", tmp_path / "cup", roster, status=2).stderr
+    assert "--column" in arena_here("competition", "enrol", tmp_path / "cup", roster, status=2).stderr
     assert not (tmp_path / "cup").exists()
     ours, terminal = pty.openpty()
     os.write(ours, b"name\n")

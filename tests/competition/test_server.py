@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from arena.records.store import Store
-from tests.commands import ARENA, arena, games_of, wait_until
+from tests.commands import ARENA, arena, arena_here, games_of, wait_until
 from tests.competition.uploads import LOWEST, MANIFEST, checked, leaderboard, zipped
 from tests.tournament import small_blocks
 from tests.villains import needs_sandbox, write_manifest
@@ -26,7 +26,7 @@ TRUSTING = ("--workers", 1, "--trust-entrants")
 
 
 def settle(folder, **settings):
-    arena("competition", "set", folder, *(f"--setting={key}={value}" for key, value in settings.items()))
+    arena_here("competition", "set", folder, *(f"--setting={key}={value}" for key, value in settings.items()))
 
 
 def facts(server):
@@ -38,7 +38,7 @@ def test_bots_in_two_languages_reach_the_leaderboard_and_a_broken_one_does_not(t
     folder = tmp_path / "cup"
     tokens = enrol(folder, "snakes", "shells", "broken")
     settle(folder, boards_each=12)
-    arena("new", "shell", tmp_path / "shells")
+    arena_here("new", "shell", tmp_path / "shells")
     (tmp_path / "snakes.py").write_bytes(LOWEST)
     (tmp_path / "broken.py").write_text("import arena.sdk\nimport no_such_library")
     with serving("serve", folder, "--workers", 1) as server:
@@ -50,7 +50,7 @@ def test_bots_in_two_languages_reach_the_leaderboard_and_a_broken_one_does_not(t
         assert "Accepted as version 1" in submit("shells", "shells").stdout
         submit("snakes", "snakes.py")
         submit("snakes", "broken.py", status=1)
-        arena("competition", "set", folder, "--deadline", "2001-01-01")
+        arena_here("competition", "set", folder, "--deadline", "2001-01-01")
         assert "entries closed" in submit("snakes", "snakes.py", status=2).stderr
         wait_until(lambda: b"snakes" in server.ask("").body and facts(server)["is_final"], 120)
         wait_until(lambda: server.ask("api/standings").json["boards"] == len(games_of(folder)) / 4)
@@ -74,7 +74,8 @@ def test_bots_in_two_languages_reach_the_leaderboard_and_a_broken_one_does_not(t
             assert (reply.status, b"a private" in reply.body) == (200, False)
 
     table = {
-        row["team"]: row for row in csv.DictReader(arena("competition", "table", folder).stdout.splitlines())
+        row["team"]: row
+        for row in csv.DictReader(arena_here("competition", "table", folder).stdout.splitlines())
     }
     assert {team: row["status"] for team, row in table.items()} == {
         "snakes": "ranked",
@@ -82,7 +83,7 @@ def test_bots_in_two_languages_reach_the_leaderboard_and_a_broken_one_does_not(t
         "broken": "no bot",
     }
     assert float(table["snakes"]["score"]) == pytest.approx(rows["snakes"]["score"], abs=1e-3)
-    arena("verify", folder)
+    arena_here("verify", folder)
 
 
 def test_killed_in_an_upload_and_in_a_round_it_loses_nothing_and_counts_nothing_twice(tmp_path):
@@ -149,17 +150,17 @@ def test_results_stay_with_their_version_and_a_bot_that_will_not_start_sits_out(
         own = sum("keen v2" in game["players"].values() for game in games)
         assert leaderboard(server)["keen v2"]["games"] == own
 
-        arena("competition", "withdraw", folder, "fickle")
+        arena_here("competition", "withdraw", folder, "fickle")
         wait_until(lambda: "fickle" not in leaderboard(server))
         assert server.ask("api/submissions", tokens["fickle"], LOWEST).status == 403
-    assert "cannot change" in arena("competition", "set", folder, "--rule", "unit=1", status=2).stderr
+    assert "cannot change" in arena_here("competition", "set", folder, "--rule", "unit=1", status=2).stderr
 
 
 def test_each_bad_upload_is_refused_and_the_version_stays(tmp_path):
     tokens = enrol(tmp_path, "one", "two")
     token = tokens["one"]
     settle(tmp_path, boards_each=1, upload_mib=0.01, uploads_an_hour=5, upload_files=2)
-    arena("competition", "set", tmp_path, "--limit", "memory_mib=5")
+    arena_here("competition", "set", tmp_path, "--limit", "memory_mib=5")
     with serving("serve", tmp_path, *TRUSTING) as server:
 
         def refusal(token, body=LOWEST):
@@ -169,7 +170,7 @@ def test_each_bad_upload_is_refused_and_the_version_stays(tmp_path):
         (tmp_path / "lowest.py").write_bytes(LOWEST)
         assert "its 5 MiB" in arena("check", tmp_path / "lowest.py", "--server", server.url, status=1).stdout
         assert "the server's limit" in arena("check", "steady", "--server", server.url, status=2).stderr
-        arena("competition", "set", tmp_path, "--limit", "memory_mib=500")
+        arena_here("competition", "set", tmp_path, "--limit", "memory_mib=500")
         own = server.ask("api/submissions", token, LOWEST).json["id"]
         assert refusal(None) == "401 a team's token is needed."
         assert refusal("guess").startswith("401 that token is wrong")
@@ -184,15 +185,15 @@ def test_each_bad_upload_is_refused_and_the_version_stays(tmp_path):
         assert server.ask("api/team", token).json["version"] == 1
         assert server.ask(f"api/submissions/{own}", tokens["two"]).status == 404
 
-        arena("competition", "set", tmp_path, "--deadline", "2001-01-01 12:00")
+        arena_here("competition", "set", tmp_path, "--deadline", "2001-01-01 12:00")
         assert refusal(tokens["two"]).startswith("403 entries closed at 2001-01-01 12:00")
-        arena("competition", "extend", tmp_path, "two", "2999-01-01")
+        arena_here("competition", "extend", tmp_path, "two", "2999-01-01")
         assert (
             server.ask("api/submissions", tokens["two"], zipped(MANIFEST | {"bot.py": LOWEST})).status == 202
         )
-        arena("competition", "revoke", tmp_path, "two")
+        arena_here("competition", "revoke", tmp_path, "two")
         assert refusal(tokens["two"]).startswith("401")
-        renewed = arena("competition", "token", tmp_path, "two").stdout.strip()
+        renewed = arena_here("competition", "token", tmp_path, "two").stdout.strip()
         assert server.ask("api/team", renewed).json["name"] == "two"
 
 
@@ -226,11 +227,11 @@ def test_long_builds_hold_up_only_other_builds_and_an_author_waits_out_a_restart
 
 def test_the_front_page_stops_inviting_at_the_last_deadline_even_if_nobody_entered(tmp_path):
     enrol(tmp_path, "late")
-    arena("competition", "set", tmp_path, "--deadline", "2001-01-01")
-    arena("competition", "extend", tmp_path, "late", "2999-01-01")
+    arena_here("competition", "set", tmp_path, "--deadline", "2001-01-01")
+    arena_here("competition", "extend", tmp_path, "late", "2999-01-01")
     with serving("serve", tmp_path, *TRUSTING) as server:
         assert b"Submit a bot" in server.ask("").body
-        arena("competition", "extend", tmp_path, "late", "none")
+        arena_here("competition", "extend", tmp_path, "late", "none")
         wait_until(lambda: b"Entries have closed" in server.ask("").body)
         assert b"Submit a bot" not in server.ask("").body
         assert facts(server)["is_final"]

@@ -52,11 +52,11 @@ def test_a_released_store_opens_whole(released, tmp_path):
     store = unpacked(released, tmp_path)
     games = [json.loads(line) for line in (released / "games.jsonl").read_text().splitlines()]
     assert has_all_of(games_of(store), games)
-    assert f"OK: {len(games)} games" in arena("verify", store).stdout
+    assert f"OK: {len(games)} games" in arena_here("verify", store).stdout
     for command, printed in json.loads((released / "answers.json").read_text()):
-        lines = arena(*(store if word == "DIR" else word for word in command)).stdout.splitlines()
+        lines = arena_here(*(store if word == "DIR" else word for word in command)).stdout.splitlines()
         assert has_all_of(list(map(json.loads, lines)), printed), command
-    arena("publish", store)
+    arena_here("publish", store)
 
 
 @pytest.mark.parametrize("released", FORMATS, ids=lambda path: path.name)
@@ -78,7 +78,7 @@ def test_an_interrupted_tournament_resumes_to_the_games_that_it_would_have_playe
     assert "champion" in still_to_play
     arena("resume", tmp_path, timeout=900)
     assert has_all_of(games_of(tmp_path), unbroken)
-    arena("verify", tmp_path)
+    arena_here("verify", tmp_path)
 
 
 def test_the_check_on_the_protocol_notices_a_break(tmp_path):

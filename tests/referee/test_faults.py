@@ -1,7 +1,7 @@
 import pytest
 
 from arena.rules import SEATS, Contract
-from tests.commands import arena, finish, games_of, standings_of
+from tests.commands import arena, arena_here, finish, games_of, standings_of
 from tests.referee.legs import play_as_north, real_player
 from tests.tournament.small_blocks import start_in_small_blocks
 from tests.villains import villain
@@ -87,7 +87,7 @@ def test_a_tournament_with_a_villain_ends_and_only_the_villain_is_penalised(tmp_
         kinds |= {(game["board"], fault["kind"]) for fault in game["faults"]}
     assert kinds == {(1, "illegal"), (2, "malformed"), (3, "crash"), (4, "timeout")}
     assert not standings_of(out)["villain"]["disqualified"]
-    arena("verify", out)
+    arena_here("verify", out)
 
 
 @pytest.mark.slow
@@ -102,4 +102,4 @@ def test_a_house_bot_takes_the_seats_of_a_bot_that_is_disqualified(tmp_path):
     assert rows["villain"]["disqualified"]
     assert (rows["villain"]["rank"], rows["villain"]["faults"]) == (None, 32)
     assert {name for name, row in rows.items() if row["rank"]} == {"bold", "novice", "random"}
-    arena("verify", out)
+    arena_here("verify", out)

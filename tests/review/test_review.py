@@ -21,7 +21,7 @@ from arena.web.server.public_routes import _games
 from arena.web.site.replay_data import boards_script
 from sample_bots.bold import Bold
 from scripts.benchmarks import played
-from tests.commands import ROOT, arena, start_arena, wait_until
+from tests.commands import ROOT, arena, arena_here, start_arena, wait_until
 from tests.processes import children_of, has_ended
 from tests.records.books import BOOK_GAMES, write_log
 from tests.rough import on_a_terminal
@@ -37,7 +37,7 @@ def ask(folder, sql):
 
 
 def reviewed(source, *options):
-    return json.loads(arena("review", source, "--json", "--workers", 1, *options).stdout)
+    return json.loads(arena_here("review", source, "--json", "--workers", 1, *options).stdout)
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_fosters_games_read_as_the_manual_has_them():
 
 
 def test_a_review_is_kept_and_appears_everywhere(solos, tmp_path):
-    assert "Review" not in arena("show", solos, "--board", 1, "--leg", 0).stdout
+    assert "Review" not in arena_here("show", solos, "--board", 1, "--leg", 0).stdout
     found = reviewed(solos, "--bot", "b")
     where = {"board": 1, "arm": 0, "leg": 3, "seat": "N", "bot": "b", "move": 21, "trick": 5}
     card = where | {"card": "C9", "best": 6, "price": 12}
@@ -73,12 +73,12 @@ def test_a_review_is_kept_and_appears_everywhere(solos, tmp_path):
     assert [row["board"] for row in ask(solos, "SELECT board FROM mistakes WHERE bot IS NULL")] == [2] * 4
     assert ask(solos, "SELECT count(*) AS n, sum(makes) AS made FROM reviews") == [{"n": 8, "made": 0}]
     assert re.search(r"defender +solo +6 +1 +12 +2.0 +2.0", on_a_terminal("review", solos, "--bot", "b"))
-    shown = arena("show", solos, "--board", 2, "--leg", 0).stdout
+    shown = arena_here("show", solos, "--board", 2, "--leg", 0).stdout
     assert re.search(
         r"\n +5 .*\n.*faults.*\n +Review: ♣9 from North's stand-in lets the solo make; ♣K", shown
     )
-    assert "Leg 0 has 7 remarks from its review." in arena("show", solos, "--board", 1).stdout
-    arena("publish", solos, "--out", tmp_path / "site")
+    assert "Leg 0 has 7 remarks from its review." in arena_here("show", solos, "--board", 1).stdout
+    arena_here("publish", solos, "--out", tmp_path / "site")
     script = (tmp_path / "site" / "boards" / "0.js").read_text()
     assert r'[21,0,"review","With all cards seen: \u26639 from North lets' in script
     with Store.open(solos) as store:
@@ -91,11 +91,11 @@ def test_a_store_a_read_only_store_and_a_log_give_one_review(finished, tmp_path)
         file.seek(18)
         file.write(b"\x03")  # SQLite will only read this, even for a user whom permissions do not bind
     log = tmp_path / "games.jsonl"
-    arena("export", finished, "--out", log)
+    arena_here("export", finished, "--out", log)
     options = "--board", 2
     first = reviewed(kept, *options)
     assert first == reviewed(kept, *options) == reviewed(log, *options)
-    done = arena("review", locked, "--json", *options)
+    done = arena_here("review", locked, "--json", *options)
     assert (json.loads(done.stdout), done.stderr.count("is not being kept")) == (first, 1)
     rows = ask(kept, "SELECT * FROM missed_contracts ORDER BY price DESC, leg, move")
     assert rows == first["missed_contracts"] != []
@@ -107,12 +107,13 @@ def test_a_general_misere_is_said_not_to_be_solved(tmp_path):
     table = Table(next(games(BOOK_GAMES)).game.deal, HouseRules(all_pass=AllPass.MOST_TRICKS))
     table.step(*[Call.PASS] * 4)
     log = write_log(tmp_path, as_json(GameRecord(table.play([Bold()] * 4))))
-    assert "a general misère has no two sides" in arena("review", log).stdout
+    assert "a general misère has no two sides" in arena_here("review", log).stdout
 
 
 def test_a_review_goes_on_beside_a_writer_and_a_rival_review(solos):
     with Store.open(solos, write=True) as store:
-        assert reviewed(solos, "--board", 1)["games"] == 4
+        rival = arena("review", solos, "--json", "--workers", 1, "--board", 1)
+        assert json.loads(rival.stdout)["games"] == 4
         keep_reviews(store, [record for record in games(solos) if record.review])
     assert len(ask(solos, "SELECT * FROM mistakes")) == 4
 
@@ -142,6 +143,6 @@ def test_an_interrupted_review_keeps_its_work_and_leaves_no_process(finished, tm
 
 
 def test_bad_usage_is_refused(solos):
-    assert "no bot called 'e'" in arena("review", solos, "--bot", "e", status=2).stderr
-    assert "there is no board 3" in arena("review", solos, "--board", 3, status=2).stderr
-    assert "workers" in arena("review", solos, "--workers", 0, status=2).stderr
+    assert "no bot called 'e'" in arena_here("review", solos, "--bot", "e", status=2).stderr
+    assert "there is no board 3" in arena_here("review", solos, "--board", 3, status=2).stderr
+    assert "workers" in arena_here("review", solos, "--workers", 0, status=2).stderr

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.commands import ROOT, arena, games_of
+from tests.commands import ROOT, arena, arena_here, games_of
 from tests.records.books import fosters_solo, write_log
 
 pytestmark = pytest.mark.slow
@@ -13,7 +13,7 @@ ENDING = json.loads(TYPED)
 
 
 def solved(source, *options):
-    return [json.loads(line) for line in arena("solve", source, "--json", *options).stdout.splitlines()]
+    return [json.loads(line) for line in arena_here("solve", source, "--json", *options).stdout.splitlines()]
 
 
 def test_each_line_is_answered_however_little_it_has(tmp_path):
@@ -54,7 +54,7 @@ def test_each_line_is_answered_however_little_it_has(tmp_path):
 
 def test_the_manuals_ending_is_solved_as_it_says(tmp_path):
     (tmp_path / "ending.json").write_text(TYPED)
-    printed = arena("solve", tmp_path / "ending.json", "--cards").stdout
+    printed = arena_here("solve", tmp_path / "ending.json", "--cards").stdout
     assert printed.count("\n") == 4
     assert printed in MANUAL
 
@@ -73,11 +73,11 @@ def test_the_caller_of_a_declared_abundance_leads(tmp_path):
 
 def test_a_store_and_its_log_agree(finished, tmp_path):
     board = next(game["board"] for game in games_of(finished) if game["contract"] == "prop_and_cop")
-    arena("export", finished, "--out", tmp_path / "games.jsonl")
+    arena_here("export", finished, "--out", tmp_path / "games.jsonl")
     lines = solved(finished, "--board", board)
     assert [line["leg"] for line in lines] == [0, 1, 2, 3]
     assert solved(tmp_path / "games.jsonl", "--board", board, "--leg", 2) == lines[2:3]
-    assert "there is no board 61" in arena("solve", finished, "--board", 61, status=2).stderr
+    assert "there is no board 61" in arena_here("solve", finished, "--board", 61, status=2).stderr
 
 
 def test_positions_may_come_down_a_pipe():

@@ -6,7 +6,7 @@ from arena.bots.packaging.locate import locate
 from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
 from arena.rules import seat_seeds
-from tests.commands import arena, finish, games_of, standings_of, start_arena, wait_until
+from tests.commands import arena, arena_here, finish, games_of, standings_of, start_arena, wait_until
 from tests.processes import children_of, workers_of
 from tests.tournament.small_blocks import start_in_small_blocks
 from tests.villains import villain
@@ -57,7 +57,7 @@ def test_a_run_that_is_killed_and_interrupted_again_and_again_equals_an_unbroken
     assert games_of(out) == games_of(finished)
     assert standings_of(out) == standings_of(finished)
     assert "already finished" in " ".join(arena("resume", out).stderr.split())
-    arena("verify", out)
+    arena_here("verify", out)
 
 
 @pytest.mark.slow
@@ -113,7 +113,7 @@ def test_two_entrants_that_differ_only_in_max_batch_play_the_same_games(tmp_path
     arena("run", *bots, "--boards", 12, "--workers", 1, "--out", out)
     assert len({(game["board"], *game["plays"]) for game in games_of(out)}) == 12
     assert [(row["games"], row["faults"]) for row in standings_of(out).values()] == [(48, 0)] * 2
-    arena("verify", out)
+    arena_here("verify", out)
 
 
 @pytest.mark.slow
@@ -121,7 +121,7 @@ def test_two_entrants_that_differ_only_in_max_batch_play_the_same_games(tmp_path
 def test_everyone_in_a_field_plays_equally_often(tmp_path, size, games):
     arena("run", *[f"bot{n}=random" for n in range(size)], "--boards", 9, "--workers", 1, "--out", tmp_path)
     assert [row["games"] for row in standings_of(tmp_path).values()] == [games] * size
-    arena("verify", tmp_path)
+    arena_here("verify", tmp_path)
 
 
 def test_a_bot_that_cannot_start_is_named_with_its_stderr_and_leaves_no_folder(tmp_path):

@@ -11,7 +11,7 @@ from arena.bots.packaging.locate import locate
 from arena.errors import ArenaError
 from arena.tuning.ranges import Range, read_ranges
 from arena.tuning.search import search
-from tests.commands import arena, finish, start_arena, wait_until
+from tests.commands import arena, arena_here, finish, start_arena, wait_until
 
 QUICK = "--boards", 400, "--seed", "tuning"
 # It calls solo whenever its luck is below `rashness`, and cannot start with a `depth` over 5.
@@ -114,5 +114,5 @@ def test_it_says_when_there_is_no_gain_and_no_stranger_meets_a_deal_twice(rash, 
     assert "[params]" not in said
     kept = {tuple(json.loads(path.read_text())["pence"]) for path in tmp_path.glob("out/trials/*")}
     assert len(kept) == 8  # four generations, and the test's four legs
-    assert "holds a tuning" in arena("standings", tmp_path / "out", status=2).stderr
+    assert "holds a tuning" in arena_here("standings", tmp_path / "out", status=2).stderr
     assert arena("resume", tmp_path / "out").stdout == said

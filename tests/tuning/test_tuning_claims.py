@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.commands import arena
+from tests.commands import arena, arena_here
 from tests.tuning.test_tuning import QUICK, RASH
 
 RAISES = """
@@ -54,8 +54,8 @@ def test_a_comparison_reports_them_too(broken, tmp_path):
     options = "--field", "bold", broken, "novice", "--max-boards", 3, "--out", tmp_path / "out"
     found = json.loads(arena("compare", "steady", "bold", *options, "--json").stdout)
     assert (found["faults"], found["companion_faults"]) == ({"new": 0, "old": 0}, {"broken": 24})
-    assert "The companion broken had 24 faults" in arena("standings", tmp_path / "out").stderr
-    arena("publish", tmp_path / "out", "--out", tmp_path / "site")
+    assert "The companion broken had 24 faults" in arena_here("standings", tmp_path / "out").stderr
+    arena_here("publish", tmp_path / "out", "--out", tmp_path / "site")
     assert "The companion broken had 24 faults" in (tmp_path / "site" / "index.html").read_text()
 
 

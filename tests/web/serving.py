@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from tests.commands import ARENA, arena, wait_until
+from tests.commands import ARENA, arena_here, wait_until
 
 
 class Reply(NamedTuple):
@@ -43,7 +43,7 @@ class Served(NamedTuple):
 
 def enrol(folder, *teams):
     """Each team's token, by name."""
-    printed = arena("competition", "enrol", folder, *(f"--team={team}" for team in teams)).stdout
+    printed = arena_here("competition", "enrol", folder, *(f"--team={team}" for team in teams)).stdout
     return {team: row["token"] for team, row in zip(teams, csv.DictReader(printed.splitlines()), strict=True)}
 
 

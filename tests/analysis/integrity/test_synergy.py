@@ -10,7 +10,7 @@ from sample_bots.random import Random
 from sample_bots.steady import Steady
 from scripts.benchmarks.played import play_boards, write_store
 from tests.analysis.integrity.plots import throwing
-from tests.commands import arena
+from tests.commands import arena_here
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ NAMES = ["one", "two", "bold", "novice", "random", "steady"]
 def synergy(folder, entrants, meddle=None):
     bots = [Steady(), Steady(), Bold(), Novice(), Random(), Steady()][:entrants]
     write_store(folder, NAMES[:entrants], play_boards(bots, 100 * entrants, "synergy", meddle), "synergy")
-    return json.loads(arena("stats", folder, "--json").stdout)["synergy"]
+    return json.loads(arena_here("stats", folder, "--json").stdout)["synergy"]
 
 
 @pytest.mark.parametrize("entrants", [4, 6])
@@ -31,7 +31,7 @@ def test_a_pair_that_throws_games_to_each_other_is_found_and_nobody_else(tmp_pat
         ("two", "one"),
     }
     assert all(set(lead["bots"]) == {"one", "two"} for lead in found["leads"])
-    assert "not verdicts" in arena("stats", tmp_path).stdout
+    assert "not verdicts" in arena_here("stats", tmp_path).stdout
 
 
 def test_a_bot_that_feeds_another_is_found(tmp_path):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.parameters import changed, toml_lines, with_params
 from arena.errors import ArenaError
-from tests.commands import arena, games_of
+from tests.commands import arena, arena_here, games_of
 
 DECLARED = """
 [params]
@@ -139,10 +139,10 @@ def test_each_entrant_has_its_own_and_they_last_through_an_extension(tmp_path):
     ]
     assert len(notes) >= 24
     assert all(json.loads(text) == expected[name] for name, text in notes)
-    stored = json.loads(arena("standings", out, "--json").stdout)["params"]
+    stored = json.loads(arena_here("standings", out, "--json").stdout)["params"]
     assert {name: stored[name] for name in expected} == expected
     assert locate(f"{out}:a").params == expected["a"]
-    assert '"depth": 8' in arena("query", out, "SELECT params FROM bots WHERE bot = 'a'").stdout
+    assert '"depth": 8' in arena_here("query", out, "SELECT params FROM bots WHERE bot = 'a'").stdout
 
 
 @pytest.mark.slow

@@ -25,7 +25,7 @@ from arena.bots.running.host import OpenHost, run_arguments
 from arena.bots.running.sandbox.sandbox import Sandbox
 from arena.data import games
 from arena.rules import SEATS, SUITS, Call
-from tests.commands import ROOT, arena, games_of, start_arena
+from tests.commands import ROOT, arena, arena_here, games_of, start_arena
 from tests.competition.test_look_alikes import leads_in
 from tests.installing import installed_wheel, once, run, shared_folder
 from tests.villains import needs_sandbox
@@ -238,7 +238,7 @@ def test_libraries_that_an_earlier_starter_left_are_fetched_again(kept):
 
 def test_the_go_starter_is_seen_to_play_like_the_python_one(shared, tmp_path):
     tokens = enrol(tmp_path, "go", "python")
-    arena("competition", "set", tmp_path, "--setting", "boards_each=1")
+    arena_here("competition", "set", tmp_path, "--setting", "boards_each=1")
     with serving("serve", tmp_path, "--workers", 1, command=[installed_wheel(shared)]) as server:
         for language, token in tokens.items():
             arena("submit", starter(shared, language), "--to", server.url, "--token", token, timeout=900)

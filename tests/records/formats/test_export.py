@@ -6,7 +6,7 @@ import pytest
 
 from arena.data import examples, games
 from arena.errors import ArenaError
-from tests.commands import ROOT, arena, standings_of
+from tests.commands import ROOT, arena, arena_here, standings_of
 from tests.records.books import BOOK_GAMES
 from tests.rough import FORMULA, on_a_terminal, read_log
 from tests.villains import villain
@@ -17,7 +17,7 @@ MANUAL = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
 
 def totals(folder, file):
     """Each name's games, faults and mean, by DuckDB."""
-    arena("export", folder, "--out", file)
+    arena_here("export", folder, "--out", file)
     seats = " UNION ALL ".join(
         f"SELECT board, leg, player_{s} bot, score_{s} + penalty_{s} pence, fault_{s} fault FROM '{file}'"
         for s in "nesw"
@@ -42,7 +42,7 @@ def test_duckdb_agrees_with_the_standings_of_four(rough, tmp_path, kind, spelled
 
 def test_the_manuals_duckdb_query_gives_the_ratings(rough, tmp_path):
     file = tmp_path / "games.parquet"
-    arena("export", rough, "--out", file)
+    arena_here("export", rough, "--out", file)
     sql = re.findall(r"```sql\n(.*?)```", MANUAL, re.S)[-1].replace(file.name, str(file))
     ratings = {name: row["score"] for name, row in standings_of(rough).items()}
     assert dict(duckdb.sql(sql).fetchall()) == pytest.approx(ratings, abs=1e-3)
@@ -106,5 +106,5 @@ def test_the_manuals_program_runs(rough, capsys):
 
 @pytest.mark.parametrize("name", ["games.xlsx", "games.csv.gz"])
 def test_an_ending_that_promises_another_format_is_refused(finished, tmp_path, name):
-    assert "The formats are" in arena("export", finished, "--out", tmp_path / name, status=2).stderr
+    assert "The formats are" in arena_here("export", finished, "--out", tmp_path / name, status=2).stderr
     assert not (tmp_path / name).exists()

@@ -7,7 +7,7 @@ from arena.errors import ArenaError, CheckFailed
 from arena.records.formats.jsonl import read_jsonl, write_jsonl
 from arena.records.record import Fault, GameRecord, Note
 from arena.rules import SEATS, Contract, Seat
-from tests.commands import arena
+from tests.commands import arena_here
 from tests.positions import random_game
 from tests.records.books import BOOK_GAMES, fosters_solo, write_log
 
@@ -25,7 +25,7 @@ def read(path):
 
 
 def test_every_book_game_is_accepted():
-    assert "OK: 22 games" in arena("verify", BOOK_GAMES).stdout
+    assert "OK: 22 games" in arena_here("verify", BOOK_GAMES).stdout
 
 
 WRONG = [
@@ -70,7 +70,7 @@ def test_a_wrong_record_is_rejected_at_the_first_thing_that_cannot_stand(tmp_pat
 
 
 def test_a_wrong_record_has_status_1(tmp_path):
-    done = arena("verify", write_log(tmp_path, SOLO, fosters_solo(plays=["DT", "S2"])), status=1)
+    done = arena_here("verify", write_log(tmp_path, SOLO, fosters_solo(plays=["DT", "S2"])), status=1)
     assert "line 2: play 2 (trick 1): E revokes" in done.stderr
     assert not done.stdout
 

@@ -10,7 +10,7 @@ from arena.records.formats.pbn import read_pbn, write_pbn
 from arena.records.store import Store
 from arena.rules import SEATS, Seat, hand_text
 from arena.rules.dealing import deal_board
-from tests.commands import arena, start_arena, wait_until
+from tests.commands import arena, arena_here, start_arena, wait_until
 
 HANDS = [[hand_text(deal_board("pbn", board).hand(seat)) for seat in SEATS] for board in range(1, 41)]
 
@@ -147,7 +147,7 @@ def test_a_bad_file_stops_a_run_before_it_begins(tmp_path):
 
 @pytest.mark.slow
 def test_dealers_and_turn_ups_survive_an_export(rough, tmp_path):
-    arena("export", rough, "--out", tmp_path / "deals.pbn")
+    arena_here("export", rough, "--out", tmp_path / "deals.pbn")
     assert read_pbn(tmp_path / "deals.pbn") == [record.game.deal for record in games(rough)][::4]
 
 
@@ -167,5 +167,5 @@ def test_a_files_deals_are_resumed_verified_and_never_played_twice(tmp_path):
     assert "has no new deals" in arena("extend", out, "--deals", more, status=2).stderr
     more.write_text(pbn(3, skip=29), encoding="utf-8")
     assert "skipped 1 record" in arena("extend", out, "--deals", more).stderr
-    arena("verify", out)
+    arena_here("verify", out)
     assert [record.game.deal for record in games(out)][::4] == deals + read_pbn(more)[1:]

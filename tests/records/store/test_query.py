@@ -8,7 +8,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.records.store import Store
 from arena.records.store.query import query, views_of
-from tests.commands import ROOT, arena, standings_of, wait_until
+from tests.commands import ROOT, arena_here, standings_of, wait_until
 from tests.rough import FORMULA, NOTE, SPELLED, on_a_terminal, read_log
 from tests.tournament.small_blocks import start_in_small_blocks
 
@@ -136,7 +136,7 @@ def test_every_format_is_safe_on_a_terminal(rough):
         "text": NOTE,
     }
     assert "\nturn_up    " in on_a_terminal("query", rough, "SELECT * FROM games LIMIT 1")
-    twice = arena("query", rough, "SELECT 1 a, 2 a", "--format", "jsonl", status=2)
+    twice = arena_here("query", rough, "SELECT 1 a, 2 a", "--format", "jsonl", status=2)
     assert "two columns are called 'a'" in twice.stderr
 
 
@@ -147,12 +147,12 @@ def test_a_running_tournament_can_be_read(tmp_path):
     ) as run:
         try:
             wait_until(lambda: (out / "results.sqlite").exists() and ask(out, count) != [(0,)], 120)
-            assert int(arena("query", out, count, "--format", "csv").stdout.split()[1]) % 4 == 0
-            assert "Leg 3" in arena("show", out, "--board", 1).stdout
-            assert "novice" in arena("stats", out).stdout
+            assert int(arena_here("query", out, count, "--format", "csv").stdout.split()[1]) % 4 == 0
+            assert "Leg 3" in arena_here("show", out, "--board", 1).stdout
+            assert "novice" in arena_here("stats", out).stdout
             assert standings_of(out)["novice"]["games"] > 0
-            assert "Unfinished" in arena("standings", out).stdout
-            assert '[Board "1"]' in arena("export", out, "--format", "pbn").stdout
+            assert "Unfinished" in arena_here("standings", out).stdout
+            assert '[Board "1"]' in arena_here("export", out, "--format", "pbn").stdout
             assert run.poll() is None
         finally:
             run.terminate()

@@ -12,7 +12,7 @@ from arena.records.store.games import stored_games
 from arena.records.store.rows import BlockRows
 from arena.results import run_of
 from arena.rules import SEATS, HouseRules, seat_seeds
-from tests.commands import arena
+from tests.commands import arena, arena_here
 from tests.positions import random_game
 
 NAMES = ("a", "b's", "ç", "d")
@@ -121,6 +121,6 @@ def test_a_run_that_fills_the_disk_says_so_and_can_be_resumed(tmp_path):
     assert message.count("error:") == 1
     assert "full" in message
     assert "arena resume" in message
-    arena("verify", out)
+    arena_here("verify", out)
     arena("resume", out)
-    assert "2,000 games" in arena("verify", out).stdout
+    assert "2,000 games" in arena_here("verify", out).stdout

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from arena.records.store import Store
 from arena.records.store.tables import Absence
-from tests.commands import ROOT, arena
+from tests.commands import ROOT, arena_here
 from tests.web.serving import enrol, serving
 
 pytestmark = pytest.mark.slow
@@ -22,7 +22,7 @@ def competition(tmp_path_factory):
     folder = tmp_path_factory.mktemp("competition") / "cup"
     tokens = enrol(folder, TEAM, "Deuces", "Treys")
     settings = "--setting", "boards_each=12", "--setting", "upload_mib=0.1"
-    arena("competition", "set", folder, "--deadline", "2099-01-01", *settings)
+    arena_here("competition", "set", folder, "--deadline", "2099-01-01", *settings)
     with serving("serve", folder, "--workers", 1, "--trust-entrants") as server:
         yield folder, server, tokens
 
@@ -143,7 +143,7 @@ def test_the_page_follows_a_disqualification_and_the_leaderboard_says_when_it_is
     expect(page.locator("#standing")).to_have_text("Version 1 is disqualified: it revoked.", timeout=PATIENCE)
     page.goto(server.url)
     page.locator("#leaderboard").select_text()
-    arena("competition", "rename", folder, "Deuces", "Twos")
+    arena_here("competition", "rename", folder, "Deuces", "Twos")
     expect(page.locator("#paused")).to_be_visible(timeout=PATIENCE)
     page.evaluate("getSelection().removeAllRanges()")
     expect(page.locator("#leaderboard")).to_contain_text("Twos", timeout=PATIENCE)

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from arena.records.record import GameRecord, Note
 from arena.rules import Call, Game, HouseRules, Seat, deal_board
 from arena.web.site.replay_data import board_data
-from tests.commands import arena, games_of
+from tests.commands import arena_here, games_of
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +22,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 @pytest.fixture(scope="module")
 def site(finished, tmp_path_factory):
     folder = tmp_path_factory.mktemp("viewer") / "site"
-    arena("publish", finished, "--out", folder)
+    arena_here("publish", finished, "--out", folder)
     return folder
 
 
@@ -164,7 +164,7 @@ def test_an_address_that_leads_nowhere_says_so(page, site):
 
 
 def test_a_fault_is_the_bots_and_the_stand_ins_moves_are_marked(page, rough, tmp_path):
-    arena("publish", rough, "--out", tmp_path)
+    arena_here("publish", rough, "--out", tmp_path)
     game = next(game for game in games_of(rough) if game["faults"])
     page.goto((tmp_path / "bots/1.html").as_uri())
     for words in ("#faults + p", "#faulted small >> nth=0"):

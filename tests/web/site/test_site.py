@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from arena.records.store import Store
 from arena.web.site.publish import publish
-from tests.commands import arena, games_of, standings_of
+from tests.commands import arena, arena_here, games_of, standings_of
 from tests.tournament import made_up
 from tests.villains import villain
 from tests.web.fields import make_field, secret_of
@@ -54,12 +54,12 @@ def everything_in(site):
 @pytest.fixture(scope="module")
 def site(finished, tmp_path_factory):
     site = tmp_path_factory.mktemp("published") / "site"
-    assert (site / "index.html").as_uri() in arena("publish", finished, "--out", site).stdout
+    assert (site / "index.html").as_uri() in arena_here("publish", finished, "--out", site).stdout
     return site
 
 
 def test_the_front_page_has_the_figures_of_the_standings(page, site, finished):
-    table = json.loads(arena("standings", finished, "--json").stdout)
+    table = json.loads(arena_here("standings", finished, "--json").stdout)
     rows = table["standings"]
     assert json.loads((site / "standings.json").read_text()) == table
     visit(page, site / "index.html")
@@ -112,7 +112,7 @@ def test_the_swings_and_a_bots_page_agree_with_the_log(page, site, finished):
     for heading, pick in (("best", max), ("worst", min)):
         board = pick(means, key=means.get)
         assert texts(page, f"#{heading} + dl div")[0] == f"Board {board}{pence(means[board])} a game"
-    stats = json.loads(arena("stats", finished, "bold", "--json").stdout)
+    stats = json.loads(arena_here("stats", finished, "bold", "--json").stdout)
     own, field = stats["bots"][0]["roles"]["caller"], stats["field"]["roles"]["caller"]
     figures = [str(own["games"]), f"{own['success']:.0%}", pence(own["mean"]), pence(field["mean"])]
     assert texts(page, "#roles + table tbody td")[:4] == figures
@@ -137,7 +137,7 @@ def check_hash(page):
 def test_the_commands_on_the_page_verify_the_secret_and_the_games(page, site):
     visit(page, site / "index.html")
     check_hash(page)
-    said = arena(*shlex.split(page.inner_text("#check-games"))[1:], cwd=site / "logs").stdout
+    said = arena_here(*shlex.split(page.inner_text("#check-games"))[1:], cwd=site / "logs").stdout
     assert "OK: 240 games" in said
     assert page.inner_text(".hash") in said
 
@@ -147,7 +147,7 @@ def test_the_page_says_what_its_command_can_check_so_far(page, tmp_path, played)
     site = site_of(made_up.tournament(tmp_path / "out", played=played), tmp_path / "site")
     visit(page, site / "index.html")
     (promised,) = texts(page, "p:has(+ #check-games)")
-    said = arena(*shlex.split(page.inner_text("#check-games"))[1:], cwd=site / "logs").stdout
+    said = arena_here(*shlex.split(page.inner_text("#check-games"))[1:], cwd=site / "logs").stdout
     is_finished = played is None
     assert ("match the secret" in said, "complete" in said) == (is_finished, is_finished)
     assert ("checks every deal" in promised, "missing" in promised) == (is_finished, is_finished)
@@ -169,9 +169,9 @@ def test_notes_are_published_only_when_asked_for_and_a_disqualified_bot_has_no_r
     bots = villain(tmp_path, f"--note={NOTE}", "--revoke=all"), "bold"
     limit, out = ("--limit", "disqualify_incidents=1"), tmp_path / "out"
     arena("run", *bots, "--boards", 4, "--seed", "s", "--workers", 1, "--name", SCRIPT, *limit, "--out", out)
-    arena("publish", out, "--notes")
+    arena_here("publish", out, "--notes")
     assert NOTE.encode() in everything_in(out / "site")
-    arena("publish", out)
+    arena_here("publish", out)
     assert NOTE.encode() not in everything_in(out / "site")
 
     visit(page, out / "site" / "index.html")
@@ -238,7 +238,7 @@ def test_publishing_again_replaces_the_site_and_leaves_other_files(site, finishe
 
 def test_publishing_over_someones_own_files_is_refused(finished, tmp_path):
     (tmp_path / "index.html").write_text("mine")
-    assert "index.html" in arena("publish", finished, "--out", tmp_path, status=2).stderr
+    assert "index.html" in arena_here("publish", finished, "--out", tmp_path, status=2).stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
@@ -277,5 +277,5 @@ def test_the_draft_of_a_killed_publish_is_cleared_by_the_next(finished, tmp_path
     command = [sys.executable, "-c", f"{dies}; from arena.cli import main; main()"]
     arena("publish", finished, "--out", tmp_path, command=command, status=9)
     assert len(list(tmp_path.glob(".draft-*"))) == 1
-    arena("publish", finished, "--out", tmp_path)
+    arena_here("publish", finished, "--out", tmp_path)
     assert list(tmp_path.glob(".draft-*")) == []

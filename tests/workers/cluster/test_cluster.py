@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.commands import arena, finish, games_of, start_arena, wait_until
+from tests.commands import arena, arena_here, finish, games_of, start_arena, wait_until
 from tests.competition.uploads import LOWEST, zipped
 from tests.processes import children_of, has_ended
 from tests.villains import needs_sandbox, write_manifest
@@ -42,7 +42,7 @@ def test_the_games_equal_a_local_runs_though_one_worker_is_killed_and_another_jo
 
     arena(*RUN, 200, "--out", tmp_path / "local")
     assert games_of(tmp_path / "spread") == games_of(tmp_path / "local")
-    assert json.loads(arena("standings", tmp_path / "spread", "--json").stdout)["isolated"]
+    assert json.loads(arena_here("standings", tmp_path / "spread", "--json").stdout)["isolated"]
     # Either newcomer may be given the lost block.
     sent = {bot.name for name in ("second", "third") for bot in (tmp_path / name).glob("cache/sources/*")}
     assert sent == {bot.name for bot in (tmp_path / "spread" / "bots").iterdir()}
@@ -80,7 +80,7 @@ def test_compare_and_serve_play_on_the_cluster(cluster, tmp_path):
     assert (json.loads(found.stdout)["boards"], len(list(package_folder.iterdir()))) == (4, 4)
 
     token = enrol(tmp_path / "cup", "team")["team"]
-    arena("competition", "set", tmp_path / "cup", "--setting", "boards_each=4")
+    arena_here("competition", "set", tmp_path / "cup", "--setting", "boards_each=4")
     with serving("serve", tmp_path / "cup", "--trust-entrants", *options) as server:
         server.ask(
             "api/submissions", token, b"import arena.sdk, sample_bots.bold as b\narena.sdk.run(b.Bold())"
@@ -176,9 +176,9 @@ def test_a_teams_bot_that_no_worker_can_run_sits_out_and_the_others_play(cluster
     for name in ("one", "two"):
         cluster.add_worker(name, ARENA_RUNTIMES=tmp_path / "none")
     (tmp_path / "runtime").mkdir()
-    arena("runtime", "add", "at-home", tmp_path / "runtime")
+    arena_here("runtime", "add", "at-home", tmp_path / "runtime")
     tokens = enrol(tmp_path / "cup", "needy", "plain")
-    arena("competition", "set", tmp_path / "cup", "--setting", "boards_each=4")
+    arena_here("competition", "set", tmp_path / "cup", "--setting", "boards_each=4")
     options = ("--trust-entrants", "--scheduler", cluster.address, "--sandbox", "off")
     with serving("serve", tmp_path / "cup", *options) as server:
         manifest = 'run = ["python", "bot.py"]\nruntime = "at-home"'
@@ -187,7 +187,7 @@ def test_a_teams_bot_that_no_worker_can_run_sits_out_and_the_others_play(cluster
         assert "no runtime 'at-home'" in absence["reason"]
         server.ask("api/submissions", tokens["plain"], LOWEST)
         wait_until(lambda: server.ask("api/standings").json["boards"] == 4, 120)
-    arena("runtime", "remove", "at-home")
+    arena_here("runtime", "remove", "at-home")
 
 
 def test_a_worker_whose_python_cannot_read_our_messages_is_named(cluster, tmp_path):
