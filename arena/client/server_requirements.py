@@ -5,6 +5,7 @@ from typing import Any
 
 from arena.bots.limits import MIB, Limits
 from arena.bots.packaging.archives import pack
+from arena.bots.packaging.date_order import authors_files
 from arena.bots.packaging.imports import lacking_imports
 from arena.bots.packaging.package import Package
 from arena.bots.packaging.wheels import with_wheels
@@ -33,7 +34,7 @@ def packed_for(package: Package, facts: dict[str, Any]) -> bytes:
     if package.manifest.requirements and not facts["build_network"]:
         package = with_wheels(package, facts["offers"])
     archive, limits = pack(package), facts["regulations"]
-    sizes = [path.stat().st_size for path in package.folder.rglob("*") if path.is_file()]
+    sizes = [path.stat().st_size for path in authors_files(package.folder)]
     for amount, limit, what in (
         (len(archive) / MIB, limits["upload_mib"], "MiB when packed"),
         (sum(sizes) / MIB, limits["unpacked_mib"], "MiB"),
@@ -51,10 +52,12 @@ def packed_for(package: Package, facts: dict[str, Any]) -> bytes:
 
 def what_the_server_lacks(package: Package, facts: dict[str, Any]) -> list[Step]:
     """Warnings, since a bot may never reach the import."""
-    if (offered := facts.get("offers")) is None:
+    offered = facts.get("offers")
+    if offered is None:
         return []
     problems = []
-    if (runtime := package.manifest.runtime) and runtime not in offered["runtimes"]:
+    runtime = package.manifest.runtime
+    if runtime and runtime not in offered["runtimes"]:
         problems.append(f"the server has no runtime '{runtime}'. Ask the organiser for it")
     try:
         lacking = lacking_imports(with_wheels(package, offered), offered)

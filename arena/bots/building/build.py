@@ -12,7 +12,7 @@ from typing import NamedTuple
 import trio
 
 from arena.bots.building import dependencies
-from arena.bots.building.dates import date_for_build, stand_before_make
+from arena.bots.building.dates import MAKE_NAMES, date_for_build, stand_before_make
 from arena.bots.building.locks import holding
 from arena.bots.file_snapshots import Listing, Witness, first_loss, list_files, read_snapshot, write_snapshot
 from arena.bots.limits import MIB
@@ -60,14 +60,16 @@ async def build(package: Package, host: Host) -> Path:
 async def build_with_snapshot(package: Package, host: Host) -> Built:
     """Builds a bot, unless that has been done."""
     _require_tools(package, host)
-    if found := find_build(package, host):
+    found = find_build(package, host)
+    if found:
         return found
     place = _place(package, host, host.build_network)
     async with holding(place.with_suffix(".lock")):
-        if found := _as_it_was_made(place):
+        found = _as_it_was_made(place)
+        if found:
             return found
         with _draft(place.with_suffix(".new"), package) as draft:
-            dependencies.copy_libraries(draft.home, package.folder)
+            dependencies.copy_libraries(draft.home, package.folder, earlier_than=draft.dates.start)
             await _run_build(package, host, draft)
             draft.folder.chmod(0o755)  # a build may take away the right to move it
             files = list_files(draft.folder)
@@ -121,6 +123,7 @@ class _Draft(NamedTuple):
     folder: Path
     home: Path
     witness: Witness  # beside those two, where a sandboxed build cannot reach it
+    dates: range  # of the bot's files
 
 
 @contextmanager
@@ -132,7 +135,8 @@ def _draft(place: Path, package: Package) -> Iterator[_Draft]:
         witness = Witness(place)
         shutil.copytree(package.folder, place / "bot", copy_function=shutil.copy)
         require_whole(package.name, package.folder, package.content_hash)  # so it was whole when copied
-        yield _Draft(place / "bot", place / "home", witness)
+        dates = date_for_build(place / "bot", package.manifest.run)
+        yield _Draft(place / "bot", place / "home", witness, dates)
     finally:
         remove_tree(place)
 
@@ -160,15 +164,15 @@ def _missing(package: Package, tool: str, host: Host) -> str:
 
 async def _run_build(package: Package, host: Host, draft: _Draft) -> None:
     folder, home = draft.folder, draft.home
-    # With its old dates, Cargo would take the bot for the starter that it has compiled already.
-    dates = date_for_build(folder, package.manifest.run)
     workspace = make_workspace()
     try:
         witness = Witness(workspace)
         async with trio.open_nursery() as nursery:
             command = host.build_command(package, folder, home, workspace)
-            if make := host.find_tool("make", package, for_build=True):
-                stand_before_make(workspace / BIN / "make", make, dates)
+            for name in MAKE_NAMES:
+                make = host.find_tool(name, package, for_build=True)
+                if make:
+                    stand_before_make(workspace / BIN / name, make, draft.dates)
             process = Process(command, nursery)
             try:
                 excess = await _watch(process, host, folder.parent)

@@ -4,7 +4,9 @@ What is kept for a language is the home folder that its starter's build left beh
 copy, so nothing that it does can reach the next.
 """
 
+import os
 import shutil
+import time
 from pathlib import Path
 
 from arena.bots.packaging.starters import starter_folder
@@ -13,6 +15,7 @@ from arena.cache import cache_folder
 
 # A bot that has this file is built with that language's tools.
 PROJECT_FILES = {"node": "package.json", "go": "go.mod", "java": "pom.xml", "rust": "Cargo.toml"}
+_NANOSECONDS = 10**9
 
 
 def _kept(language: str) -> Path:
@@ -49,8 +52,18 @@ def keep(language: str, home: Path) -> None:
     target.with_suffix(".for").write_bytes(_starters_list(language))
 
 
-def copy_libraries(home: Path, bot: Path) -> None:
-    """Makes the home folder for a bot's build."""
+def copy_libraries(home: Path, bot: Path, earlier_than: int) -> None:
+    """Makes the home folder for a bot's build. Its files keep their order, but all come before a date.
+
+    Cargo would take a bot with earlier files for the starter, which it has compiled already.
+    """
+    seconds_back = int(time.time()) + 1 - earlier_than
+
+    def copy_as_older(source: str, target: str) -> None:
+        shutil.copy(source, target)
+        date = os.stat(source).st_mtime_ns - seconds_back * _NANOSECONDS
+        os.utime(target, ns=(date, date))
+
     home.mkdir()
     for language in filter(is_kept, languages_of(bot)):
-        shutil.copytree(_kept(language), home, symlinks=True, dirs_exist_ok=True)
+        shutil.copytree(_kept(language), home, symlinks=True, copy_function=copy_as_older, dirs_exist_ok=True)

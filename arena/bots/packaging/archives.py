@@ -1,12 +1,15 @@
 """A bot as one file: packing it to send, and unpacking a stranger's within limits."""
 
+import calendar
 import gzip
 import io
+import os
 import posixpath
 import re
 import shutil
 import stat
 import tarfile
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,6 +21,7 @@ from typing import IO, NamedTuple
 
 from arena.bots.limits import MIB
 from arena.bots.packaging.contents import ENVIRONMENT_MARKS, exclusion, usual_spelling
+from arena.bots.packaging.date_order import dates_in_order
 from arena.bots.packaging.manifest import read_manifest
 from arena.bots.packaging.package import MANIFEST_NAME, Package
 from arena.errors import ArenaError, describe, is_disk_full
@@ -29,6 +33,8 @@ _MOST_ENTRIES = 100_000
 _SWELLING = 10
 _UTF8_NAMES = 0x800
 _MAX_TAR_READ = 1 << 20
+_LATEST_DATE = 2**32
+_PACKED_ON = calendar.timegm((2020, 1, 1, 0, 0, 0))  # any date will do, since only the order is read
 _DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
@@ -49,16 +55,21 @@ class _Entry(NamedTuple):
     path: PurePosixPath
     size: int
     mode: int
+    date: float
     open: Callable[[], IO[bytes] | None]
     leads_to: Callable[[], str] | None = None  # for a link: a path from the archive's top
 
 
 def pack(package: Package) -> bytes:
+    """A zip whose dates are in the author's order."""
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted(package.folder.rglob("*")):
-            if path.is_file():
-                archive.write(path, path.relative_to(package.folder))
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path, date in dates_in_order(package.folder, _PACKED_ON).items():
+            info = zipfile.ZipInfo.from_file(path, path.relative_to(package.folder), strict_timestamps=False)
+            info.date_time = time.gmtime(date)[:6]
+            info.compress_type = zipfile.ZIP_DEFLATED
+            with path.open("rb") as file, archive.open(info, "w") as entry:
+                shutil.copyfileobj(file, entry)
     return packed.getvalue()
 
 
@@ -75,7 +86,8 @@ def unpack(upload: Path, folder: Path, limits: ArchiveLimits) -> Path:
     opened = _zip_entries(upload) if start.startswith(b"PK") else _tar_entries(upload, limits)
     try:
         with opened as found:
-            if len(entries := list(islice(found, _MOST_ENTRIES + 1))) > _MOST_ENTRIES:
+            entries = list(islice(found, _MOST_ENTRIES + 1))
+            if len(entries) > _MOST_ENTRIES:
                 raise ArenaError(f"the archive has more than {_MOST_ENTRIES:,} entries. Pack only the bot.")
             return _extract_bot(entries, folder, limits)
     except _DAMAGE as error:
@@ -104,7 +116,8 @@ def _extract_bot(entries: list[_Entry], folder: Path, limits: ArchiveLimits) -> 
     files = _without(files, (), exclusion(), environments - {()})
     root = _root_of(files)
     files = [entry for entry in files if entry.path.parts[: len(root)] == root]
-    bot, manifests = folder.joinpath(*root), [e for e in files if e.path.parts == (*root, MANIFEST_NAME)]
+    bot = folder.joinpath(*root)
+    manifests = [entry for entry in files if entry.path.parts == (*root, MANIFEST_NAME)]
     _extract(manifests, folder, limits)
     if manifests:
         files = _without(files, root, exclusion(read_manifest(bot).exclude), set())
@@ -131,7 +144,7 @@ def _without(
 def _root_of(files: list[_Entry]) -> tuple[str, ...]:
     """People zip the folder as often as its contents, and some desktops put that in another folder."""
     found = sorted({entry.path.parent.parts for entry in files if entry.path.name == MANIFEST_NAME}, key=len)
-    if found[1:] and len(found[0]) == len(found[1]):
+    if len(found) > 1 and len(found[0]) == len(found[1]):
         raise ArenaError(
             f"the archive has bots in both {'/'.join(found[0])!r} and {'/'.join(found[1])!r}. Pack one."
         )
@@ -156,11 +169,14 @@ def _extract(files: list[_Entry], folder: Path, limits: ArchiveLimits) -> None:
             raise ArenaError(
                 f"the archive's entry {str(entry.path)[:100]!r} is more than {_MAX_DEPTH} folders deep."
             )
-        if source := (folder / original.path).open("rb") if entry.leads_to else entry.open():
+        source = (folder / original.path).open("rb") if entry.leads_to else entry.open()
+        if source:
             target.parent.mkdir(parents=True, exist_ok=True)
             with source, target.open("xb") as copy:
                 shutil.copyfileobj(source, copy)  # both libraries stop at the size that was declared
             target.chmod(0o755 if original.mode & stat.S_IXUSR else 0o644)
+            date = original.date if 0 <= original.date <= _LATEST_DATE else 0
+            os.utime(target, (date, date))
 
 
 def _original(entry: _Entry, files: dict[PurePosixPath, _Entry]) -> _Entry:
@@ -193,8 +209,9 @@ def _zip_entries(upload: Path) -> Iterator[Iterator[_Entry]]:
                 name = name.encode("cp437").decode()
         kind = stat.S_IFDIR if name.endswith(("/", "\\")) else stat.S_IFMT(mode) or stat.S_IFREG
         leads_to = partial(read_link, name, info) if kind == stat.S_IFLNK else None
+        mode = kind | stat.S_IMODE(mode)
         return _Entry(
-            _path(name), info.file_size, kind | stat.S_IMODE(mode), partial(archive.open, info), leads_to
+            _path(name), info.file_size, mode, _zip_date(info), partial(archive.open, info), leads_to
         )
 
     def read_link(name: str, info: zipfile.ZipInfo) -> str:
@@ -203,6 +220,13 @@ def _zip_entries(upload: Path) -> Iterator[Iterator[_Entry]]:
 
     with zipfile.ZipFile(upload) as archive:
         yield map(entry, archive.infolist())
+
+
+def _zip_date(info: zipfile.ZipInfo) -> int:
+    try:
+        return calendar.timegm(info.date_time)
+    except ValueError:  # some tools write zeros for a date
+        return 0
 
 
 class _BoundedGzip(gzip.GzipFile):
@@ -221,11 +245,17 @@ def _tar_entries(upload: Path, limits: ArchiveLimits) -> Iterator[Iterator[_Entr
     def entry(info: tarfile.TarInfo) -> _Entry:
         if info.offset_data + info.size > stream.room:
             raise ArenaError(f"the archive unpacks to far more than the limit of {limits.mib:g} MiB.")
-        kind = stat.S_IFREG if info.isreg() else stat.S_IFDIR if info.isdir() else stat.S_IFLNK
+        if info.isreg():
+            kind = stat.S_IFREG
+        elif info.isdir():
+            kind = stat.S_IFDIR
+        else:
+            kind = stat.S_IFLNK
         mode = kind | stat.S_IMODE(info.mode)
         start = posixpath.dirname(info.name) if info.issym() else ""
         leads_to = partial(posixpath.join, start, info.linkname) if info.issym() or info.islnk() else None
-        return _Entry(_path(info.name), max(info.size, 0), mode, partial(archive.extractfile, info), leads_to)
+        open_file = partial(archive.extractfile, info)
+        return _Entry(_path(info.name), max(info.size, 0), mode, info.mtime, open_file, leads_to)
 
     with _BoundedGzip(upload) as stream:
         stream.room = _SWELLING * ((limits.mib + 1) * MIB + 4096 * limits.files)

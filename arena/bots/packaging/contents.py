@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from arena.bots.packaging.date_order import ORDER_FILE
 from arena.bots.packaging.package import MANIFEST_NAME, Manifest
 
 # Any folder that has one of these is a virtual environment, or conda's kind of one.
@@ -15,6 +16,7 @@ _LITTER = (
     *(".git", ".hg", ".svn", ".venv", "__pycache__", ".*_cache"),
     *(".DS_Store", "._*", "__MACOSX", "Icon\r", ".localized"),
     *("Thumbs.db", "[Dd]esktop.ini", "*:Zone.Identifier"),
+    ORDER_FILE,  # from an earlier copy, so the files may have changed since
 )
 _PROGRAM_STARTS = (b"#!", b"\x7fELF")
 _LARGEST_SCRIPT = 1 << 20

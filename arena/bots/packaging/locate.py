@@ -23,6 +23,7 @@ from arena.bots.packaging.contents import (
     obvious_python_bot,
     usual_spelling,
 )
+from arena.bots.packaging.date_order import record_order
 from arena.bots.packaging.manifest import RESERVED_KEYS, name_problem, read_manifest
 from arena.bots.packaging.package import MANIFEST_NAME, Package, Param, keep_files, require_whole
 from arena.bots.packaging.parameters import declared_in, toml_lines
@@ -146,8 +147,11 @@ def _package(target: str, base: Path, package_folder: Path | None = None) -> Pac
         raise ArenaError(f"there is no bot '{target}': it is not a sample bot, a folder or a .py file.{hint}")
     if path.is_dir() and (path / MANIFEST_NAME).is_file():
         manifest = read_manifest(path)
-        contents, programs = normalised(dict(_folder_files(path.resolve(), manifest.exclude)), manifest)
-        contents[MANIFEST_NAME] = path / MANIFEST_NAME
+        own_files = dict(_folder_files(path.resolve(), manifest.exclude))
+        contents, programs = normalised(own_files, manifest)
+        contents[MANIFEST_NAME] = own_files[MANIFEST_NAME] = path / MANIFEST_NAME
+        if manifest.build:
+            contents.update(record_order(own_files))
         name = manifest.name or path.resolve().name
         if manifest.requirements and posixpath.normpath(manifest.requirements) not in contents:
             raise ArenaError(

@@ -1,4 +1,7 @@
-"""Whether two packages are the same bot. Their hashes may differ, since those depend on how each was sent."""
+"""Whether two packages are the same bot. Their hashes may differ, since those depend on how each was sent.
+
+The order of the files' dates is no part of this: a fresh clone of a bot is the same bot.
+"""
 
 import filecmp
 import json
@@ -8,6 +11,7 @@ from pathlib import Path
 
 from arena.bots.file_snapshots import list_files
 from arena.bots.mistakes import hidden_modules
+from arena.bots.packaging.date_order import ORDER_FILE
 from arena.bots.packaging.manifest import read_manifest
 from arena.bots.packaging.package import MANIFEST_NAME, Package
 from arena.errors import ArenaError
@@ -20,8 +24,8 @@ def is_same_bot(one: Path, other: Path) -> bool:
     if one == other:
         return True
     try:
-        names = sorted(list_files(one))
-        other_names = sorted(list_files(other))
+        names = sorted(list_files(one).keys() - {ORDER_FILE})
+        other_names = sorted(list_files(other).keys() - {ORDER_FILE})
         if not names:  # it is missing
             return False
         script = _lone_script(one, names)
