@@ -7,17 +7,44 @@ from multiprocessing.connection import Connection, wait
 from os import PathLike
 from typing import Generic, NamedTuple, Self, TypeVar
 
+from arena.errors import HostFailure
 from arena.systems import require_unix
 
 _Job = TypeVar("_Job")
 _Outcome = TypeVar("_Outcome")
 _LEAVING_SECONDS = 10
+_LOSSES_FOR_EACH_WORKER = 3
 
 
 class Lost(NamedTuple):
     """The arena failed, through no fault of a bot. The job may be tried again."""
 
     reason: str
+
+
+class TooManyLosses(HostFailure):
+    """It is time to stop trying. `reason` is that of the last loss."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"the arena keeps failing, and no bot is to blame: {reason}")
+        self.reason = reason
+
+
+class Losses:
+    """The rule for a lost job: try it again, until there have been three losses in a row for each worker."""
+
+    def __init__(self) -> None:
+        self._in_a_row = 0
+
+    def add(self, reason: str, workers: int = 1) -> None:
+        """Returns if the job should be tried again. One mishap may cost every worker its job."""
+        self._in_a_row += 1
+        if self._in_a_row >= _LOSSES_FOR_EACH_WORKER * max(1, workers):
+            raise TooManyLosses(reason)
+
+    def reset(self) -> None:
+        """A job has been done, so the machine still works."""
+        self._in_a_row = 0
 
 
 class ProcessPool(Generic[_Job, _Outcome]):

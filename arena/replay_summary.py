@@ -9,8 +9,8 @@ from arena.bots.packaging.package import Package
 from arena.records.record import GameRecord
 from arena.referee.conditions import PlayConditions
 from arena.rules import Move, Phase, Seat, View
-from arena.workers.errands import outcomes
 from arena.workers.jobs import Answered, Interview, Pool
+from arena.workers.run_jobs import run_jobs
 
 _GAMES_FOR_A_PROCESS = 250
 
@@ -58,7 +58,7 @@ class SecondOpinion:
                 in_hand[job] = len(share), asked
                 yield job
 
-        for job, answered in outcomes(pool, jobs(), lambda: progress(self.games)):
+        for job, answered in run_jobs(pool, jobs(), lambda: progress(self.games)):
             assert isinstance(answered, Answered)
             games, asked = in_hand.pop(job)
             self.games, self.problem = self.games + games, self.problem or answered.problem

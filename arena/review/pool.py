@@ -12,7 +12,7 @@ from threading import Thread
 from typing import TYPE_CHECKING
 
 from arena.errors import ArenaError
-from arena.processes import Lost, ProcessPool
+from arena.processes import Losses, Lost, ProcessPool, TooManyLosses
 from arena.records.record import GameRecord
 from arena.records.review import Review
 from arena.review.reviewing import Reviewer
@@ -32,6 +32,7 @@ class ReviewPool(ProcessPool[_Board, list[Review]]):
 
     def __init__(self, size: int) -> None:
         super().__init__(__name__, size)
+        self._losses = Losses()
 
     def reviewed(self, boards: Iterable[list[GameRecord]]) -> Iterator[tuple[bool, list[GameRecord]]]:
         """Games with their reviews, as they are ready, and whether those are new. None is done twice."""
@@ -49,11 +50,20 @@ class ReviewPool(ProcessPool[_Board, list[Review]]):
         while len(self.running) >= running:
             for board, reviews in self.collect(None):
                 if isinstance(reviews, Lost):
-                    raise ArenaError(
-                        f"while board {board.games[0].board} was being reviewed, {reviews.reason} "
-                        "If memory is short, try fewer --workers."
-                    )
-                yield True, _with_reviews(board.games, reviews)
+                    self._try_again(board, reviews)
+                else:
+                    self._losses.reset()
+                    yield True, _with_reviews(board.games, reviews)
+
+    def _try_again(self, board: _Board, lost: Lost) -> None:
+        try:
+            self._losses.add(lost.reason, self.size)
+        except TooManyLosses:
+            raise ArenaError(
+                f"while board {board.games[0].board} was being reviewed, {lost.reason} "
+                "If memory is short, try fewer --workers."
+            ) from None
+        self.submit(board)
 
 
 def _with_reviews(games: list[GameRecord], reviews: list[Review]) -> list[GameRecord]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from arena.bots.limits import MIB
 from arena.bots.packaging.package import DamagedCopy
 from arena.errors import ArenaError
-from arena.processes import Lost
+from arena.processes import Losses, Lost
 from arena.records.store import Round, Store
 from arena.referee.conditions import PlayConditions
 from arena.referee.pace import FIRST_GAMES, MAX_BLOCK
@@ -17,8 +17,8 @@ from arena.tournament.disqualification import Disqualifications
 from arena.tournament.folder import write_log
 from arena.tournament.seating import Seating
 from arena.tournament.sizing import Sizing
-from arena.workers.errands import MAX_LOSSES_IN_A_ROW, POLL_SECONDS
 from arena.workers.jobs import Block, Outcome, Oversized, Played, Pool, Refused
+from arena.workers.run_jobs import POLL_SECONDS
 
 if TYPE_CHECKING:  # it would bring NumPy and SciPy into every run's start
     from arena.analysis.ratings.sequential import Estimate
@@ -68,7 +68,7 @@ class RoundRunner:
         self._taken: dict[Block, Taken] = {}
         self._sizing = Sizing(store, round_.entrants, conditions.limits, pool)
         self._is_waiting_for_room = self._has_mentioned_memory = False
-        self._losses = 0
+        self._losses = Losses()
 
     @property
     def is_done(self) -> bool:
@@ -187,16 +187,15 @@ class RoundRunner:
             unfit = [entrant for entrant, bot in block.packages.items() if bot.content_hash == outcome.bot]
             self._do_without(unfit, outcome.reason)
         elif isinstance(outcome, Lost):
-            self._losses += 1
-            if self._losses >= MAX_LOSSES_IN_A_ROW * max(1, self._pool.size):
-                raise ArenaError(f"the arena keeps failing, and no bot is to blame: {outcome.reason}")
+            self._losses.add(outcome.reason, self._pool.size)
             self._observer.notice(f"A block will be played again, and no bot is to blame: {outcome.reason}")
         elif isinstance(outcome, Oversized):
             self._sizing.learn_excess(outcome.memory)
         elif isinstance(outcome, Played):
             self._sizing.learn(outcome.rows)
             self._keep(block, outcome)
-            played, self._losses = len(outcome.rows.deals), 0
+            self._losses.reset()
+            played = len(outcome.rows.deals)
         self._stored += played
         self._give_back(block, played)
 

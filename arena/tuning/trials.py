@@ -19,8 +19,8 @@ from arena.records.formats.export import replacing
 from arena.records.record import LEGS
 from arena.tournament.schedule import companions
 from arena.tuning.study import Study
-from arena.workers.errands import outcomes
 from arena.workers.jobs import Block, Pool, Scored
+from arena.workers.run_jobs import run_jobs
 
 Values = Mapping[str, Param]
 # A job starts several processes, so it should be long. But a stop loses the jobs in hand.
@@ -74,7 +74,7 @@ class Trials:
             for group in self._groups(tried, deals, len(parts))
         }
         self._spent += (len(tried) * boards * legs - sum(len(job.boards) for job in jobs)) / LEGS
-        for job, scored in outcomes(self._pool, jobs, self._report):
+        for job, scored in run_jobs(self._pool, jobs, self._report):
             assert isinstance(scored, Scored)
             self._keep(*jobs[job], scored)
             self._spent += len(job.boards) / LEGS

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from arena.bots.packaging.package import Package
 from arena.errors import ArenaError
 from arena.referee.conditions import PlayConditions
-from arena.workers.errands import outcomes
 from arena.workers.jobs import Checked, Pool, StartupCheck
+from arena.workers.run_jobs import run_jobs
 
 
 def startup_problems(
@@ -19,7 +19,7 @@ def startup_problems(
     """Why each bot that cannot play cannot, by content hash."""
     bots = {(bot.content_hash, str(bot.params)): bot for bot in reversed(list(packages))}.values()
     checks, problems = (StartupCheck(bot, conditions, is_opening) for bot in reversed(bots)), {}
-    for job, outcome in outcomes(pool, checks, should_stop=should_stop):
+    for job, outcome in run_jobs(pool, checks, should_stop=should_stop):
         assert isinstance(outcome, Checked)
         if outcome.problem:
             problems[job.package.content_hash] = outcome.problem

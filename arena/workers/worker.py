@@ -26,7 +26,6 @@ from arena.processes import Lost
 from arena.referee.bot_player import BotPlayer, CannotStart, ready_player
 from arena.referee.interview import interview
 from arena.workers.block import BlockPlay
-from arena.workers.footing import Footing
 from arena.workers.jobs import (
     Answered,
     Block,
@@ -43,6 +42,7 @@ from arena.workers.jobs import (
     Scored,
     StartupCheck,
 )
+from arena.workers.machine_check import MachineCheck
 
 _REPORT_SECONDS = 0.2
 _OPEN_FILES = 8192
@@ -73,11 +73,11 @@ async def do_job(job: Job, progress: Progress) -> Outcome:
 
 
 async def _play_block(block: Block, progress: Progress) -> Played | Scored | Oversized | Refused:
-    footing = Footing(block.packages.values())
+    machine = MachineCheck(block.packages.values())
     built = {}
     for entrant, package in block.packages.items():
         try:
-            built[entrant] = await footing.build(package, block.conditions.host)
+            built[entrant] = await machine.build(package, block.conditions.host)
         except (BuildFailed, DamagedCopy) as error:
             return Refused(str(error), package.content_hash)
     play = BlockPlay(block, built, block.conditions, progress)
@@ -86,7 +86,7 @@ async def _play_block(block: Block, progress: Progress) -> Played | Scored | Ove
         return outcome
     offenders = [block.packages[entrant] for entrant in play.offenders()]
     if offenders:
-        footing.require_sound()
+        machine.require_sound()
     for package in offenders:
         try:
             if package.manifest.runtime:
@@ -100,38 +100,38 @@ async def _examine(job: Examination) -> Examined:
     from arena.workers.libraries import provide_for  # slow to load
 
     await provide_for(job.package, job.conditions)
-    footing = Footing([job.package])
+    machine = MachineCheck([job.package])
     check = Conformance(job.package, job.conditions, lambda step: None, rules_are_fixed=True)
     steps = await check.run()
     was_built = has_passed(steps[:1])
     if was_built and not has_passed(steps):
-        footing.require_sound()
+        machine.require_sound()
         if find_build(job.package, job.conditions.host) is None:
             raise HostFailure("a bot's build was removed or changed during its check.")
     return Examined(steps, check.usage.cpu_seconds / max(check.usage.decisions, 1))
 
 
 async def _interview(job: Interview) -> Answered:
-    footing = Footing([job.package])
-    player = BotPlayer(job.package, await footing.build(job.package, job.conditions.host), job.conditions)
+    machine = MachineCheck([job.package])
+    player = BotPlayer(job.package, await machine.build(job.package, job.conditions.host), job.conditions)
     answers = await interview(player, job.views, job.conditions.limits.restarts, job.games)
     problem = next((answer.note or answer.problem for answer in answers if answer.move is None), "")
     if any(answer.move is None for answer in answers):
-        footing.require_sound()
+        machine.require_sound()
     return Answered(
         [answer.move for answer in answers], player.usage.cpu_seconds / max(len(answers), 1), problem
     )
 
 
 async def _check_startup(job: StartupCheck) -> Checked:
-    footing = Footing([job.package])
+    machine = MachineCheck([job.package])
     try:
-        await footing.build(job.package, job.conditions.host)
+        await machine.build(job.package, job.conditions.host)
         player = await ready_player(job.package, job.conditions)
     except BuildFailed as error:
         return Checked(str(error), isinstance(error, MissingTool))
     except CannotStart as error:
-        footing.require_sound()
+        machine.require_sound()
         return Checked(str(error) if job.is_opening else None)
     if job.is_opening and job.package.manifest.runtime:
         snapshot_runtime(job.package.manifest.runtime)

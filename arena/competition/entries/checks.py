@@ -10,17 +10,17 @@ from arena.bots.packaging.locate import open_kept
 from arena.bots.packaging.package import DamagedCopy, Package
 from arena.check.report import Mark, Step, has_passed
 from arena.competition.entries.versions import decide
+from arena.processes import Losses, Lost, TooManyLosses
 from arena.records.store import Store
 from arena.records.store.tables import Submission
 from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions
 from arena.tournament.folder import stored_packages
-from arena.workers.jobs import Examination, Examined, Job, Pool
+from arena.workers.jobs import Examination, Examined, Job, Pool, Refused
 
 # A build can take minutes, so the bots that have none are checked in a lane of their own.
 _CHECKS_IN_A_LANE = 2
 CHECKS_AT_ONCE = 2 * _CHECKS_IN_A_LANE
-_ATTEMPTS = 3
 
 
 class Checks:
@@ -33,7 +33,7 @@ class Checks:
         self._notice = notice
         self._in_hand: dict[Job, Submission] = {}
         self._packages: dict[int, Package] = {}
-        self._attempts: Counter[int] = Counter()
+        self._losses = defaultdict[int, Losses](Losses)  # by submission
         self._last_turn = defaultdict[int, float](float)
 
     def hand_out(self, conditions: Callable[[], PlayConditions]) -> dict[int, int]:
@@ -71,7 +71,6 @@ class Checks:
         for job, outcome in self._pool.collect(0):
             submission = self._in_hand.pop(job)
             params = json.dumps(self._packages.pop(submission.id).params)
-            self._attempts[submission.id] += 1
             self._last_turn[submission.team] = time.time()
             if isinstance(outcome, Examined):
                 report = list(map(asdict, outcome.steps))
@@ -83,8 +82,11 @@ class Checks:
                     outcome.decision_seconds,
                     params,
                 )
-            elif self._attempts[submission.id] >= _ATTEMPTS:
-                self._give_up(submission, str(outcome[0]))
+            elif isinstance(outcome, Lost | Refused):
+                try:
+                    self._losses[submission.id].add(outcome.reason)  # it is still waiting, and goes out again
+                except TooManyLosses as error:
+                    self._give_up(submission, error.reason)
 
     def _give_up(self, submission: Submission, reason: str) -> None:
         self._store.require_in_place()

@@ -12,7 +12,7 @@ from arena.competition.look_alikes import position_sets
 from arena.competition.look_alikes.leads import KNOWN_BOTS, STARTER, finalists, find_leads, team_versions
 from arena.competition.play.phases import current_final
 from arena.errors import HostFailure
-from arena.processes import Lost
+from arena.processes import Losses, Lost, TooManyLosses
 from arena.records.store import Entrant, Store
 from arena.records.store.probes import keep_probes, probe_secret, probes_of
 from arena.records.store.summaries import total_usage
@@ -21,12 +21,12 @@ from arena.records.store.teams import Teams
 from arena.referee.conditions import PlayConditions
 from arena.rules import View
 from arena.tournament.folder import package_of
-from arena.workers.jobs import Answered, Interview
+from arena.workers.jobs import Answered, Interview, Outcome
 from arena.workers.local_pool import LocalPool
+from arena.workers.run_jobs import POLL_SECONDS
 
 # The champion is slow to build and to ask. A bot that takes less CPU time than this for a choice is not it.
 _SEARCHING_SECONDS = 0.0003
-_POLL_SECONDS = 0.25
 
 
 class Owed(NamedTuple):
@@ -66,6 +66,23 @@ def _owed(bots: list[Entrant | str], names: list[str], store: Store) -> Iterator
     for owed in (Owed(bot, []) for bot in bots):
         if lacking := [quiz for quiz in names if owed.key not in answered[quiz]]:
             yield owed._replace(quizzes=lacking)
+
+
+def _outcome_of(job: Interview, pool: LocalPool, should_stop: Callable[[], bool]) -> Outcome | None:
+    """Does one job. There is no outcome if it is stopped first."""
+    losses = Losses()
+    pool.submit(job)
+    while not should_stop():
+        for _, outcome in pool.collect(POLL_SECONDS):
+            if not isinstance(outcome, Lost):
+                return outcome
+            try:
+                losses.add(outcome.reason)
+            except TooManyLosses:
+                raise HostFailure(f"a bot could not be probed for look-alikes: {outcome.reason}") from None
+            pool.submit(job)
+    pool.cancel(job)
+    return None
 
 
 class Prober:
@@ -114,23 +131,22 @@ class Prober:
     ) -> None:
         views = [view for quiz in owed.quizzes for view in self._views[quiz]]
         answered = Answered([None] * len(views), 0)  # for a bot that no longer builds
-        if package := self._package(owed.bot):
-            pool.submit(job := Interview(package, conditions, views))
-            while not (ended := pool.collect(_POLL_SECONDS)):
-                if should_stop() or (
-                    isinstance(owed.bot, Entrant) and owed.bot.id in Teams(self._store).withdrawn_versions()
-                ):
-                    return pool.cancel(job)
-            if isinstance(outcome := ended[0][1], Lost):
-                raise HostFailure(f"a bot could not be probed for look-alikes: {outcome.reason}")
-            answered = outcome if isinstance(outcome, Answered) else answered
+        package = self._package(owed.bot)
+        if package is not None:
+            job = Interview(package, conditions, views)
+            outcome = _outcome_of(job, pool, lambda: should_stop() or self._is_withdrawn(owed.bot))
+            if outcome is None:
+                return
+            if isinstance(outcome, Answered):
+                answered = outcome
         moves, seconds = iter(answered.moves), answered.decision_seconds
         choices = {
             quiz: position_sets.as_bytes(islice(moves, len(self._views[quiz]))) for quiz in owed.quizzes
         }
-        return keep_probes(
-            self._store, [Probe(quiz, owed.key, made, seconds) for quiz, made in choices.items()]
-        )
+        keep_probes(self._store, [Probe(quiz, owed.key, made, seconds) for quiz, made in choices.items()])
+
+    def _is_withdrawn(self, bot: Entrant | str) -> bool:
+        return isinstance(bot, Entrant) and bot.id in Teams(self._store).withdrawn_versions()
 
     def _package(self, bot: Entrant | str) -> Package | None:
         if isinstance(bot, str):

@@ -1,4 +1,4 @@
-"""What a job stands on: builds, runtimes and the temporary folder. If any gave way, no fault is a bot's."""
+"""Checks what jobs need: builds, runtimes and the temporary folder. If any broke, no bot is blamed."""
 
 import tempfile
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from arena.bots.running.runtimes import runtimes
 from arena.errors import HostFailure
 
 
-class Footing:
+class MachineCheck:
     """Remembers how these things were before a job. A sandboxed bot can change none of them."""
 
     def __init__(self, packages: Iterable[Package]) -> None:
@@ -24,7 +24,7 @@ class Footing:
                 self._before[folder] = list_files(folder, skipping="__pycache__")
 
     async def build(self, package: Package, host: Host) -> Path:
-        """The folder that a bot runs from, which is a part of the footing from then on."""
+        """The folder that a bot runs from, which is watched from then on."""
         built = await build_with_snapshot(package, host)
         # Not a new listing: that would take any damage since the build was checked for the way it should be.
         self._before.setdefault(built.folder, built.files)
