@@ -10,7 +10,7 @@ import trio
 
 from arena.bots.building import build as building
 from arena.bots.packaging.locate import locate
-from arena.bots.running.runtimes import add_runtime, seal_runtime
+from arena.bots.running.runtimes import add_runtime, snapshot_runtime
 from arena.errors import HostFailure
 from arena.processes import Lost
 from arena.referee.conditions import PlayConditions
@@ -158,7 +158,7 @@ async def test_a_runtime_was_damaged_between_jobs(tmp_path, cache, job):
     runtime.mkdir()
     (runtime / "model").write_text("weights")
     add_runtime("models", runtime)
-    seal_runtime("models")
+    snapshot_runtime("models")
     reader = b"import os\nassert open(os.environ['ARENA_RUNTIME'] + '/model').read()\n" + LOWEST
     package = bot(tmp_path / "bot", WITH_NO_BUILD | {"runtime": "models"}, reader)
     blank(runtime)
