@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import zipfile
 
 import pytest
@@ -111,6 +112,61 @@ def test_a_mistyped_requirement_is_not_blamed_on_a_missing_wheel(tmp_path, index
 
 def test_an_editable_arena_in_a_frozen_list_is_left_out(tmp_path, index):
     frozen = "# Editable install with no version control (solo-arena==0.1.0)\n-e /elsewhere/clone\ntally"
-    assert list(
-        with_wheels(locate(str(bot_in(tmp_path, frozen))), python_environment()).folder.glob("wheels/tally*")
-    )
+    assert wheels_sent(bot_in(tmp_path, frozen)) == ["adder-1.0", "tally-1.0"]
+
+
+def wheels_sent(bot, server=None):
+    package = with_wheels(locate(str(bot)), server or python_environment())
+    return sorted(path.name.removesuffix("-py3-none-any.whl") for path in package.folder.glob("wheels/*"))
+
+
+def test_what_only_our_own_system_needs_is_not_looked_for(tmp_path, index):
+    here = f"sys_platform == {sys.platform!r}"
+    wheel(index, "colours", f"has_no_wheel; {here}")
+    server = python_environment()
+    server["markers"]["sys_platform"] = "another"
+    bot = bot_in(tmp_path, f"colours\nnor_has_this ; {here}\n./nor-this ; {here}")
+    assert wheels_sent(bot, server) == ["colours-1.0"]
+
+
+def test_a_numpy_that_the_server_has_is_not_sent_for_the_sake_of_another_python(tmp_path, index):
+    lines = "numpy==1.0 ; python_version < '3'\nnumpy>=2 ; python_version >= '3'"
+    assert wheels_sent(bot_in(tmp_path, lines)) == []
+
+
+def test_an_earlier_version_is_chosen_if_the_latest_conflicts(tmp_path, index):
+    wheel(index, "tally", "adder>=2", version="2.0")
+    wheel(index, "adder", version="2.0")
+    wheel(index, "zero", "adder<2")
+    assert wheels_sent(bot_in(tmp_path, "tally\nzero")) == ["adder-1.0", "tally-1.0", "zero-1.0"]
+
+
+def test_a_conflict_names_both_sides(tmp_path, index):
+    wheel(index, "zero", "adder>=2")
+    with pytest.raises(ArenaError, match=r"the bot needs adder<2; zero 1\.0 needs adder>=2"):
+        wheels_sent(bot_in(tmp_path, "zero\nadder<2"))
+
+
+def test_extras_bring_their_own_packages(tmp_path, index):
+    wheel(index, "zero", "adder; extra == 'sums'", "has_no_wheel; extra == 'other'")
+    assert wheels_sent(bot_in(tmp_path, "zero[sums]")) == ["adder-1.0", "zero-1.0"]
+
+
+def test_a_list_may_have_options_hashes_constraints_paths_and_other_lists(tmp_path, index):
+    lines = "--find-links own\n-r more/list.txt\n-c limits.txt\n./kept/zero-1.0-py3-none-any.whl"
+    bot = bot_in(tmp_path, lines)
+    wheel(bot / "kept", "zero", "adder")
+    wheel(bot / "own", "mine")
+    wheel(index, "adder", version="2.0")
+    (bot / "more").mkdir()
+    (bot / "more/list.txt").write_text(f"mine==1.0 \\\n    --hash=sha256:{'0' * 64}\n    # via nothing")
+    (bot / "limits.txt").write_text("adder<2\ntally==1.0")
+    assert wheels_sent(bot) == ["adder-1.0", "mine-1.0", "zero-1.0"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"), [("-r requirements.txt", "includes itself"), ("-r absent.txt", "has no such file")]
+)
+def test_a_list_that_cannot_be_included_is_named(tmp_path, line, words):
+    with pytest.raises(ArenaError, match=words):
+        wheels_sent(bot_in(tmp_path, line))

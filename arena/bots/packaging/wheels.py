@@ -1,52 +1,41 @@
 """Adds to a bot the wheels that it needs on a machine whose builds have no network."""
 
-import json
 import re
 import shutil
-import subprocess
-import sys
 import zipfile
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from email import message_from_bytes
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from packaging.markers import InvalidMarker, Marker
 from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name, parse_wheel_filename
 
+from arena.bots.packaging.downloads import Downloader, Wheel
 from arena.bots.packaging.package import WHEELS, Package, keep_files
-from arena.bots.packaging.requirements import write_clean_copy
+from arena.bots.packaging.requirements import read_requirements
 from arena.cache import cached_packages
 from arena.errors import ArenaError
 
-# For another platform pip still judges conditions such as `sys_platform` by this one (pypa/pip#11664).
-_PIP_WITH_MARKERS = """
-import json, runpy, sys
-from pip._vendor.packaging import markers
-theirs = json.loads(sys.argv.pop(1))
-markers.default_environment = lambda: dict(theirs)
-runpy.run_module("pip", run_name="__main__")
-"""
-_LOCAL_SOURCE = re.compile(r"^(-e +|\S+ @ (?=file:)|(?=[./]))\S+(?<!\.whl)$", re.MULTILINE)
+_MAKE_A_WHEEL = f"make it with `pip wheel`, put it in the bot's folder {WHEELS}/"
+# A line that says where a package is, and not only what it is called.
+_PLACE = re.compile(r"^-e|^--editable|^\.|[/\\]|\.(zip|tar\.gz)$")
+_WHEEL_FILE = re.compile(r"\.whl(?![\w.-])")
 
 
 def with_wheels(package: Package, offered: dict[str, Any]) -> Package:
     """`offered` describes the machine that will build it. What that machine has already is left out."""
-    if not (listed := package.manifest.requirements):
+    if not package.manifest.requirements:
         return package
     runtime = offered["runtimes"].get(package.manifest.runtime, {})
+    installed = offered["packages"] | runtime.get("packages", {})
+    files = {p.relative_to(package.folder).as_posix(): p for p in package.folder.rglob("*") if p.is_file()}
     with TemporaryDirectory() as scratch:
-        copy, fetched = Path(shutil.copytree(package.folder, Path(scratch, "bot"))), Path(scratch, WHEELS)
-        _download(requirements := write_clean_copy(copy / listed), copy, fetched, offered)
-        wheels = sorted(fetched.glob("*.whl"))
-        needed = _not_offered(wheels, requirements, offered["packages"] | runtime.get("packages", {}))
-        files = {
-            p.relative_to(package.folder).as_posix(): p for p in package.folder.rglob("*") if p.is_file()
-        }
-        folder = keep_files(files | {f"{WHEELS}/{wheel.name}": wheel for wheel in needed}, cached_packages())
+        copy = Path(shutil.copytree(package.folder, Path(scratch, "bot")))
+        for wheel in _fetch_wheels(copy, copy / package.manifest.requirements, installed, offered):
+            files[f"{WHEELS}/{wheel.path.name}"] = wheel.path
+        folder = keep_files(files, cached_packages())
     return replace(package, content_hash=folder.name, folder=folder)
 
 
@@ -58,51 +47,61 @@ def modules_in_wheels(package: Package) -> set[str]:
     return names
 
 
-def _download(requirements: Path, bot: Path, into: Path, offered: dict[str, Any]) -> None:
-    command = [sys.executable, "-P", "-c", _PIP_WITH_MARKERS, json.dumps(offered["markers"]), "download"]
-    command += ["--quiet", "--disable-pip-version-check", "--only-binary=:all:", f"--dest={into}"]
-    command += [f"--python-version={offered['python']}", f"--requirement={requirements}"]
-    command += [f"--platform={tag}" for tag in offered["platforms"]]
-    command += [f"--find-links={WHEELS}"] if (bot / WHEELS).is_dir() else []
-    done = subprocess.run(command, cwd=bot, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        raise ArenaError(
-            f"pip could not fetch the bot's requirements for Python {offered['python']} on "
-            f"{offered['markers']['platform_system']}. {_advice(requirements, done.stderr)} "
-            f"pip said:\n{done.stderr.strip()[-2000:]}"
-        )
+def _fetch_wheels(bot: Path, file: Path, installed: dict[str, str], offered: dict[str, Any]) -> list[Wheel]:
+    from arena.bots.packaging.resolving import Unresolved, choose_wheels
+
+    listed = read_requirements(file)
+    downloader = Downloader(bot, file, listed.options, offered)
+    try:
+        wanted = _parse(listed.wanted, offered["markers"], downloader, file)
+        constraints = _parse(listed.constraints, offered["markers"], downloader, file)
+        return choose_wheels(wanted, constraints, installed, offered["markers"], downloader)
+    except Unresolved as error:
+        needs = "; ".join(error.needs[:10])
+        problem = f"No wheels fit this: {needs}. If a package has none, {_MAKE_A_WHEEL}, and try again."
+    except ArenaError as error:
+        problem = str(error)
+    first_complaint = next(iter(downloader.complaints.values()), "")
+    if first_complaint:
+        problem += f" pip said:\n{first_complaint[-2000:]}"
+    raise ArenaError(
+        f"pip could not fetch the bot's requirements for Python {offered['python']} on "
+        f"{offered['markers']['platform_system']}. {problem}"
+    )
 
 
-def _advice(requirements: Path, complaint: str) -> str:
-    make_one = f"make it with `pip wheel`, put it in the bot's folder {WHEELS}/"
-    if local := _LOCAL_SOURCE.search(requirements.read_text("utf-8-sig")):
-        return f"{local[0][:100]!r} is not a wheel. To send one, {make_one}, and list it by its name."
-    if "Invalid requirement" in complaint:
-        name = requirements.name.removeprefix(".")
-        return f"It cannot read a line of {name}. A line is a name, or has a version as in `numpy==2.1`."
-    return f"Each must have a wheel. If one has none, {make_one}, and try again."
-
-
-def _not_offered(wheels: list[Path], requirements: Path, versions: dict[str, str]) -> list[Path]:
-    lines = requirements.read_text("utf-8-sig").splitlines()
-    if any(re.match(r"\s*(-r|-c|--requirement|--constraint)", line) for line in lines):
-        return wheels  # another file may ask for other versions
-    wishes = list(_parsed([*lines, *(line for wheel in wheels for line in _dependencies(wheel))]))
-
-    def is_offered(name: str) -> bool:
-        asked = [wish.specifier for wish in wishes if canonicalize_name(wish.name) == name]
-        return name in versions and all(wish.contains(versions[name], prereleases=True) for wish in asked)
-
-    return [wheel for wheel in wheels if not is_offered(parse_wheel_filename(wheel.name)[0])]
-
-
-def _dependencies(wheel: Path) -> list[str]:
-    with zipfile.ZipFile(wheel) as archive:
-        metadata = next(name for name in archive.namelist() if re.fullmatch(r"[^/]+-info/METADATA", name))
-        return message_from_bytes(archive.read(metadata)).get_all("Requires-Dist", [])
-
-
-def _parsed(lines: Iterable[str]) -> Iterator[Requirement]:
+def _parse(
+    lines: list[str], markers: dict[str, str], downloader: Downloader, file: Path
+) -> list[Requirement]:
+    """The requirements that hold on a machine with these markers."""
+    requirements = []
     for line in lines:
-        with suppress(InvalidRequirement):  # a comment, an option or a path
-            yield Requirement(re.split(r"\s(#|--|\\)", line)[0])
+        package, _, condition = line.partition(";")
+        try:
+            if not condition or Marker(condition).evaluate(markers):
+                requirements.append(_requirement(package.strip(), downloader))
+        except (InvalidRequirement, InvalidMarker):
+            raise ArenaError(
+                f"It cannot read a line of {file.name}: {line[:100]!r}. "
+                "A line is a name, or has a version as in `numpy==2.1`."
+            ) from None
+    return requirements
+
+
+def _requirement(text: str, downloader: Downloader) -> Requirement:
+    if _WHEEL_FILE.search(text):
+        return _wheel_requirement(text, downloader)
+    if _PLACE.search(text):
+        raise ArenaError(
+            f"{text[:100]!r} is not a wheel. To send one, {_MAKE_A_WHEEL}, and list it by its name."
+        )
+    return Requirement(text)
+
+
+def _wheel_requirement(text: str, downloader: Downloader) -> Requirement:
+    """A path or an address need not say which package it is, so the wheel is fetched first."""
+    wheel = downloader.fetch(text)
+    if wheel is None:
+        raise ArenaError(f"The wheel {text[:100]!r} is missing, or is for another system.")
+    extras = re.search(r"\[[\w ,.-]*\]", text)
+    return Requirement(f"{wheel.name}{extras[0] if extras else ''} @ {wheel.path.as_uri()}")
