@@ -1,5 +1,6 @@
 """Compares what bots chose, and says which play alike. `docs/teaching.md` gives the method."""
 
+import math
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -16,7 +17,8 @@ from arena.records.store.teams import Teams
 STARTER = "starter"
 KNOWN_BOTS = (*SAMPLE_BOTS, STARTER)
 # Simple bots with the same ideas agree in up to 88 choices of 100. No stranger comes so near the champion.
-ALIKE, LIKE_THE_CHAMPION = 0.93, 0.82
+ALIKE = 0.93
+LIKE_THE_CHAMPION = 0.82
 # Most calls are passes, on which strangers agree. So half of the choices, and this many, must be cards.
 _FEWEST_CARDS = 40
 
@@ -34,7 +36,8 @@ class Lead(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        own, other = f"{self.entrant.name} v{self.entrant.version}", self.other
+        own = f"{self.entrant.name} v{self.entrant.version}"
+        other = self.other
         if isinstance(other, str):
             whom = "an untouched starter" if other == STARTER else f"the sample bot {other}"
         else:
@@ -45,13 +48,18 @@ class Lead(NamedTuple):
         return f"{own} plays like {whom}: they agree in {self.agreed} of {self.choices} choices {where}."
 
 
+def probe_key(bot: Entrant | str) -> str:
+    """What a bot's answers are stored under. Versions with the same files share them."""
+    return bot if isinstance(bot, str) else bot.content_hash
+
+
 def team_versions(store: Store) -> list[Entrant]:
     entrants = store.entrants()
     return [entrants[version] for versions in Teams(store).versions().values() for version in versions]
 
 
 def finalists(store: Store) -> dict[str, Entrant]:
-    """The entries of a final that is over, by the name of the quiz that is made of their choices."""
+    """The entries of a final that is over, by the name of the position set made of their choices."""
     final = current_final(store)
     if final is None or not final.last.is_revealed:
         return {}
@@ -61,43 +69,48 @@ def finalists(store: Store) -> dict[str, Entrant]:
 
 def find_leads(store: Store, subjects: Collection[int] | None = None) -> list[Lead]:
     """For these versions or for all: the strongest lead towards each other team, and towards a known bot."""
-    versions, probes = team_versions(store), probes_of(store, probe_name(store.rules))
+    versions = team_versions(store)
     chosen = [version for version in versions if subjects is None or version.id in subjects]
-    leads = [
-        Lead(version, other, "files")
-        for version in chosen
-        for other in versions
-        if other.content_hash == version.content_hash and other.name != version.name
-    ]
-    leads += _alike(chosen, versions, probes, "probe")
-    for quiz, entry in finalists(store).items():
+    leads = []
+    for version in chosen:
+        for other in versions:
+            if other.content_hash == version.content_hash and other.name != version.name:
+                leads.append(Lead(version, other, "files"))
+    leads += _alike(chosen, versions, probes_of(store, probe_name(store.rules)), "probe")
+    for set_name, entry in finalists(store).items():
         if entry in chosen:
-            leads += _alike([entry], versions, probes_of(store, quiz), "final")
+            leads += _alike([entry], versions, probes_of(store, set_name), "final")
     strongest: dict[tuple[int, str | None], Lead] = {}
-    for lead in sorted(leads, key=lambda lead: -lead.agreed / lead.choices if lead.choices else -2):
-        strongest.setdefault(
-            (lead.entrant.id, None if isinstance(lead.other, str) else lead.other.name), lead
-        )
+    for lead in sorted(leads, key=_strength, reverse=True):
+        other_team = None if isinstance(lead.other, str) else lead.other.name
+        strongest.setdefault((lead.entrant.id, other_team), lead)
     return sorted(strongest.values(), key=lambda lead: (lead.entrant.name, lead.entrant.version))
+
+
+def _strength(lead: Lead) -> float:
+    """Identical files say more than any agreement."""
+    return math.inf if lead.source == "files" else lead.agreed / lead.choices
 
 
 def _alike(
     subjects: list[Entrant], versions: list[Entrant], probes: dict[str, Probe], source: str
 ) -> Iterator[Lead]:
-    asked: list[tuple[Entrant | str, str]] = [(version, version.content_hash) for version in versions]
-    asked = [
-        (other, key) for other, key in [*asked, *zip(KNOWN_BOTS, KNOWN_BOTS, strict=True)] if key in probes
-    ]
-    table = np.array([np.frombuffer(probes[key].choices, np.uint8) for _, key in asked])
-    marks = np.array([LIKE_THE_CHAMPION if other == "champion" else ALIKE for other, _ in asked])
+    bots: list[Entrant | str] = [*versions, *KNOWN_BOTS]
+    others = [bot for bot in bots if probe_key(bot) in probes]
+    # A row for each of the others, and a column for each position.
+    table = np.array([np.frombuffer(probes[probe_key(other)].choices, np.uint8) for other in others])
+    marks = np.array([LIKE_THE_CHAMPION if other == "champion" else ALIKE for other in others])
     for subject in subjects:
-        if subject.content_hash in probes:
-            own = np.frombuffer(probes[subject.content_hash].choices, np.uint8)
-            both_chose = (table != NO_CHOICE) & (own != NO_CHOICE)
-            agreed, choices = (both_chose & (table == own)).sum(axis=1), both_chose.sum(axis=1)
-            cards = (both_chose & (own < FIRST_CALL)).sum(axis=1)
-            is_enough = (cards >= _FEWEST_CARDS) & (2 * cards >= choices)
-            for place in np.flatnonzero(is_enough & (agreed >= marks * choices)):
-                other = asked[place][0]
-                if isinstance(other, str) or other.name != subject.name:
-                    yield Lead(subject, other, source, int(agreed[place]), int(choices[place]))
+        if subject.content_hash not in probes:
+            continue
+        own = np.frombuffer(probes[subject.content_hash].choices, np.uint8)
+        both_chose = (table != NO_CHOICE) & (own != NO_CHOICE)
+        # Each of these has a number for each of the others.
+        choices = both_chose.sum(axis=1)
+        agreed = (both_chose & (table == own)).sum(axis=1)
+        cards = (both_chose & (own < FIRST_CALL)).sum(axis=1)
+        is_enough = (cards >= _FEWEST_CARDS) & (2 * cards >= choices)
+        for row in np.flatnonzero(is_enough & (agreed >= marks * choices)):
+            other = others[row]
+            if isinstance(other, str) or other.name != subject.name:
+                yield Lead(subject, other, source, int(agreed[row]), int(choices[row]))

@@ -2,14 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
-from itertools import islice
 from typing import NamedTuple
 
 from arena.bots.packaging.locate import locate, sample_bot
 from arena.bots.packaging.package import DamagedCopy, Package
 from arena.bots.packaging.starters import starter_folder
 from arena.competition.look_alikes import position_sets
-from arena.competition.look_alikes.leads import KNOWN_BOTS, STARTER, finalists, find_leads, team_versions
+from arena.competition.look_alikes.leads import (
+    KNOWN_BOTS,
+    STARTER,
+    finalists,
+    find_leads,
+    probe_key,
+    team_versions,
+)
 from arena.competition.play.phases import current_final
 from arena.errors import HostFailure
 from arena.processes import Losses, Lost, TooManyLosses
@@ -29,43 +35,43 @@ from arena.workers.run_jobs import POLL_SECONDS
 _SEARCHING_SECONDS = 0.0003
 
 
-class Owed(NamedTuple):
-    """A bot, and the quizzes that it has not answered."""
+class PendingProbe(NamedTuple):
+    """A bot, and the names of the position sets that it has not answered."""
 
     bot: Entrant | str
-    quizzes: list[str]
-
-    @property
-    def key(self) -> str:
-        return self.bot if isinstance(self.bot, str) else self.bot.content_hash
+    set_names: list[str]
 
 
-def still_owed(store: Store) -> Iterator[Owed]:
+def pending_probes(store: Store) -> Iterator[PendingProbe]:
     """The known bots come first, so that a lead can be given at once."""
     withdrawn = Teams(store).withdrawn_versions()
     versions = [version for version in team_versions(store) if version.id not in withdrawn]
-    probe = position_sets.probe_name(store.rules)
-    answered = probes_of(store, probe)
-    searches = any(
-        answered[v.content_hash].seconds > _SEARCHING_SECONDS for v in versions if v.content_hash in answered
-    )
-    yield from _owed([*_known_bots(searches), *versions] if versions else [], [probe], store)
-    if entries := finalists(store):
+    if versions:
+        set_name = position_sets.probe_name(store.rules)
+        answered = probes_of(store, set_name)
+        probes = [answered[version.content_hash] for version in versions if version.content_hash in answered]
+        any_searches = any(probe.seconds > _SEARCHING_SECONDS for probe in probes)
+        yield from _pending(store, [*_known_bots(any_searches), *versions], [set_name])
+    entries = finalists(store)
+    if entries:
         used = [total_usage(store, entry.id) for entry in entries.values()]
-        searches = any(usage.cpu_seconds > _SEARCHING_SECONDS * usage.decisions for usage in used)
+        any_searches = any(usage.cpu_seconds > _SEARCHING_SECONDS * usage.decisions for usage in used)
         rivals = [entry for entry in entries.values() if entry.id not in withdrawn]
-        yield from _owed([*_known_bots(searches), *rivals], list(entries), store)
+        yield from _pending(store, [*_known_bots(any_searches), *rivals], list(entries))
 
 
 def _known_bots(with_champion: bool) -> list[str]:
-    return [name for name in KNOWN_BOTS if name != "champion" or (with_champion and find_spec("numba"))]
+    if with_champion and find_spec("numba"):
+        return list(KNOWN_BOTS)
+    return [name for name in KNOWN_BOTS if name != "champion"]
 
 
-def _owed(bots: list[Entrant | str], names: list[str], store: Store) -> Iterator[Owed]:
-    answered = {quiz: probes_of(store, quiz).keys() for quiz in names}
-    for owed in (Owed(bot, []) for bot in bots):
-        if lacking := [quiz for quiz in names if owed.key not in answered[quiz]]:
-            yield owed._replace(quizzes=lacking)
+def _pending(store: Store, bots: list[Entrant | str], set_names: list[str]) -> Iterator[PendingProbe]:
+    answered = {name: probes_of(store, name) for name in set_names}
+    for bot in bots:
+        lacking = [name for name in set_names if probe_key(bot) not in answered[name]]
+        if lacking:
+            yield PendingProbe(bot, lacking)
 
 
 def _outcome_of(job: Interview, pool: LocalPool, should_stop: Callable[[], bool]) -> Outcome | None:
@@ -86,64 +92,76 @@ def _outcome_of(job: Interview, pool: LocalPool, should_stop: Callable[[], bool]
 
 
 class Prober:
-    """Does what is `still_owed`, and tells the organiser of each new lead."""
+    """Makes the `pending_probes`, and tells the organiser of each new lead."""
 
     def __init__(self, store: Store, notice: Callable[[str], None]) -> None:
         self._store = store
         self._notice = notice
-        self._views: dict[str, list[View]] = {}
+        self._views: dict[str, list[View]] = {}  # each position set, by its name
         self._told = {lead.sentence for lead in find_leads(store, Teams(store).entries())}
         self._seen: object = None
 
     def catch_up(self, conditions: PlayConditions, should_stop: Callable[[], bool]) -> None:
-        store, teams = self._store, Teams(self._store)
+        store = self._store
+        teams = Teams(store)
         state = (store.entrants(), store.rules, teams.withdrawn_versions(), current_final(store))
         if state == self._seen:
             return
         with LocalPool(1, is_background=True) as pool:
-            while store.rules == conditions.rules and (owed := next(still_owed(store), None)):
+            while store.rules == conditions.rules:
+                pending = next(pending_probes(store), None)
+                if pending is None:
+                    break
                 if should_stop():
                     return
-                # Making a final's quiz also stores its subject's own choices, which are then not owed.
-                if unmade := [quiz for quiz in owed.quizzes if quiz not in self._views]:
-                    self._make(unmade[0])
+                # Making a final's set also stores its subject's own choices, which are then not pending.
+                unmade = [name for name in pending.set_names if name not in self._views]
+                if unmade:
+                    self._make_set(unmade[0])
                     continue
-                self._ask(owed, conditions, pool, should_stop)
-                self._tell([owed.bot.id] if isinstance(owed.bot, Entrant) else [])
+                self._ask(pending, conditions, pool, should_stop)
+                if isinstance(pending.bot, Entrant):
+                    self._tell([pending.bot.id])
         self._tell(teams.entries())
         self._seen = state
 
-    def _make(self, quiz: str) -> None:
+    def _make_set(self, name: str) -> None:
         store = self._store
-        entry, final = finalists(store).get(quiz), current_final(store)
+        entry = finalists(store).get(name)
+        final = current_final(store)
         if entry is None or final is None:
-            self._views[quiz] = position_sets.probe_views(probe_secret(store), store.rules)
+            self._views[name] = position_sets.probe_views(probe_secret(store), store.rules)
         else:
             sample = position_sets.final_sample(store, final.boards, entry.id, probe_secret(store))
-            self._views[quiz] = [view for view, _ in sample]
-            keep_probes(
-                store,
-                [Probe(quiz, entry.content_hash, position_sets.as_bytes(move for _, move in sample), 0)],
-            )
+            self._views[name] = [view for view, _ in sample]
+            choices = position_sets.as_bytes(move for _, move in sample)
+            keep_probes(store, [Probe(name, entry.content_hash, choices, seconds=0)])
 
     def _ask(
-        self, owed: Owed, conditions: PlayConditions, pool: LocalPool, should_stop: Callable[[], bool]
+        self,
+        pending: PendingProbe,
+        conditions: PlayConditions,
+        pool: LocalPool,
+        should_stop: Callable[[], bool],
     ) -> None:
-        views = [view for quiz in owed.quizzes for view in self._views[quiz]]
-        answered = Answered([None] * len(views), 0)  # for a bot that no longer builds
-        package = self._package(owed.bot)
+        views = [view for name in pending.set_names for view in self._views[name]]
+        answered = Answered([None] * len(views), decision_seconds=0)  # for a bot that no longer builds
+        package = self._package(pending.bot)
         if package is not None:
             job = Interview(package, conditions, views)
-            outcome = _outcome_of(job, pool, lambda: should_stop() or self._is_withdrawn(owed.bot))
+            outcome = _outcome_of(job, pool, lambda: should_stop() or self._is_withdrawn(pending.bot))
             if outcome is None:
                 return
             if isinstance(outcome, Answered):
                 answered = outcome
-        moves, seconds = iter(answered.moves), answered.decision_seconds
-        choices = {
-            quiz: position_sets.as_bytes(islice(moves, len(self._views[quiz]))) for quiz in owed.quizzes
-        }
-        keep_probes(self._store, [Probe(quiz, owed.key, made, seconds) for quiz, made in choices.items()])
+        probes = []
+        start = 0
+        for name in pending.set_names:
+            end = start + len(self._views[name])
+            choices = position_sets.as_bytes(answered.moves[start:end])
+            probes.append(Probe(name, probe_key(pending.bot), choices, answered.decision_seconds))
+            start = end
+        keep_probes(self._store, probes)
 
     def _is_withdrawn(self, bot: Entrant | str) -> bool:
         return isinstance(bot, Entrant) and bot.id in Teams(self._store).withdrawn_versions()
@@ -157,7 +175,9 @@ class Prober:
             return None
 
     def _tell(self, versions: list[int]) -> None:
-        for lead in find_leads(self._store, versions) if versions else ():
+        if not versions:
+            return
+        for lead in find_leads(self._store, versions):
             if lead.sentence not in self._told:
                 self._told.add(lead.sentence)
                 self._notice(f"A look-alike, which is a lead and not a verdict: {lead.sentence}")

@@ -15,8 +15,8 @@ def probe_secret(store: Store) -> str:
     return secret
 
 
-def probes_of(store: Store, quiz: str) -> dict[str, Probe]:
-    return {probe.bot: probe for probe in PROBES.select(store.db, "quiz = ?", quiz)}
+def probes_of(store: Store, set_name: str) -> dict[str, Probe]:
+    return {probe.bot: probe for probe in PROBES.select(store.db, "quiz = ?", set_name)}
 
 
 def keep_probes(store: Store, probes: list[Probe]) -> None:

@@ -52,9 +52,9 @@ def table(
 
 
 def _warn_if_probing(store: "Store") -> bool:
-    from arena.competition.look_alikes.prober import still_owed
+    from arena.competition.look_alikes.prober import pending_probes
 
-    is_probing = any(still_owed(store))
+    is_probing = any(pending_probes(store))
     if is_probing:
         warn("The search for look-alikes is not finished. It goes on while `arena serve` runs.")
     return is_probing
