@@ -8,6 +8,7 @@ from arena.analysis.first_difference import difference_words
 from arena.bots.packaging.package import Package
 from arena.records.record import GameRecord
 from arena.referee.conditions import PlayConditions
+from arena.referee.interview import is_legal
 from arena.rules import Move, Phase, Seat, View
 from arena.workers.jobs import Answered, Interview, Pool
 from arena.workers.run_jobs import run_jobs
@@ -35,15 +36,20 @@ class Difference(NamedTuple):
     arm: int
     seat: str
 
+    def place(self) -> tuple[int, int, int, str]:
+        return self.board, self.leg, self.arm, self.seat
 
-class SecondOpinion:
+
+class ReplaySummary:
     """Only real choices count: not a forced move, and not one of the stand-in's."""
 
     def __init__(self, package: Package) -> None:
         self.package = package
         self.games = 0
-        self.asked, self.differed = Counter[str](), Counter[str]()  # by "calls" and "cards"
-        self.unanswered, self.problem = 0, ""
+        self.asked = Counter[str]()  # by "calls" and "cards"
+        self.differed = Counter[str]()
+        self.unanswered = 0
+        self.problem = ""  # with the first choice that went unanswered
         self._found: dict[tuple[str, str], Difference] = {}
 
     def gather(
@@ -54,14 +60,17 @@ class SecondOpinion:
         def jobs() -> Iterator[Interview]:
             for share in _shares(seats):
                 asked = _choices(share)
-                job = Interview(self.package, conditions, [a.view for a in asked], [a.game for a in asked])
+                views = [choice.view for choice in asked]
+                games = [choice.game for choice in asked]
+                job = Interview(self.package, conditions, views, games)
                 in_hand[job] = len(share), asked
                 yield job
 
         for job, answered in run_jobs(pool, jobs(), lambda: progress(self.games)):
             assert isinstance(answered, Answered)
             games, asked = in_hand.pop(job)
-            self.games, self.problem = self.games + games, self.problem or answered.problem
+            self.games += games
+            self.problem = self.problem or answered.problem
             for choice, move in zip(asked, answered.moves, strict=True):
                 self._count(choice, move)
 
@@ -69,18 +78,18 @@ class SecondOpinion:
         return sorted(self._found.values(), key=lambda found: (-found.times, found))
 
     def as_json(self) -> dict[str, Any]:
-        counts = {
-            kind: {"asked": self.asked[kind], "differed": self.differed[kind]} for kind in ("calls", "cards")
-        }
-        differences = [found._asdict() for found in self.differences()]
-        return {"bot": self.package.name, "games": self.games, **counts} | {
+        return {
+            "bot": self.package.name,
+            "games": self.games,
+            "calls": {"asked": self.asked["calls"], "differed": self.differed["calls"]},
+            "cards": {"asked": self.asked["cards"], "differed": self.differed["cards"]},
             "unanswered": self.unanswered,
-            "differences": differences,
+            "differences": [found._asdict() for found in self.differences()],
         }
 
     def _count(self, choice: Asked, move: Move | None) -> None:
         _, record, view, recorded = choice
-        if move is None or not any(move is legal for legal in view.legal):
+        if move is None or not is_legal(move, view):
             self.unanswered += 1
             self.problem = self.problem or f"{move} is illegal on board {record.board}"
             return
@@ -88,34 +97,58 @@ class SecondOpinion:
         self.asked[kind] += 1
         if move is not recorded:
             self.differed[kind] += 1
-            player = record.players[view.seat] if record.players else view.seat.name.title()
-            name = self.package.name
-            what = difference_words(view, recorded, move, f"{name} (now)" if name == player else name)
-            here = Difference(player, what, 0, record.board or 0, record.leg, record.arm, str(view.seat))
-            before = self._found.get((player, what), here)
-            first = min(before, here._replace(times=before.times))
-            self._found[player, what] = first._replace(times=before.times + 1)
+            self._keep_difference(choice, move)
+
+    def _keep_difference(self, choice: Asked, move: Move) -> None:
+        _, record, view, recorded = choice
+        player = record.players[view.seat] if record.players else view.seat.name.title()
+        name = self.package.name
+        if name == player:
+            name += " (now)"
+        what = difference_words(view, recorded, move, name)
+        found = Difference(
+            player,
+            what,
+            times=1,
+            board=record.board or 0,
+            leg=record.leg,
+            arm=record.arm,
+            seat=str(view.seat),
+        )
+        before = self._found.get((player, what))
+        if before is not None:
+            earliest = min(before, found, key=Difference.place)
+            found = earliest._replace(times=before.times + 1)
+        self._found[player, what] = found
 
 
 def _shares(seats: Iterable[Seated]) -> Iterator[list[Seated]]:
     """The seats for each process. None has two of one deal, or it would know hidden cards."""
-    filling, met = defaultdict[int, list[Seated]](list), Counter[int]()
+    times_met = Counter[int]()  # by deal
+    filling = defaultdict[int, list[Seated]](list)  # by how often their deals had been met before
     for record, seat in seats:
-        turn = met[deal := hash(record.game.deal.masks)]
-        met[deal] += 1
-        filling[turn].append((record, seat))
-        if len(filling[turn]) == _GAMES_FOR_A_PROCESS:
-            yield filling.pop(turn)
+        deal = hash(record.game.deal.masks)
+        share = times_met[deal]
+        times_met[deal] += 1
+        filling[share].append((record, seat))
+        if len(filling[share]) == _GAMES_FOR_A_PROCESS:
+            yield filling.pop(share)
     yield from filling.values()
 
 
 def _choices(share: list[Seated]) -> list[Asked]:
     """The first choice of every game, then the second, and so on."""
-    turns: list[tuple[int, Asked]] = []
+    by_turn = defaultdict[int, list[Asked]](list)
     for game, (record, seat) in enumerate(share):
-        turns += enumerate(
-            Asked(game, record, view, move)
-            for number, (view, move) in enumerate(record.decisions())
-            if view.seat is seat and view.legal_mask.bit_count() > 1 and not record.is_stand_in(seat, number)
-        )
-    return [asked for _, asked in sorted(turns, key=lambda turn: turn[0])]
+        for turn, (view, move) in enumerate(_real_choices(record, seat)):
+            by_turn[turn].append(Asked(game, record, view, move))
+    choices: list[Asked] = []
+    for turn in sorted(by_turn):
+        choices += by_turn[turn]
+    return choices
+
+
+def _real_choices(record: GameRecord, seat: Seat) -> Iterator[tuple[View, Move]]:
+    for number, (view, move) in enumerate(record.decisions()):
+        if view.seat is seat and view.legal_mask.bit_count() > 1 and not record.is_stand_in(seat, number):
+            yield view, move

@@ -19,6 +19,7 @@ from arena.records.usage import BotUsage
 from arena.records.wording import counted, move_words, position_lines
 from arena.referee.bot_player import BotPlayer
 from arena.referee.conditions import PlayConditions
+from arena.referee.interview import interviewing
 from arena.referee.player import MAX_BATCH, PlayerFailure
 from arena.rules import AllPass, Call, Phase
 
@@ -68,29 +69,35 @@ class Conformance:
             error = first_leaf(group)
             if not isinstance(error, BuildFailed | PlayerFailure | Slip):
                 raise
-            problem, evidence = (
-                (error.detail, []) if isinstance(error, PlayerFailure) else (error.problem, error.evidence)
-            )
-            if self._player is not None:
-                printed = self._player.log.excerpt().splitlines()
-                evidence += ["It printed:", *printed] if printed else ["It printed nothing."]
-                log = self._player.log.text()
-                if problem.startswith(("it exited", "it gave")):
-                    problem = exception_in(log) or problem
-                evidence += remedies(self._package, self._built, log)
-                if not self.usage.starts and isinstance(error, PlayerFailure) and error.exit_status == 0:
-                    evidence.append(
-                        "It never said hello. In Python, a bot's file must end with run(MyBot())."
-                    )
-            self._end_step(problem, Mark.FAILED, evidence)
+            self._fail(error)
         return self._steps
+
+    def _fail(self, error: BuildFailed | PlayerFailure | Slip) -> None:
+        """Ends the step in hand, with all that may help the author."""
+        if isinstance(error, PlayerFailure):
+            problem = error.detail
+            evidence = []
+        else:
+            problem = error.problem
+            evidence = list(error.evidence)
+        if self._player is not None:
+            printed = self._player.log.excerpt().splitlines()
+            evidence += ["It printed:", *printed] if printed else ["It printed nothing."]
+            log = self._player.log.text()
+            if problem.startswith(("it exited", "it gave")):
+                problem = exception_in(log) or problem
+            evidence += remedies(self._package, self._built, log)
+            if not self.usage.starts and isinstance(error, PlayerFailure) and error.exit_status == 0:
+                evidence.append("It never said hello. In Python, a bot's file must end with run(MyBot()).")
+        self._end_step(problem, Mark.FAILED, evidence)
 
     async def _keep_deadline(self) -> None:
         """On a crowded machine, time counts in proportion to the share of a core that a bot could get."""
         allowed = left = longest_check(self._conditions.limits)
         while left > 0:
             await trio.sleep(_TICK_SECONDS)
-            left -= _TICK_SECONDS * core_share() * self._conditions.is_timed
+            if self._conditions.is_timed:
+                left -= _TICK_SECONDS * core_share()
         raise Slip(f"it took more than {allowed:,.0f} s, which is longer than the limits allow in all")
 
     async def _build(self) -> None:
@@ -123,7 +130,8 @@ class Conformance:
                 self._end_step(counted(decisions, "decision"))
             except Exception as group:
                 is_in_force = all_pass is self._conditions.rules.all_pass or not self._rules_are_fixed
-                if is_in_force or not isinstance(slip := first_leaf(group), Slip):
+                slip = first_leaf(group)
+                if is_in_force or not isinstance(slip, Slip):
                     raise
                 self._end_step(f"{slip.problem}. This rule is not in force here", Mark.WARNING, slip.evidence)
         await self._restart()
@@ -143,7 +151,8 @@ class Conformance:
         """A strategy that is never reached, such as a misnamed method, plays legally and only ever passes."""
         self._step = "Calling"
         calls = [move for view, move in examiner.choices.values() if view.phase is Phase.CALL]
-        if made := sum(call is not Call.PASS for call in calls):
+        made = sum(call is not Call.PASS for call in calls)
+        if made:
             self._end_step(f"it called in {made:,} of {counted(len(calls), 'turn')}")
         else:
             advice = "That is allowed. In Python, the method that makes calls is `call`"
@@ -162,9 +171,12 @@ class Conformance:
         self._step = "Same view, same answer"
         drills = Drills(self._conditions.rules)
         async with self._process(self._conditions) as second:
-            await second.play([*drills.calling(), *drills.contracts()][::-1])
+            games = drills.calling() + drills.contracts()
+            games.reverse()
+            await second.play(games)
         for moment, (view, move) in second.choices.items():
-            if (before := first.choices[moment][1]) is not move:
+            _, before = first.choices[moment]
+            if before is not move:
                 self._end_step(
                     "no. That is allowed, but its games cannot be repeated. Take randomness from the seed",
                     Mark.WARNING,
@@ -189,14 +201,10 @@ class Conformance:
 
     @asynccontextmanager
     async def _process(self, conditions: PlayConditions) -> AsyncIterator[Examiner]:
-        player = self._player = BotPlayer(self._package, self._built, conditions, self.usage)
-        async with trio.open_nursery() as nursery:
-            try:
-                await player.start(nursery)
-                yield (examiner := Examiner(player))
-                await examiner.finish()
-            finally:
-                await player.stop()
+        self._player = BotPlayer(self._package, self._built, conditions, self.usage)
+        async with interviewing(self._player) as interviewer:
+            await interviewer.start()
+            yield Examiner(interviewer)
 
     def _end_within(self, detail: str, share_of_limit: float) -> None:
         self._end_step(detail, Mark.WARNING if share_of_limit > _NEAR_A_LIMIT else Mark.OK)

@@ -1,12 +1,13 @@
 """Drills, in which a bot meets every situation whatever it would have called, and the one who sets them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import count
 from typing import NamedTuple
 
 from arena.protocol.answers import Answer
 from arena.records.wording import counted, move_words, position_lines
-from arena.referee.player import Player, PlayerFailure, Turn
+from arena.referee.interview import Interviewer
+from arena.referee.player import PlayerFailure, Turn
 from arena.rules import SEATS, Call, Game, HouseRules, IllegalMove, Move, Seat, View, deal_board, seat_seeds
 from arena.rules.stand_in import stand_in_move
 
@@ -52,7 +53,8 @@ class Drills:
         return list(self._from_each_seat([_P] * 4))
 
     def openings(self, games: int) -> list[Drill]:
-        return [Drill(game, game.turn) for game in islice(iter(lambda: self._after([]), None), games)]
+        dealt = [self._after([]) for _ in range(games)]
+        return [Drill(game, game.turn) for game in dealt]
 
     def _from_each_seat(self, calls: Sequence[Call]) -> Iterator[Drill]:
         for place in range(1, 5):
@@ -82,49 +84,46 @@ class Examiner:
     `choices` has each view that the bot was given and its move, by the view's seed and moment.
     """
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, interviewer: Interviewer) -> None:
         self.choices: dict[tuple[int, int, int], tuple[View, Move]] = {}
-        self._player = player
+        self._interviewer = interviewer
         self._ids = count()
-        self._endings: list[Turn] = []
 
     async def play(self, drills: Sequence[Drill], turns: int | None = None) -> int:
         """Plays the games out, or for so many of the bot's turns. Returns how many decisions it made."""
-        waiting = self._advance([(next(self._ids), drill) for drill in drills])
-        decisions, size = 0, self._player.max_batch
-        while waiting and turns != 0:
-            for start in range(0, len(waiting), size):
-                await self._ask(waiting[start : start + size])
+        waiting = self._advance({next(self._ids): drill for drill in drills})
+        decisions = 0
+        turns_taken = 0
+        while waiting and turns_taken != turns:
+            views = [(game_id, game.view(seat)) for game_id, (game, seat) in waiting.items()]
+            for batch in self._interviewer.batches(views):
+                await self._ask(batch, waiting)
             decisions += len(waiting)
+            turns_taken += 1
             waiting = self._advance(waiting)
-            turns = None if turns is None else turns - 1
         return decisions
 
-    async def finish(self) -> None:
-        await self._player.dismiss(self._endings)
-
-    def _advance(self, games: Sequence[tuple[int, Drill]]) -> list[tuple[int, Drill]]:
-        """Moves for the other three seats. Returns the games that now wait for the bot."""
-        for game_id, (game, seat) in games:
+    def _advance(self, drills: dict[int, Drill]) -> dict[int, Drill]:
+        """Moves for the other three seats. Returns the games that now wait for the bot, by their ids."""
+        for game_id, (game, seat) in drills.items():
             while not game.is_over and game.turn is not seat:
                 game.apply(stand_in_move(game.view(game.turn)))
             if game.is_over:
-                self._endings.append((game_id, game.view(seat)))
-        return [(game_id, drill) for game_id, drill in games if not drill.game.is_over]
+                self._interviewer.end_game((game_id, game.view(seat)))
+        return {game_id: drill for game_id, drill in drills.items() if not drill.game.is_over}
 
-    async def _ask(self, games: Sequence[tuple[int, Drill]]) -> None:
-        decisions = [(game_id, game.view(seat)) for game_id, (game, seat) in games]
-        endings, self._endings = self._endings, []
+    async def _ask(self, batch: list[Turn], drills: dict[int, Drill]) -> None:
         try:
-            answers = await self._player.ask(decisions, endings)
+            answers = await self._interviewer.ask(batch)
         except PlayerFailure as failure:
-            asked = f"It had been asked for {counted(len(games), 'decision')}, of which the first was:"
-            raise Slip(failure.detail, [asked, *position_lines(decisions[0][1])]) from None
-        for (_, drill), (_, view), answer in zip(games, decisions, answers, strict=True):
+            asked = f"It had been asked for {counted(len(batch), 'decision')}, of which the first was:"
+            _, first_view = batch[0]
+            raise Slip(failure.detail, [asked, *position_lines(first_view)]) from None
+        for (game_id, view), answer in zip(batch, answers, strict=True):
             if answer.move is None:
                 raise Slip(f"it gave {answer.problem}", _evidence(view, answer))
             try:
-                drill.game.apply(answer.move)
+                drills[game_id].game.apply(answer.move)
             except IllegalMove as error:
                 raise Slip(f"an illegal answer: {error}", _evidence(view, answer)) from None
             self.choices[view.seed, view.move_number, view.phase] = (view, answer.move)
@@ -132,8 +131,7 @@ class Examiner:
 
 def _evidence(view: View, answer: Answer) -> list[str]:
     given = "none" if answer.move is None else move_words(answer.move)
-    return [
-        *position_lines(view),
-        f"{'Answer:':13}{given}",
-        *([f"{'Note:':13}{answer.note}"] * bool(answer.note)),
-    ]
+    lines = [*position_lines(view), f"{'Answer:':13}{given}"]
+    if answer.note:
+        lines.append(f"{'Note:':13}{answer.note}")
+    return lines

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import trio
-
 from arena.protocol.answers import Answer
 from arena.records.record import GameRecord
+from arena.referee.interview import interviewing, is_legal, no_answer
 from arena.referee.player import Player, PlayerFailure
 from arena.rules import Move, Seat, View
 
@@ -23,6 +22,10 @@ class Replayed(NamedTuple):
     def differs(self) -> bool:
         return self.answer.move is not self.recorded
 
+    @property
+    def is_illegal(self) -> bool:
+        return self.answer.move is not None and not is_legal(self.answer.move, self.view)
+
 
 async def replay_seat(
     record: GameRecord,
@@ -33,29 +36,19 @@ async def replay_seat(
 ) -> list[Replayed]:
     """The game follows the record, whatever the player answers. A failure too many is the last entry."""
     replayed: list[Replayed] = []
-    is_started = False
-    async with trio.open_nursery() as nursery:
-        try:
-            for entry in _unanswered(record, seat):
-                while True:
-                    try:
-                        if not is_started:
-                            await player.start(nursery)
-                            is_started = True
-                        (answer,) = await player.ask([(0, entry.view)], [])
-                        replayed.append(entry._replace(answer=answer))
-                        break
-                    except PlayerFailure as failure:
-                        if not restarts:
-                            silence = Answer(None, "", f"no answer, since {failure.detail}")
-                            return [*replayed, entry._replace(answer=silence, has_failed=True)]
-                        await player.stop()
-                        is_started, restarts = False, restarts - 1
-                        restarting(failure.detail)
-            if is_started:
-                await player.dismiss([])
-        finally:
-            await player.stop()
+    async with interviewing(player) as interviewer:
+        for entry in _unanswered(record, seat):
+            answer = None
+            while answer is None:
+                try:
+                    (answer,) = await interviewer.ask([(0, entry.view)])
+                except PlayerFailure as failure:
+                    if restarts == 0:
+                        replayed.append(entry._replace(answer=no_answer(failure), has_failed=True))
+                        return replayed
+                    restarts -= 1
+                    restarting(failure.detail)
+            replayed.append(entry._replace(answer=answer))
     return replayed
 
 

@@ -35,9 +35,11 @@ def ask(
     """Put an unfinished game to a bot, and print what it chooses."""
     import trio
 
+    from arena.referee.interview import is_legal
     from arena.tournament.plan import RunOptions
 
-    views, (package,) = _positions(file), located([bot], param)
+    views = _positions(file)
+    (package,) = located([bot], param)
     options = RunOptions(limits=settings(limit, "--limit"), sandbox=sandbox, build_network=build_network)
     conditions = options.conditions().hiding([file]).settled(warn)
     for number, view in enumerate(views):
@@ -50,9 +52,11 @@ def ask(
         else:
             choice = move_words(answer.move) + (f" ({answer.note})" if answer.note else "")
             lines = [line for row in position_lines(view) for line in folded(row, 13)]
-            print_result("\n" * bool(number) + "\n".join(lines))
+            if number > 0:
+                print_result()
+            print_result("\n".join(lines))
             print_result(f"{'Chooses:':13}{printable(choice)}", "bold")
-        if not any(answer.move is move for move in view.legal):
+        if not is_legal(answer.move, view):
             raise CheckFailed(f"'{package.name}' chose {answer.move}, which is illegal.")
 
 
@@ -79,7 +83,8 @@ async def _answer(package: "Package", conditions: "PlayConditions", view: View) 
 
     player = await ready_player(package, replace(conditions, rules=view.rules))
     (answer,) = await interview(player, [view])
-    if printed := player.log.text().rstrip():
+    printed = player.log.text().rstrip()
+    if printed:
         print_status(f"It printed:\n{indent(printed, '  | ')}", "dim")
     return answer
 
@@ -91,4 +96,5 @@ def _decision(view: View, whole_game: bool) -> Any:
     from arena.protocol.referee_side import Conversation
 
     batch = pb.PlayResponse.FromString(Conversation().write_batch([(0, view)], [], 0))
-    return json.loads(write_line(batch, [view] * whole_game))["batch"]["decisions"][0]
+    line = write_line(batch, [view] if whole_game else [])
+    return json.loads(line)["batch"]["decisions"][0]

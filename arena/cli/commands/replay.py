@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from arena.referee.conditions import PlayConditions
     from arena.referee.player import Player
     from arena.referee.replay import Replayed
-    from arena.replay_summary import SecondOpinion
+    from arena.replay_summary import ReplaySummary
 
 
 def replay(
@@ -71,12 +71,14 @@ def replay(
 
     if (bot is None) != attach:
         raise ArenaError("name the bot to ask, or else use --attach.")
-    package = next(iter(located([] if bot is None else [bot], param)), None)
+    packages = located([] if bot is None else [bot], param)
+    package = packages[0] if packages else None
     check_count("workers", workers)
     with open_source(source) as opened:
         name = opened.bot_named(player) if player else None
         stored = PlayConditions() if opened.store is None else Settings.of(opened.store).conditions
-        limits, private = stored.limits, source if opened.store is None else opened.store.folder
+        limits = stored.limits
+        private = source if opened.store is None else opened.store.folder
         conditions = PlayConditions(
             limits=limits, sandbox=sandbox or "auto", build_network=stored.build_network
         ).hiding([private])
@@ -95,13 +97,13 @@ def replay(
         if package:
             conditions = conditions.settled(warn)
         if package and (as_json or is_whole_run):
-            opinion = _second_opinion(package, chosen, conditions, workers)
+            summary = _summarise(package, chosen, conditions, workers)
             if as_json:
-                print_json(opinion.as_json())
+                print_json(summary.as_json())
             else:
-                from arena.cli.display.opinion_text import show_opinion
+                from arena.cli.display.replay_summary_text import show_summary
 
-                show_opinion(opinion, source, [bot or "", *(f"--param={text}" for text in param or [])])
+                show_summary(summary, source, [bot or "", *(f"--param={text}" for text in param or [])])
             return
 
     def try_again(cause: str) -> None:
@@ -120,7 +122,8 @@ def replay(
                     record, place, asked, limits.restarts if attach else 0, try_again
                 )
                 _show_replay(record, place, replayed)
-                if logs and (printed := logs.pop().rstrip()):
+                printed = logs.pop().rstrip() if logs else ""
+                if printed:
                     print_result("It printed:\n  | " + printed.replace("\n", "\n  | ") + "\n", "dim")
 
     trio.run(ask_again)
@@ -171,22 +174,23 @@ def _choose_seats(wanted: _Seats, package: "Package | None") -> _Seats:
     raise ArenaError(printable(f"{absent}Choose a seat with --seat{by_name}."))
 
 
-def _second_opinion(
+def _summarise(
     package: "Package", chosen: _Seats, conditions: "PlayConditions", workers: int | None
-) -> "SecondOpinion":
+) -> "ReplaySummary":
     from arena.cli.display.progress import Meter
-    from arena.replay_summary import SecondOpinion
+    from arena.replay_summary import ReplaySummary
     from arena.workers.pools import Machines, open_pool
     from arena.workers.startup_check import require_ready
 
     total = sum(1 for _ in chosen)
-    opinion, untimed = SecondOpinion(package), replace(conditions, is_timed=False)
+    summary = ReplaySummary(package)
+    untimed = replace(conditions, is_timed=False)
     with open_pool(Machines(workers), warn) as pool, Meter("hands") as meter:
         require_ready([package], conditions, pool)
         meter.restart(0, total)
         for rules, seats in groupby(chosen, key=lambda seated: seated[0].game.rules):
-            opinion.gather(seats, replace(untimed, rules=rules), pool, meter.update)
-    return opinion
+            summary.gather(seats, replace(untimed, rules=rules), pool, meter.update)
+    return summary
 
 
 def _show_replay(record: GameRecord, seat: Seat, replayed: "list[Replayed]") -> None:
@@ -204,9 +208,11 @@ def _show_replay(record: GameRecord, seat: Seat, replayed: "list[Replayed]") -> 
 
 def _show_difference(entry: "Replayed") -> None:
     view, answer = entry.view, entry.answer
-    then = move_words(entry.recorded) + ", by the stand-in" * entry.was_stand_in
+    then = move_words(entry.recorded)
+    if entry.was_stand_in:
+        then += ", by the stand-in"
     now = answer.problem if answer.move is None else move_words(answer.move)
-    if answer.move is not None and not any(answer.move is move for move in view.legal):
+    if entry.is_illegal:
         now += ", which is illegal"
     lines = [(line, "") for line in position_lines(view)]
     for label, choice, note, style in (
