@@ -15,7 +15,8 @@ _leasing = threading.Lock()
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("ARENA_CACHE"):
+    chosen = os.environ.get("ARENA_CACHE")
+    if chosen:
         return Path(chosen).resolve()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "solo-arena"
 
@@ -36,7 +37,8 @@ def lease(entry: Path) -> bool:
     import fcntl
 
     try:
-        fcntl.flock(folder := os.open(entry, os.O_RDONLY), fcntl.LOCK_SH)
+        folder = os.open(entry, os.O_RDONLY)
+        fcntl.flock(folder, fcntl.LOCK_SH)
     except FileNotFoundError:
         return False
     with _leasing:
@@ -64,7 +66,8 @@ def unless_leased(entry: Path) -> Iterator[bool]:
 
     with ExitStack() as held:
         try:
-            held.callback(os.close, descriptor := os.open(entry, os.O_RDONLY))
+            descriptor = os.open(entry, os.O_RDONLY)
+            held.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:
             is_free = not isinstance(error, BlockingIOError)

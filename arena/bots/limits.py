@@ -69,13 +69,10 @@ def _parse_limit(key: str, value: object) -> float:
     if key not in kinds:
         raise ValueError(f"there is no limit '{key}'. {suggest(key, kinds)}")
     may_be_zero = key in ("restarts", "decision_seconds", "disqualify_percent")
-    is_number = isinstance(value, int | float) and type(value) in (int, kinds[key])
-    if (
-        is_number
-        and isinstance(value, int | float)
-        and (0 < value <= _LARGEST or (may_be_zero and value == 0))
-    ):
-        return value
+    if isinstance(value, int | float) and type(value) in (int, kinds[key]):
+        is_in_range = 0 < value <= _LARGEST or (may_be_zero and value == 0)
+        if is_in_range:
+            return value
     wanted = "a whole number" if kinds[key] is int else "a number"
     least = "from 0" if may_be_zero else "above 0 and"
     raise ValueError(f"the limit {key} must be {wanted} {least} up to {_LARGEST:,}, not {value!r}.")

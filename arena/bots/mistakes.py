@@ -12,6 +12,8 @@ from arena.bots.running.tool_versions import outdated_tools
 
 _EXCEPTION = re.compile(r"^Traceback \(most recent call last\):\n((?:[ \t].*\n)+)(\w.*)", re.MULTILINE)
 _SYNTAX_ERROR = re.compile(r'^  File "(.*)", line (\d+)\n(?:[ \t].*\n)*(\w+Error: .*)', re.MULTILINE)
+_MISSING_MODULE = re.compile(r"^ModuleNotFoundError: No module named '(\w{1,100})", re.MULTILINE)
+_MISSING_FILE = re.compile(r"^FileNotFoundError: .*?([^'/ ]{1,100})(?:'| not found\.)$", re.MULTILINE)
 _MACH_O = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _ELF_MACHINES = {0x3E: "x86_64", 0xB7: "aarch64", 0x28: "32-bit ARM", 0xF3: "riscv64"}
 _SEND_THE_FOLDER = "A lone .py file is sent without its neighbours. Name its folder in place of the file."
@@ -20,11 +22,14 @@ _BUILD_IT = "Send its source, with a `build` command in bot.toml that makes the 
 
 def exception_in(printed: str) -> str | None:
     """The Python exception that ended a bot or spoiled its answer, as a headline."""
-    if found := _EXCEPTION.findall(printed):
+    found = _EXCEPTION.findall(printed)
+    if found:
         frames, exception = found[-1]
         method = re.search(r", in (call|name_trumps|play)$", frames, re.MULTILINE)
-        return f"{f'`{method[1]}`' if method else 'it'} raised {exception[:300]}"
-    if broken := _SYNTAX_ERROR.search(printed):
+        who = f"`{method[1]}`" if method else "it"
+        return f"{who} raised {exception[:300]}"
+    broken = _SYNTAX_ERROR.search(printed)
+    if broken:
         return f"{Path(broken[1]).name[:100]}, line {broken[2][:9]}: {broken[3][:300]}"
     return None
 
@@ -36,12 +41,12 @@ def remedies(package: Package, built: Path, printed: str) -> list[str]:
         *_foreign_programs(package, built, printed),
         *outdated_tools(package.folder),
     ]
-    if missing := re.findall(r"^ModuleNotFoundError: No module named '(\w{1,100})", printed, re.MULTILINE):
-        found.append(_missing_module(package, missing[-1]))
-    if missing := re.findall(
-        r"^FileNotFoundError: .*?([^'/ ]{1,100})(?:'| not found\.)$", printed, re.MULTILINE
-    ):
-        found += _left_behind(package, missing[-1])
+    missing_modules = _MISSING_MODULE.findall(printed)
+    if missing_modules:
+        found.append(_missing_module(package, missing_modules[-1]))
+    missing_files = _MISSING_FILE.findall(printed)
+    if missing_files:
+        found += _left_behind(package, missing_files[-1])
     if re.search(r"(?i)read-only file system|unable to open database file|readonly database", printed):
         found.append(
             "A bot's folder is read-only while it plays. Print what you want to keep, since that goes to "
@@ -79,9 +84,11 @@ def _left_behind(package: Package, *names: str) -> list[str]:
 
 
 def _missing_module(package: Package, module: str) -> str:
-    if left := _left_behind(package, module, f"{module}.py"):
+    left = _left_behind(package, module, f"{module}.py")
+    if left:
         return left[0]
-    if listed := package.manifest.requirements:
+    listed = package.manifest.requirements
+    if listed:
         return f"Add the package that provides '{module}' to {listed}."
     line = f'add this line to {MANIFEST_NAME}: requirements = "requirements.txt"'
     if (package.folder / "requirements.txt").exists():
@@ -96,7 +103,8 @@ def _foreign_programs(package: Package, built: Path, printed: str) -> Iterator[s
     for word in dict.fromkeys([*" ".join(package.manifest.run).split()[:50], *refused[:5]]):
         path = built / word
         is_own = len(word) < 200 and path.is_file() and path.resolve().is_relative_to(built.resolve())
-        if is_own and (system := _foreign_system(path)):
+        system = _foreign_system(path) if is_own else None
+        if system:
             yield (
                 f"{word} was built for {system}, and this is {platform.system()} on {platform.machine()}. "
                 f"{_BUILD_IT}"
@@ -110,8 +118,8 @@ def _foreign_system(program: Path) -> str | None:
         return "Windows"
     if start.startswith(_MACH_O) and sys.platform != "darwin" and program.suffix != ".class":
         return "macOS"
-    machine = (
-        _ELF_MACHINES.get(int.from_bytes(start[18:], "little")) if start.startswith(b"\x7fELF") else None
-    )
+    if not start.startswith(b"\x7fELF"):
+        return None
+    machine = _ELF_MACHINES.get(int.from_bytes(start[18:], "little"))
     is_foreign = machine and (sys.platform != "linux" or machine != platform.machine())
     return f"Linux on {machine}" if is_foreign else None

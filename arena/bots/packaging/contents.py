@@ -3,6 +3,7 @@
 import fnmatch
 import os
 import re
+import stat
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -47,11 +48,13 @@ def usual_spelling(name: str) -> str:
 
 def bots_within(folder: Path) -> list[Path]:
     """The nearest folders below this one that are bots."""
-    level, is_litter = [folder], exclusion()
+    is_litter = exclusion()
+    level = [folder]
     for _ in range(_FOLDERS_DOWN):
         level = [path for parent in level for path in sorted(parent.glob("*")) if os.path.isdir(path)]
         level = [p for p in level if not (p.is_symlink() or is_litter(p.name) or is_environment(p))]
-        if bots := [p for p in level if os.path.isfile(p / MANIFEST_NAME) or obvious_python_bot(p.glob("*"))]:
+        bots = [p for p in level if os.path.isfile(p / MANIFEST_NAME) or obvious_python_bot(p.glob("*"))]
+        if bots:
             return bots
     return []
 
@@ -63,7 +66,8 @@ def obvious_python_bot(files: Iterable[Path]) -> str | None:
         if path.suffix == ".py" and path.is_file() and not path.is_symlink():
             with path.open("rb") as file:
                 source = file.read(_LARGEST_SCRIPT)
-            bots += [path.name] if b"arena" in source and re.search(rb"\brun\(", source) else []
+            if b"arena" in source and re.search(rb"\brun\(", source):
+                bots.append(path.name)
     return bots[0] if len(bots) == 1 else None
 
 
@@ -72,7 +76,9 @@ def normalised(files: Mapping[str, Path], manifest: Manifest) -> tuple[dict[str,
     contents: dict[str, Path | bytes] = dict(files)
     commands = [command for command in (manifest.run, manifest.build) if command]
     programs = {command[0].removeprefix("./") for command in commands}
-    programs.update(_STARTED_BY_SHELL.findall("\n".join(c[-1] for c in commands if c[:2] == ("sh", "-c"))))
+    for command in commands:
+        if command[:2] == ("sh", "-c"):
+            programs.update(_STARTED_BY_SHELL.findall(command[-1]))
     for name, path in files.items():
         with path.open("rb") as file:
             start = file.read(4)
@@ -83,5 +89,6 @@ def normalised(files: Mapping[str, Path], manifest: Manifest) -> tuple[dict[str,
             programs.update(_STARTED_BY_SHELL.findall(script.decode(errors="replace")))
             if b"\r\n" in script and b"\0" not in script:  # or it carries a binary file
                 contents[name] = script.replace(b"\r\n", b"\n")
-                programs |= {name} if path.stat().st_mode & 0o100 else set()
+                if path.stat().st_mode & stat.S_IXUSR:
+                    programs.add(name)
     return contents, programs

@@ -36,7 +36,8 @@ class _ManifestFile(Strict):
     @classmethod
     def _lift_appended_keys(cls, keys: dict[str, Any]) -> dict[str, Any]:
         """A line that is added to the end of a starter's file lands under [params], and must still count."""
-        if not isinstance(params := keys.get("params"), dict):
+        params = keys.get("params")
+        if not isinstance(params, dict):
             return keys
         lifted = {
             key: params[key] for key in params if key in cls.model_fields and key not in (*keys, "name")
@@ -55,7 +56,8 @@ def read_manifest(folder: Path, is_kept: bool = False) -> Manifest:
     if not is_kept and sum(map(len, found.exclude)) + len(found.exclude) > MAX_PATTERN_TEXT:
         excess = f"its patterns can have {MAX_PATTERN_TEXT:,} characters in all. Name folders, or use *."
         raise file.error(["exclude"], excess)
-    if found.name is not None and (problem := name_problem(found.name)):
+    problem = None if found.name is None else name_problem(found.name)
+    if problem:
         raise file.error(["name"], problem)
     if found.whole_game and found.protocol != "stdio":
         raise file.error(["whole_game"], 'it is for the bridge, so it needs protocol = "stdio".')
@@ -80,9 +82,11 @@ def _check_params(file: TomlFile, params: dict[str, Any]) -> None:
             raise file.error(
                 ["params", key], "that is a key of bot.toml itself. Give it once, above [params]."
             )
-        if problem := param_problem(key, value):
+        problem = param_problem(key, value)
+        if problem:
             raise file.error(["params", key], problem)
-    if problem := size_problem(params):
+    problem = size_problem(params)
+    if problem:
         raise file.error(["params"], problem)
 
 

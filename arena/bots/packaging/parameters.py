@@ -101,9 +101,10 @@ def value_for(package: Package, key: str, given: object) -> Param:
         value = float(value)
     if type(value) is not kind or not isinstance(value, Param):
         allows_fractions = kind is int and type(_read(str(given), float)) is float
-        advice = f" To allow fractions, declare it as {default}.0." * allows_fractions
+        advice = f" To allow fractions, declare it as {default}.0." if allows_fractions else ""
         raise ArenaError(f"'{key}' of '{package.name}' must be {_KINDS[kind]}, not {given!r}.{advice}")
-    if problem := param_problem(key, value):
+    problem = param_problem(key, value)
+    if problem:
         raise ArenaError(f"'{key}' of '{package.name}': {problem}")
     return value
 
@@ -118,7 +119,8 @@ def _read(text: str, kind: type) -> object:
 def changed(package: Package, values: Mapping[str, object]) -> Package:
     checked = {key: value_for(package, key, given) for key, given in values.items()}
     package = replace(package, changes={**package.changes, **checked})
-    if problem := size_problem(package.params):
+    problem = size_problem(package.params)
+    if problem:
         raise ArenaError(f"'{package.name}': {problem}")
     return package
 

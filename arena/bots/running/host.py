@@ -56,7 +56,8 @@ class Host(ABC):
 
     def _path(self, package: Package, for_build: bool) -> list[str]:
         runtime = package.manifest.runtime
-        return [*([str(find_runtime(runtime) / "bin")] if runtime else []), *self.tool_path(for_build)]
+        runtime_tools = [str(find_runtime(runtime) / "bin")] if runtime else []
+        return [*runtime_tools, *self.tool_path(for_build)]
 
     def _environment(
         self, package: Package, for_build: bool, socket_folder: Path, home: Path, folder: Path
@@ -71,7 +72,8 @@ class Host(ABC):
             "PYTHONUNBUFFERED": "1",
         }
         libraries = [folder / INSTALLED] if package.manifest.needs_build else []
-        libraries += [socket_folder / BIN / NO_SAMPLES] if self.hides_samples else []
+        if self.hides_samples:
+            libraries.append(socket_folder / BIN / NO_SAMPLES)
         if package.manifest.runtime:
             runtime = find_runtime(package.manifest.runtime)
             environment["ARENA_RUNTIME"] = str(runtime)
@@ -103,7 +105,9 @@ def build_arguments(package: Package) -> list[str]:
 
 def run_arguments(package: Package) -> list[str]:
     bridge = ["python", "-P", "-m", "arena.sdk.stdio"] if package.manifest.protocol == "stdio" else []
-    return [*bridge, *["--whole-game"] * package.manifest.whole_game, *package.manifest.run]
+    if package.manifest.whole_game:
+        bridge.append("--whole-game")
+    return [*bridge, *package.manifest.run]
 
 
 class OpenHost(Host):
@@ -124,7 +128,8 @@ class OpenHost(Host):
     def run_command(self, package: Package, built: Path, workspace: Path) -> Command:
         add_python(workspace, self.hides_samples)
         copy = Path(shutil.copytree(built, workspace / "bot", symlinks=True))
-        (scratch := workspace / "scratch").mkdir()
+        scratch = workspace / "scratch"
+        scratch.mkdir()
         return _supervised(
             run_arguments(package), self._environment(package, False, workspace, scratch, copy), copy
         )

@@ -20,7 +20,8 @@ class NoSuchRuntime(ArenaError):
 
 def _links_folder() -> Path:
     """Holds a link for each runtime. It is not in the cache, which may be cleared."""
-    if chosen := os.environ.get("ARENA_RUNTIMES"):
+    chosen = os.environ.get("ARENA_RUNTIMES")
+    if chosen:
         return Path(chosen)
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "solo-arena" / "runtimes"
 
@@ -77,7 +78,8 @@ def snapshot_runtime(name: str) -> None:
 
 
 def require_unchanged(name: str) -> None:
-    if lost := first_loss(read_snapshot(_snapshot_file(name)) or {}, runtime_files(name)):
+    lost = first_loss(read_snapshot(_snapshot_file(name)) or {}, runtime_files(name))
+    if lost:
         folder = find_runtime(name)
         raise NoSuchRuntime(
             f"the runtime '{name}' is not as it was when play began: {folder / lost} is missing or changed. "

@@ -47,10 +47,13 @@ def main(command: list[str]) -> int:
         return 127
     while 0 not in select.select([0, woken], [], [])[0]:
         os.read(woken, 4096)
-        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-            if ended[0] == bot:
+        while True:
+            ended, wait_status = os.waitpid(-1, os.WNOHANG)
+            if not ended:
+                break
+            if ended == bot:
                 _kill_descendants()
-                status = os.waitstatus_to_exitcode(ended[1])
+                status = os.waitstatus_to_exitcode(wait_status)
                 return status if status >= 0 else 128 - status
     _kill_descendants()
     os.killpg(0, signal.SIGKILL)

@@ -45,6 +45,7 @@ def system_call(name: str, *arguments: int | bytes) -> int:
     if not ARE_KNOWN:
         raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
     words = [ctypes.c_long(word) if isinstance(word, int) else word for word in (number_of(name), *arguments)]
-    if (result := ctypes.CDLL(None, use_errno=True).syscall(*words)) < 0:
+    result = ctypes.CDLL(None, use_errno=True).syscall(*words)
+    if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return int(result)

@@ -38,7 +38,9 @@ class Thread(NamedTuple):
     @property
     def gives_way(self) -> bool:
         """Whether its priority is lower than ours, which is what it was given."""
-        return self.niceness > os.nice(0) or (self.policy == _IDLE_POLICY != os.sched_getscheduler(0))
+        if self.niceness > os.nice(0):
+            return True
+        return self.policy == _IDLE_POLICY and os.sched_getscheduler(0) != _IDLE_POLICY
 
 
 def read_threads(pid: int, name: str) -> Iterator[bytes]:
@@ -52,7 +54,13 @@ def read_threads(pid: int, name: str) -> Iterator[bytes]:
 def threads_of(pid: int) -> Iterator[Thread]:
     for line in filter(None, read_threads(pid, "stat")):
         stat = line.rpartition(b") ")[2].split()
-        yield Thread(int(line.partition(b" ")[0]), stat[0], int(stat[16]), int(stat[38]), int(stat[30]))
+        yield Thread(
+            id=int(line.partition(b" ")[0]),
+            state=stat[0],
+            niceness=int(stat[16]),
+            policy=int(stat[38]),
+            ignored_signals=int(stat[30]),
+        )
 
 
 def is_referee_at_work() -> bool:

@@ -37,7 +37,8 @@ def _version(tool: str, question: str) -> str | None:
         said = subprocess.run(
             [program or tool, question], capture_output=True, text=True, cwd="/", timeout=30
         )
-        if number := re.search(r"\d+(\.\d+)+", said.stdout + said.stderr):
+        number = re.search(r"\d+(\.\d+)+", said.stdout + said.stderr)
+        if number:
             return number[0]
     return None
 

@@ -33,7 +33,8 @@ def toolchains(for_build: bool) -> Tools:
     programs = []
     for name in _TOOLS:
         found = shutil.which(name)
-        if found and (manager := _manager_of(Path(found))):
+        manager = _manager_of(Path(found)) if found else None
+        if manager:
             # Asking takes a while, and what Cargo has built runs without it.
             found = _ask(manager, name) if for_build or name != "cargo" else None
         if found:
@@ -78,9 +79,10 @@ def _manager_of(program: Path) -> str | None:
         return str(rustup)
     if target.name in ("mise", "volta-shim"):
         return str(target.with_name(target.name.removesuffix("-shim")))
-    if program.parent.name == "shims" and (named := _MANAGER_IN_A_SHIM.search(program.read_bytes())):
-        return os.fsdecode(named[1])
-    return None
+    if program.parent.name != "shims":
+        return None
+    named = _MANAGER_IN_A_SHIM.search(program.read_bytes())
+    return os.fsdecode(named[1]) if named else None
 
 
 def _ask(manager: str, tool: str) -> str | None:

@@ -24,7 +24,8 @@ def find_bubblewrap() -> tuple[str, str | None]:
         with suppress(OSError):
             said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout.strip()
             # One that gives no version is broken, and trying it will show how.
-            if (tuple(map(int, re.findall(r"\d+", said))) or _LEAST_VERSION) >= _LEAST_VERSION:
+            version = tuple(int(number) for number in re.findall(r"\d+", said))
+            if not version or version >= _LEAST_VERSION:
                 return program, None
             problem = (
                 f"{program} is too old ({said}). Put bubblewrap {_LEAST_VERSION[0]}.{_LEAST_VERSION[1]} or "
@@ -35,9 +36,9 @@ def find_bubblewrap() -> tuple[str, str | None]:
 
 def diagnosis(said: str, root: Path = Path("/")) -> str:
     """The cause of a failure to start and its remedy, from what bubblewrap said and the system's settings."""
-    return ". ".join(
-        filter(None, [f"it cannot start here ({said})", _NO_NAMESPACES.search(said) and _cause(root)])
-    )
+    problem = f"it cannot start here ({said})"
+    cause = _cause(root) if _NO_NAMESPACES.search(said) else None
+    return f"{problem}. {cause}" if cause else problem
 
 
 def _cause(root: Path) -> str | None:

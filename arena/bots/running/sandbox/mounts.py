@@ -63,7 +63,8 @@ def linked_from(folders: list[Path], shown: list[Path]) -> list[Path]:
             step = os.path.normpath(os.path.join(os.path.dirname(place), os.readlink(place)))
             if step.startswith(seen) or not os.path.exists(step):
                 break
-            targets.add(Path(place := step))
+            targets.add(Path(step))
+            place = step
     crowds = Counter(target.parent for target in targets if len(target.parts) > 3)
     return sorted({t.parent if crowds[t.parent] > _MOST_FILES_OF_A_FOLDER else t for t in targets})
 

@@ -24,7 +24,8 @@ def prlimit_options(processes: int, memory_mib: int, file_mib: int) -> list[str]
 def require_room_for(limits: Limits) -> None:
     """A bot that was given less than it was promised might fail, and be blamed."""
     for key, most, words in _room():
-        if most < (allowed := getattr(limits, key)):
+        allowed = getattr(limits, key)
+        if most < allowed:
             raise ArenaError(
                 f"the limit {key} is {allowed:,}, but {words}. Raise that, or give: --limit {key}={most}"
             )

@@ -93,8 +93,12 @@ class Sandbox(Host):
         return replace(command, guard=guard)
 
     def _view(self, package: Package, workspace: Path, for_build: bool) -> list[str]:
-        shown, private = [*_always_shown(), *toolchains(for_build).installations], [*self._private]
-        (private if self.hides_samples else shown).append(sample_bots_folder())
+        shown = [*_always_shown(), *toolchains(for_build).installations]
+        private = list(self._private)
+        if self.hides_samples:
+            private.append(sample_bots_folder())
+        else:
+            shown.append(sample_bots_folder())
         if package.manifest.runtime:
             shown.append(find_runtime(package.manifest.runtime))
         view = read_only_view(shown, private, network=for_build and self.build_network)
@@ -114,7 +118,8 @@ def sandbox_problem() -> str | None:
     for tool in ("prlimit", "choom"):
         if not _find(tool):
             return f"{tool} is not installed (it is in the package util-linux)"
-    if problem := find_bubblewrap()[1] or hard_limit_problem():
+    problem = find_bubblewrap()[1] or hard_limit_problem()
+    if problem:
         return problem
     sdk = Path(arena.__file__).parent / "sdk" / "__init__.py"
     probe = ["sh", "-c", 'test -x "$1" && test -r "$2" || { echo "$3"; exit 1; }', "sh", sys.executable]
@@ -144,18 +149,16 @@ def _command(
     network: bool = False,
     may_lock: bool = True,
 ) -> Command:
-    setup = [
-        *_NAMESPACES,
-        "--hostname",
-        "arena",
-        "--die-with-parent",
-        *([] if network else ["--unshare-net"]),
-    ]
+    setup = [*_NAMESPACES, "--hostname", "arena", "--die-with-parent"]
+    if not network:
+        setup.append("--unshare-net")
     setup += ["--proc", "/proc", "--dev", "/dev", *_scratch(Path("/dev/shm"), _SHARED_MEMORY_MIB), *mounts]
     setup += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(_BOT)]
     for name, value in environment.items():
         setup += ["--setenv", name, value]
-    filters = [call_filter(), *([] if may_lock else [lock_filter(PRETEND_SUCCESS)])]
+    filters = [call_filter()]
+    if not may_lock:
+        filters.append(lock_filter(PRETEND_SUCCESS))
     files = [_in_memory(calls) for calls in filters if ARE_KNOWN]
     confine = ["--unshare-user", "--cap-drop", "ALL"]
     confine += [word for file in files for word in ("--add-seccomp-fd", str(file))]
@@ -164,7 +167,8 @@ def _command(
         as_nobody = [_find("setpriv"), f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"]
         inner = [*as_nobody, find_bubblewrap()[0], "--dev-bind", "/", "/", *confine]
     else:
-        inner, setup = [], setup + confine
+        inner = []
+        setup += confine
     # Not on the command line, where a bot could read the paths.
     files.append(_in_memory(b"".join(os.fsencode(word) + b"\0" for word in setup)))
     outer = [_find("choom"), "-n", "1000", "--", find_bubblewrap()[0], "--args", str(files[-1])]
