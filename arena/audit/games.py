@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.errors import CheckFailed
 from arena.records.formats.jsonl import read_jsonl
-from arena.records.record import LEGS, GameRecord, seat_of
+from arena.records.record import LEGS, EntrantRole, GameRecord, seat_of
 from arena.records.store import Entrant, Round, Store
 from arena.records.store.games import stored_games
 from arena.records.store.rows import BlockRows
@@ -16,6 +16,7 @@ from arena.results import run_of
 from arena.rules import deal_board
 from arena.rules.dealing import commitment
 from arena.tournament.kinds import Run
+from arena.tournament.seating import Seating
 from arena.tournament.stages import Series, Stage, all_series, anchors_of
 
 
@@ -54,24 +55,39 @@ def audit_store(store: Store, secrets: Sequence[str] = (), label: Path | None = 
 
 
 def _check_stages(run: Run, series: Series) -> None:
-    store = run.store
-    house = {
-        *anchors_of(store),
-        *(entrant.id for entrant in store.entrants().values() if entrant.is_substitute),
-    }
     for count, (stage, following) in enumerate(zip_longest(series.stages, series.stages[1:]), start=1):
         if following is None and (stage.abandoned or not stage.is_revealed):
             return
-        if store.boards_played(stage) != len(stage.boards):
+        if not _was_played_out(run, stage):
             raise ValueError(
                 f"round {stage.id} is a stage that has ended, but some of its boards are missing"
             )
         due = run.next_stage(series.up_to(count), (following or stage).budget_end)
-        found = following and Stage([e for e in following.entrants if e not in house], len(following.boards))
-        if due != found or (following and len(following.entrants) != max(4, len(found.entrants))):
+        if not _is_as_planned(run.store, stage, following, due):
             raise ValueError(
                 f"what follows round {stage.id} is not the stage that the results so far call for"
             )
+
+
+def _was_played_out(run: Run, stage: Round) -> bool:
+    """An entrant that was added later may still be playing it."""
+    first_late_arm = len(stage.entrants) - stage.added
+    return all(
+        stage.added and group.start >= first_late_arm for group in run.seating(stage).boards_left(run.store)
+    )
+
+
+def _is_as_planned(store: Store, stage: Round, following: Round | None, due: Stage | None) -> bool:
+    if following is None or due is None:
+        return following is None and due is None
+    if following.companions != stage.companions:
+        return False
+    if following.companions:
+        found = [entrant for entrant in following.entrants if entrant not in following.latecomers]
+        return due == Stage(found, len(following.boards))
+    house = {*anchors_of(store), *store.with_role(EntrantRole.SUBSTITUTE)}
+    found = [entrant for entrant in following.entrants if entrant not in house]
+    return due == Stage(found, len(following.boards)) and len(following.entrants) == max(4, len(found))
 
 
 def was_dealt_by(secret: str, record: GameRecord) -> bool:
@@ -111,18 +127,31 @@ class _RoundAudit:
         if found != stored:
             raise ValueError(f"round {round_.id} has the games of {found} boards, but {stored} were played")
         is_whole = round_.is_revealed and not (round_.abandoned or self._run.may_stop_early)
-        if is_whole and found != len(boards):
+        if is_whole and self._seating and round_.companions:
+            self._check_arms_are_whole(self._seating)
+        elif is_whole and found != len(boards):
             raise ValueError(
                 f"round {round_.id} is finished, but has only {found} of its {len(boards)} boards. "
                 f"The first that is missing is board {next(self._store.unplayed(boards))}"
             )
 
+    def _check_arms_are_whole(self, seating: Seating) -> None:
+        for group in seating.boards_left(self._store):
+            name = self._store.names()[self._round.entrants[group.start]]
+            board = next(self._store.unplayed(self._round.boards, group.start))
+            raise ValueError(f"round {self._round.id} is finished, but '{name}' has not played board {board}")
+
+    def _scheduled(self, board: int, as_played: dict[int, tuple[int, ...]]) -> dict[int, tuple[int, ...]]:
+        """The chairs of each arm that must be there, since another of its group is."""
+        if self._seating is None:
+            return dict(enumerate(as_played.values()))
+        groups = [group for group in self._seating.arm_groups if any(arm in as_played for arm in group)]
+        return {arm: self._seating.chairs(board, arm) for group in groups for arm in group}
+
     def _check_board(self, board: int, games: list[GameRecord]) -> None:
-        as_played = [tuple(self._ids[name] for name in game.players) for game in games[::LEGS]]
-        arms = self._seating.arms(board) if self._seating else as_played
-        if [(game.arm, game.leg) for game in games] != [
-            (a, leg) for a in range(len(arms)) for leg in range(LEGS)
-        ]:
+        as_played = {game.arm: tuple(self._ids[name] for name in game.players) for game in games[::LEGS]}
+        arms = self._scheduled(board, as_played)
+        if [(game.arm, game.leg) for game in games] != [(arm, leg) for arm in arms for leg in range(LEGS)]:
             raise ValueError(f"it has {len(games)} games, not one for each of the {LEGS} rotations")
         if (
             self._has_secret
@@ -133,7 +162,7 @@ class _RoundAudit:
         rows = BlockRows()
         for record in games:
             chairs = [self._ids[record.players[seat_of(chair, record.leg)]] for chair in range(4)]
-            first = [self._ids[name] for name in games[record.arm * LEGS].players]
+            first = list(as_played[record.arm])
             try:
                 validate(record)
                 if chairs != first or not all(map(self._may_sit_for, chairs, arms[record.arm])):
@@ -141,10 +170,12 @@ class _RoundAudit:
             except ValueError as error:
                 raise ValueError(f"leg {record.leg}: {error}") from None
             rows.add_game(board, record.arm, record.leg, chairs, record)
-        stored = sittings_of(self._store, board)
-        if stored != rows.sitting_rows(stored[0].block):
+        stored = [sitting._replace(block=0) for sitting in sittings_of(self._store, board)]
+        if stored != rows.sitting_rows(block=0):
             raise ValueError("the totals that the ratings use are not the sums of its games")
 
     def _may_sit_for(self, seated: int, scheduled: int) -> bool:
+        if self._round.companions:
+            return seated == scheduled
         is_out = bool(self._entrants[scheduled].disqualified) or scheduled in self._absent
         return seated == scheduled or (is_out and bool(self._entrants[seated].is_substitute))

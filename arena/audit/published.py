@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from arena.errors import ArenaError
 from arena.records.store import RunKind
 from arena.tournament.plan import MAX_ENTRANTS
+from arena.tournament.schedule import MAX_POD
 
 _Board = Annotated[int, Field(ge=1, lt=2**40)]
 
@@ -23,6 +24,8 @@ class PublishedRound(BaseModel, extra="allow"):
     boards_played: int | None = None
     abandoned: bool = False
     field: list[str] = Field([], max_length=2 * MAX_ENTRANTS)
+    companions: list[str] = Field([], max_length=MAX_POD)
+    added: int = Field(0, ge=0, le=MAX_ENTRANTS)
     replaced: list[str] = []
     stage: int | None = Field(None, ge=1, lt=2**20)
     places: int = Field(0, ge=0, le=MAX_ENTRANTS)

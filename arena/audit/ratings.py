@@ -22,7 +22,7 @@ from arena.tournament.kinds import Run
 # The fields that must be just what the games give.
 _OF_THE_TABLE = (
     *("kind", "boards", "games", "first_rated_board", "rated_boards", "duplicate_gain"),
-    *("settled_places", "open_places"),
+    *("settled_places", "open_places", "against", "companions"),
 )
 _OF_A_ROW = ("games", "faults", "score", "low", "high", "rank", "team_rank")
 _OF_A_PAIR = ("ahead", "behind", "difference", "low", "high")

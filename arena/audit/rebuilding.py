@@ -32,7 +32,7 @@ def rebuilt_store(path: Path, published: Published) -> Iterator[Store]:
         run = run_of(scratch.store)
         enter = partial(_enter, scratch, published, run.has_teams)
         try:
-            rounds = _add_rounds(scratch, published, enter)
+            rounds = _add_rounds(scratch, run, published, enter)
             _add_games(scratch, run, rounds, log, enter)
             _check_roles(run, log.roles)
         except ValueError as error:
@@ -63,7 +63,13 @@ def _enter(scratch: ScratchStore, published: Published, has_teams: bool, name: s
         is_house = name in published.anchors
     if is_substitute:
         return scratch.entrant(name, EntrantRole.SUBSTITUTE)
-    return scratch.entrant(name, EntrantRole.HOUSE if is_house else EntrantRole.RANKED)
+    if is_house:
+        return scratch.entrant(name, EntrantRole.HOUSE)
+    keeps_company = any(name in round_.companions for round_ in published.rounds)
+    takes_the_chair = any(name in round_.field for round_ in published.rounds)
+    return scratch.entrant(
+        name, EntrantRole.COMPANION if keeps_company and not takes_the_chair else EntrantRole.RANKED
+    )
 
 
 def _check_roles(run: Run, in_log: LogRoles) -> None:
@@ -77,17 +83,21 @@ def _check_roles(run: Run, in_log: LogRoles) -> None:
             )
 
 
-def _add_rounds(scratch: ScratchStore, published: Published, enter: Enter) -> list[Round]:
+def _add_rounds(scratch: ScratchStore, run: Run, published: Published, enter: Enter) -> list[Round]:
     for name in [*(published.substitutes or ()), *(row.name for row in published.standings)]:
         enter(name)
     for number, given in enumerate(published.rounds, start=1):
         first = scratch.store.boards_planned() + 1
+        if run.may_skip_boards:
+            first = max(first, given.first_board)
         if (
             (given.round, given.first_board) != (number, first)
             or given.last_board < first
-            or len(given.field) == 1
+            or (len(given.field) == 1 and not given.companions)
         ):
             raise ValueError(f"the standings leave out round {number}, or give it the wrong boards")
+        if given.companions and (len(set(given.field)) < len(given.field) or len(given.field) <= given.added):
+            raise ValueError(f"the field of round {number} is not one that a gauntlet can have")
         field = json.dumps([enter(name) for name in given.field])
         scratch.store.copy_round(
             Round(
@@ -98,9 +108,12 @@ def _add_rounds(scratch: ScratchStore, published: Published, enter: Enter) -> li
                 commitment=given.secret_hash,
                 secret=given.secret or "",
                 is_revealed=given.secret is not None,
+                company=json.dumps([enter(name) for name in given.companions]),
                 began=0.0,
                 abandoned=1.0 if given.abandoned else None,
-                **given.model_dump(include={"deals_file", "stage", "places", "budget_end", "voided"}),
+                **given.model_dump(
+                    include={"deals_file", "stage", "places", "budget_end", "voided", "added"}
+                ),
             )
         )
         for name in given.replaced:
@@ -110,16 +123,17 @@ def _add_rounds(scratch: ScratchStore, published: Published, enter: Enter) -> li
 
 def _add_games(scratch: ScratchStore, run: Run, rounds: list[Round], log: LogSittings, enter: Enter) -> None:
     starts = [round_.first_board for round_ in rounds]
-    arms = run.arms_in_a_block
+    arm_counts = [len(round_.entrants) if round_.companions else run.arms_in_a_block for round_ in rounds]
     deals: dict[int, int] = {}
     boards_by_deal: dict[int, int] = {}
     seated: set[tuple[int, int]] = set()
     for sitting in log:
         board, arm, deal = sitting.games[0].board or 0, sitting.games[0].arm, hash(sitting.games[0].game.deal)
         where = f"line {sitting.line}: board {board}"
-        if not rounds or not 1 <= board <= rounds[-1].last_board or not 0 <= arm < arms:
+        place = bisect_right(starts, board) - 1
+        if place < 0 or board not in rounds[place].boards or not 0 <= arm < arm_counts[place]:
             raise ValueError(f"{where} is in no round of the standings")
-        round_ = rounds[bisect_right(starts, board) - 1]
+        round_ = rounds[place]
         if (board, arm) in seated or deals.setdefault(board, deal) != deal:
             raise ValueError(f"{where} is in the log twice")
         if round_.deals_file and boards_by_deal.setdefault(deal, board) != board:
@@ -136,7 +150,8 @@ def _add_games(scratch: ScratchStore, run: Run, rounds: list[Round], log: LogSit
             f"line {line}: board {games[0].board} has {len(games)} of the {LEGS} games in which these "
             "players rotate round these cards"
         )
-    halves = [board for board in deals for arm in range(arms) if (board, arm) not in seated]
+    together = range(1, run.arms_in_a_block)
+    halves = [board for board in deals for arm in together if not {(board, 0), (board, arm)} <= seated]
     if halves:
         raise ValueError(f"board {halves[0]} has the games of only one of the two bots that were compared")
     scratch.flush()

@@ -18,7 +18,7 @@ def check_stored_rounds(claims: TableClaims, stored: Sequence[Mapping[str, Any]]
     for round_, due in zip(claims.rounds, stored, strict=True):
         for key in PublishedRound.model_fields:
             round_.check(key, due[key])
-    claims.check("boards_planned", stored[-1]["last_board"] if stored else 0)
+    claims.check("boards_planned", sum(due["last_board"] - due["first_board"] + 1 for due in stored))
 
 
 def check_logged_rounds(claims: TableClaims, run: Run, seated: Mapping[int, Collection[str]]) -> None:
@@ -27,13 +27,17 @@ def check_logged_rounds(claims: TableClaims, run: Run, seated: Mapping[int, Coll
     That proves only the fields that left a mark on the games. `seated` has the bots that played in each.
     """
     store = run.store
-    played, rounds = store.boards_by_round(), store.rounds()
+    played, rounds, names = store.boards_by_round(), store.rounds(), store.names()
     is_plain = not run.has_teams and not any(round_.stage for round_ in rounds)
     is_whole = False
+    next_board = 1
     for given, round_ in zip(claims.rounds, rounds, strict=True):
         boards = played.get(round_.id, 0)
         given.check("boards_played", boards)
-        given.tick("round", "first_board")  # each follows from the round before
+        given.tick("round")
+        if round_.first_board == next_board:  # otherwise, boards before it may have been left out
+            given.tick("first_board")
+        next_board = round_.last_board + 1
         is_whole = boards == len(round_.boards)
         if is_whole:
             given.tick("last_board")
@@ -43,9 +47,13 @@ def check_logged_rounds(claims: TableClaims, run: Run, seated: Mapping[int, Coll
             given.tick("deals_file")
         if round_.entrants and set(given.fields["field"]) <= set(seated[round_.id]):
             given.tick("field")
+        if {names[companion] for companion in round_.companions} <= set(seated[round_.id]):
+            given.tick("companions")
+        if not round_.companions:
+            given.check("added", 0)  # in a gauntlet, no game shows when it was played
         if is_plain:
             _tick_if_plain(given)
-    claims.compare("boards_planned", store.boards_planned())
+    claims.compare("boards_planned", store.boards_in_rounds())
     if is_whole:
         claims.tick("boards_planned")
 

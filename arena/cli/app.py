@@ -25,6 +25,7 @@ from arena.cli.commands import (
     verify,
     web,
 )
+from arena.cli.options import TakesAField
 
 # The commands, by who needs them.
 _GROUPS: dict[str, list[Any]] = {
@@ -81,7 +82,7 @@ for command in chain.from_iterable(_GROUPS.values()):
     if isinstance(command, typer.Typer):
         app.add_typer(command)
     else:
-        app.command(_name(command))(command)
+        app.command(_name(command), cls=TakesAField if command is tournaments.run else None)(command)
 
 
 def _print_version(wanted: bool) -> None:

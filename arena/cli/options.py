@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from arena.errors import ArenaError
 
@@ -35,7 +36,12 @@ Board = Annotated[
     int | None, typer.Option(metavar="N", help="A board's number. In a log that has none, a line's number.")
 ]
 Leg = Annotated[int | None, typer.Option(metavar="N", help="One of the board's four games, from 0 to 3.")]
-Arm = Annotated[int | None, typer.Option(metavar="N", help="In a comparison: 0 for NEW, 1 for OLD.")]
+Arm = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", help="In a gauntlet, one entrant's games. In a comparison: 0 for NEW, 1 for OLD."
+    ),
+]
 Attach = Annotated[
     bool, typer.Option("--attach", help="Keep a seat for a bot that you start yourself, with no clock.")
 ]
@@ -79,8 +85,24 @@ Field = Annotated[
 MoreField = Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)]
 
 
+class TakesAField(TyperCommand):
+    """A command whose `--field` takes every word up to the next option."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelled_out: list[str] = []
+        is_in_field = False
+        for word in args:
+            if word.startswith("-"):
+                is_in_field = word == "--field" or word.startswith("--field=")
+            elif is_in_field and spelled_out[-1] != "--field":
+                spelled_out.append("--field")
+            spelled_out.append(word)
+        return super().parse_args(ctx, spelled_out)
+
+
 def free_folder(stem: str) -> Path:
-    return next(folder for number in count(1) if not (folder := Path("runs", f"{stem}-{number}")).exists())
+    folders = (Path("runs", f"{stem}-{number}") for number in count(1))
+    return next(folder for folder in folders if not folder.exists())
 
 
 def settings(pairs: list[str] | None, option: str) -> dict[str, Any]:
@@ -100,7 +122,8 @@ def param_changes(texts: list[str] | None) -> dict[str, dict[str, Any]]:
 
     changes: dict[str, dict[str, Any]] = {}
     for text in texts or []:
-        if not (parts := re.fullmatch(rf"(.+?)\.({KEY})\s*=(.*)", text, re.DOTALL)):
+        parts = re.fullmatch(rf"(.+?)\.({KEY})\s*=(.*)", text, re.DOTALL)
+        if not parts:
             raise ArenaError(f"--param takes NAME.KEY=VALUE, such as my-bot.solo_tricks=5, not '{text}'.")
         changes.setdefault(parts[1], {})[parts[2]] = parts[3]
     return changes

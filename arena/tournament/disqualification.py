@@ -7,10 +7,11 @@ from arena.bots.limits import Limits
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import Package
 from arena.records.record import EntrantRole
-from arena.records.store import Entrant, Round, Store
+from arena.records.store import Entrant, Store
 from arena.records.store.summaries import conduct_of
 from arena.records.store.tables import Absence
 from arena.tournament.folder import enter, package_of
+from arena.tournament.seating import Seating
 
 HOUSE_BOT = "steady"
 
@@ -36,10 +37,11 @@ def substitute(store: Store) -> int:
 class Disqualifications:
     """Judges entrants by their stored conduct, and says who plays in the seats of each."""
 
-    def __init__(self, store: Store, round_: Round, limits: Limits) -> None:
+    def __init__(self, store: Store, seating: Seating, limits: Limits) -> None:
         self._store = store
-        self._round = round_
-        self._absent = store.replaced_in(round_)
+        self._seating = seating
+        self._round = seating.round
+        self._absent = store.replaced_in(seating.round)
         self._limits = limits
         self._packages: dict[int, Package] = {}
         self.by_id = store.entrants()
@@ -51,7 +53,8 @@ class Disqualifications:
 
     def playing_for(self, entrant: int) -> int:
         """The entrant itself, or the house bot if it is disqualified or has left the round."""
-        if not self.by_id[entrant].disqualified and entrant not in self._absent:
+        is_out = self.by_id[entrant].disqualified or entrant in self._absent
+        if not is_out or not self._seating.has_substitutes:
             return entrant
         if not any(known.is_substitute for known in self.by_id.values()):
             substitute(self._store)
@@ -71,13 +74,15 @@ class Disqualifications:
         """Disqualifies an entrant whose stored conduct now calls for it, and returns it if so."""
         if self.by_id[entrant].disqualified or self.by_id[entrant].is_substitute:
             return None
+        if entrant in self._seating.companions:
+            return None
         games, spoiled, incidents = conduct_of(self._store, entrant)
         limits = self._limits
         if incidents < limits.disqualify_incidents or 100 * spoiled <= limits.disqualify_percent * games:
             return None
         reason = f"{incidents:,} incidents spoiled {spoiled:,} of its first {games:,} games"
         self._store.disqualify(entrant, reason)
-        if self._round.stage:  # the next stage must know in which one it left
+        if self._round.stage or self._round.companions:  # a later stage must know when it left
             self.excuse(entrant, f"it was disqualified: {reason}.", disqualified=reason)
         self.by_id = self._store.entrants()
         return self.by_id[entrant]

@@ -64,7 +64,8 @@ def log_folder(store: Store, entrant: Entrant) -> Path:
     return next(logs.glob(f"{entrant.id}-*"), logs / f"{entrant.id}-{name}")
 
 
-def write_log(store: Store, entrant: Entrant, first_board: int, text: str) -> None:
+def write_log(store: Store, entrant: Entrant, first_board: int, arm: int, text: str) -> None:
     folder = log_folder(store, entrant)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / f"from-board-{first_board:07}.log").write_text(text, encoding="utf-8")
+    of_arm = f"-arm-{arm}" if arm else ""  # a companion plays each board in many
+    (folder / f"from-board-{first_board:07}{of_arm}.log").write_text(text, encoding="utf-8")

@@ -1,6 +1,7 @@
 """A tournament as the organiser asks for it, in arguments or in a TOML file."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.referee.pace import DEFAULT_IN_FLIGHT
 from arena.rules import Deal
 from arena.rules.house import HouseRules, parse_rules
+from arena.tournament.company import find_companions
 from arena.tournament.disqualification import as_house_bot
 from arena.tournament.settings import Settings
 from arena.tournament.stages import FEWEST_EACH, boards_for_each
@@ -37,6 +39,8 @@ class RunOptions(Strict):
 
     name: str | None = Field(default=None, description="a string")
     bots: list[str] = Field(default=[], description='a list such as ["steady", "mine=./my-bot"]')
+    field: list[str] = Field(default=[], description='a list such as ["steady", "bold", "novice"]')
+    first_board: int | None = Field(default=None, description="a whole number")
     boards: int | None = Field(default=None, description="a whole number")
     deals: str | None = Field(default=None, description="the path of a PBN file")
     settle: int | None = Field(default=None, description="a whole number")
@@ -92,6 +96,7 @@ class Boards:
     file: Path | None = None
     deals: Sequence[Deal] = ()
     warnings: Sequence[str] = ()  # about the file
+    first: int | None = None  # its number, unless it follows on from the last
 
 
 @dataclass(frozen=True)
@@ -110,7 +115,12 @@ class Plan:
 
 
 Blame = Callable[[Sequence[str], str], ArenaError]
-_COUNT_LIMITS = {"boards": MAX_BOARDS, "workers": MAX_WORKERS, "in_flight": MAX_IN_FLIGHT}
+_COUNT_LIMITS = {
+    "boards": MAX_BOARDS,
+    "first_board": MAX_BOARDS,
+    "workers": MAX_WORKERS,
+    "in_flight": MAX_IN_FLIGHT,
+}
 
 
 def _blame_option(keys: Sequence[str], problem: str) -> ArenaError:
@@ -147,13 +157,15 @@ def _check(options: RunOptions, blame: Blame) -> None:
                 raise blame([table, key], str(error)) from None
 
 
-def _check_settle(places: int, entrants: int, boards: Boards, blame: Blame) -> None:
+def check_settle(
+    places: int, entrants: int, fewest: int, boards: Boards, blame: Blame = _blame_option
+) -> None:
+    """`fewest` is the number of boards that a first stage takes."""
     if not 1 <= places <= entrants:
         raise blame(
             ["settle"],
             f"{entrants} bots have no place {places} to settle. Give --settle from 1 to {entrants}.",
         )
-    fewest = boards_for_each(FEWEST_EACH, entrants)
     if boards.count < fewest:
         more = "Give a file with more deals" if boards.file else f"Give --boards {10 * fewest} or so"
         raise blame(
@@ -167,54 +179,86 @@ def boards_for(options: RunOptions, base: Path, played: Iterable[tuple[int, Deal
     _check(options, _blame_option)
     seed = None if options.seed is None else str(options.seed)
     if options.deals is None:
-        return Boards(options.boards or DEFAULT_BOARDS, seed)
+        return Boards(options.boards or DEFAULT_BOARDS, seed, first=options.first_board)
     file = base / options.deals
     warnings: list[str] = []
     deals = read_pbn(file, played, warnings.append)
     if (options.boards or 0) > len(deals):
         raise ArenaError(f"{file} has only {len(deals):,} deals, not {options.boards:,}. Leave out --boards.")
-    return Boards(options.boards or len(deals), seed, file, deals[: options.boards], warnings)
-
-
-def make_plan(options: RunOptions, path: Path | None = None) -> Plan:
-    """Checks the options, which override those of the file if there is one, and finds the bots."""
-    blame: Blame = _blame_option
-    is_param_typed = bool(options.params)
-    deals_base, fill_base = (
-        path.parent if path and given is None else Path() for given in (options.deals, options.fill)
+    return Boards(
+        options.boards or len(deals), seed, file, deals[: options.boards], warnings, options.first_board
     )
+
+
+def _check_kind(options: RunOptions, blame: Blame) -> None:
+    """Companions make it a gauntlet."""
+    kind, fewest = ("gauntlet", 1) if options.field else ("tournament", 2)
+    if not fewest <= len(options.bots) <= MAX_ENTRANTS:
+        advice = ""
+        if len(options.bots) == 1:
+            advice = " To rate one bot, give it companions: --field steady bold novice"
+        raise blame(
+            ["bots"], f"a {kind} takes {fewest} to {MAX_ENTRANTS} bots, not {len(options.bots)}.{advice}"
+        )
+    if options.field and options.fill is not None:
+        raise blame(
+            ["fill"], "a gauntlet has no spare chairs. Leave out --fill, or name that bot after --field."
+        )
+    if options.first_board is not None and not options.field:
+        raise blame(["first_board"], "--first-board is for a gauntlet. Name its companions after --field.")
+
+
+@contextmanager
+def _blaming(key: str, blame: Blame) -> Iterator[None]:
+    try:
+        yield
+    except ArenaError as error:
+        raise blame([key], str(error)) from None
+
+
+def make_plan(typed: RunOptions, path: Path | None = None) -> Plan:
+    """Checks the options, which override those of the file if there is one, and finds the bots."""
+    options = typed
+    blame: Blame = _blame_option
     if path is not None:
         file = TomlFile(path)
         written = file.read(RunOptions)
         blame = file.error
         _check(written, blame)
-        options = written.overridden_by(options)
+        options = written.overridden_by(typed)
+
+    def base(is_typed: object) -> Path:
+        """A path in the file is relative to the file."""
+        return Path() if is_typed or path is None else path.parent
+
     conditions = options.conditions()
-    if not 2 <= len(options.bots) <= MAX_ENTRANTS:
-        raise blame(["bots"], f"a tournament takes 2 to {MAX_ENTRANTS} bots, not {len(options.bots)}.")
-    try:
-        packages = locate_all(options.bots, path.parent if path else Path())
-    except ArenaError as error:
-        raise blame(["bots"], str(error)) from None
-    try:
-        filler = None if options.fill is None else locate(options.fill, fill_base)
-    except ArenaError as error:
-        raise blame(["fill"], str(error)) from None
-    try:
-        set_up = with_params([*packages, *filter(None, [filler])], options.params)
-    except ArenaError as error:
-        raise (_blame_option if is_param_typed else blame)(["params"], str(error)) from None
-    packages, filler = set_up[: len(packages)], filler and set_up[-1]
-    boards = boards_for(options, deals_base)
+    _check_kind(options, blame)
+    with _blaming("bots", blame):
+        entrants = locate_all(options.bots, base(typed.bots))
+    names = [package.name for package in entrants]
+    with _blaming("field", _blame_option if typed.field else blame):
+        helpers = find_companions(options.field, names, base(typed.field))
+    if options.fill is not None:
+        with _blaming("fill", blame):
+            helpers = [locate(options.fill, base(typed.fill))]
+    with _blaming("params", _blame_option if typed.params else blame):
+        packages = with_params([*entrants, *helpers], options.params)
+    entrants, helpers = packages[: len(entrants)], packages[len(entrants) :]
+
+    boards = boards_for(options, base(typed.deals))
     if options.settle is not None:
-        _check_settle(options.settle, len(packages), boards, blame)
-    private = [path, boards.file, *(package.origin for package in (*packages, filler) if package)]
+        fewest = FEWEST_EACH if options.field else boards_for_each(FEWEST_EACH, len(entrants))
+        check_settle(options.settle, len(entrants), fewest, boards, blame)
+    private = [path, boards.file, *(package.origin for package in packages)]
+    kind = RunKind.GAUNTLET if options.field else RunKind.TOURNAMENT
     return Plan(
-        options.name or "Solo Whist tournament",
-        packages,
+        options.name or f"Solo Whist {kind}",
+        entrants,
         boards,
         Settings(conditions=conditions.hiding(private)),
         options.machines(),
+        kind,
+        filler=None if options.fill is None else as_house_bot(helpers[0], names),
         places=options.settle or 0,
-        filler=filler and as_house_bot(filler, [package.name for package in packages]),
+        companions=helpers if options.field else (),
     )

@@ -28,11 +28,14 @@ _BOARD_SECONDS, _STARTS_SECONDS = 0.002, 0.25
 class Sizing:
     """Knows the memory that each entrant needs, from its opening check and the blocks that it has played."""
 
-    def __init__(self, store: Store, field: Sequence[int], limits: Limits, pool: Pool) -> None:
+    def __init__(
+        self, store: Store, field: Sequence[int], limits: Limits, pool: Pool, has_pods: bool = True
+    ) -> None:
         entrants = store.entrants()
         self._pool = pool
         self._limits = limits
         self._field = set(field)
+        self._has_pods = has_pods and len(self._field) > MAX_POD
         self._board_seconds, self._starts_seconds = _BOARD_SECONDS, _STARTS_SECONDS * len(self._field)
         self._memory = {
             id_: max(total_usage(store, id_).peak_memory, pool.footprints.get(entrants[id_].content_hash, 0))
@@ -45,7 +48,7 @@ class Sizing:
 
     @property
     def spans_pods(self) -> bool:
-        is_known = len(self._field) > MAX_POD and all(self._memory[entrant] for entrant in self._field)
+        is_known = self._has_pods and all(self._memory[entrant] for entrant in self._field)
         return is_known and self.needs([self._field]) <= self._largest_block
 
     def blocks_at_once(self, boards_left: float) -> int:

@@ -33,11 +33,11 @@ class Fields:
 STANDINGS = Fields(
     *("name", "kind", "table", "isolated", "caveats", "duplicate_gain"),
     *("boards", "games", "boards_planned", "first_rated_board", "rated_boards"),
-    *("anchors", "substitutes", "disqualified"),
+    *("against", "companions", "anchors", "substitutes", "disqualified"),
     *("winners", "settled_places", "open_places", "places_in_words"),
     rounds=Fields(
         *("round", "first_board", "last_board", "boards_played", "secret_hash", "secret", "deals_file"),
-        *("field", "replaced", "abandoned", "stage", "places", "budget_end", "voided"),
+        *("field", "companions", "added", "replaced", "abandoned", "stage", "places", "budget_end", "voided"),
     ),
     standings=Fields(
         *("name", "team", "content_hash", "score", "low", "high", "games", "faults"),

@@ -11,7 +11,7 @@ import trio
 
 from arena.bots.running.output import CappedLog
 from arena.records.record import LEGS, GameRecord, seat_of
-from arena.records.store.rows import BlockRows
+from arena.records.store.rows import BlockRows, deal_row
 from arena.referee.bot_player import TICK_SECONDS, BotPlayer
 from arena.referee.conditions import PlayConditions
 from arena.referee.leg import Leg
@@ -83,6 +83,8 @@ class BlockPlay:
             for leg in range(LEGS):
                 boards = await self._play_leg(arm, leg, boards, pace, partial(self._keep_game, arm, leg))
                 pace = Pace(pace.in_flight)
+        if self._block.first_arm:  # the rows take their deals from arm 0
+            self._rows.deals = [deal_row(self._block.boards[n], self._dealt[n][0]) for n in range(boards)]
         self._rows.seconds = trio.current_time() - began
         return Played(self._rows, {entrant: log.text() for entrant, log in self._logs.items()})
 
@@ -111,7 +113,8 @@ class BlockPlay:
         return play.begun
 
     def _keep_game(self, arm: int, leg: int, index: int, record: GameRecord) -> None:
-        self._rows.add_game(self._block.boards[index], arm, leg, self._block.arms[index][arm], record)
+        block = self._block
+        self._rows.add_game(block.boards[index], block.first_arm + arm, leg, block.arms[index][arm], record)
         self._progress(len(self._rows.games) / (LEGS * self._arm_count))
 
     def _deal(self, index: int) -> tuple[Deal, tuple[int, ...]]:

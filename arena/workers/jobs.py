@@ -51,6 +51,7 @@ class Block:
     deals: Sequence[Deal] = ()  # none if the secret deals them
     memory: int | None = None  # the most that its bots may use together
     only_leg: int | None = None  # a trial plays just this leg, on all the boards, and is `Scored`
+    first_arm: int = 0  # the number under which the first of `arms` is stored
 
 
 class Checked(NamedTuple):

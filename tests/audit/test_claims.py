@@ -25,6 +25,8 @@ TABLES = {
     "unfinished": ("unfinished", "the table of all the boards so far"),
     "staged": ("staged", "the table of all the boards"),
     "comparison": ("comparison", "the table of all the boards"),
+    "gauntlet": ("gauntlet", "the table of all the boards"),
+    "gauntlet-final": ("gauntlet_final", "the table of the final"),
     "provisional": ("competition", "the provisional table"),
     "final": ("competition", "the table of the final"),
     "final-1": ("competition", "the table of a void final (final-1)"),
@@ -46,7 +48,13 @@ def runs(tmp_path_factory):
     parent = tmp_path_factory.mktemp("runs")
     made_up.tournament(parent / "tournament", ("mine (house)", "(house mine)", "x", "x v2"))
     made_up.tournament(parent / "unfinished", played=[1, 2, 3, 4, 7, 9, 10])
-    for make in (made_up.staged, made_up.comparison, made_up.competition):
+    for make in (
+        made_up.staged,
+        made_up.comparison,
+        made_up.competition,
+        made_up.gauntlet,
+        made_up.gauntlet_final,
+    ):
         make(parent / make.__name__)
     for folder in parent.iterdir():
         write_log(folder / "games.jsonl", games_of(folder))

@@ -71,7 +71,7 @@ class Cup:
 
 def play_board(store, round_, board, crashing=None):
     """The team called `crashing` faults in every game."""
-    referee = Disqualifications(store, round_, Settings.of(store).conditions.limits)
+    referee = Disqualifications(store, run_of(store).seating(round_), Settings.of(store).conditions.limits)
     rows = BlockRows(is_isolated=True)
     for arm, scheduled in enumerate(run_of(store).seating(round_).arms(board)):
         chairs = [referee.playing_for(entrant) for entrant in scheduled]

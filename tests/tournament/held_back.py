@@ -22,7 +22,7 @@ if __name__ == "__main__":
     hand_out = RoundRunner._hand_out
 
     def hand_out_all_but_the_last(runner, largest_block):
-        if len(runner._backlog) > BLOCK or gate.exists():
+        if sum(map(len, runner._backlogs.values())) > BLOCK or gate.exists():
             hand_out(runner, largest_block)
 
     RoundRunner._hand_out = hand_out_all_but_the_last

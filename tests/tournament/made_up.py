@@ -82,6 +82,35 @@ def comparison(folder):
     return make(folder, RunKind.COMPARISON, fill)
 
 
+def gauntlet(folder, names=("a", "b", "c"), boards=12, **round_options):
+    """Entrants get their styles by their ids, which follow those of the companions: a plays at random."""
+
+    def fill(store):
+        company = [store.add_entrant(name, "0" * 64, EntrantRole.COMPANION) for name in "xyz"]
+        field = [store.add_entrant(name, "0" * 64) for name in names]
+        play_out(store, store.add_round(boards, field, "secret", companions=company, **round_options))
+
+    return make(folder, RunKind.GAUNTLET, fill)
+
+
+def gauntlet_final(folder):
+    """A provisional round, and then a final in which the house bots keep company and take the chair."""
+
+    def fill(store):
+        house = [store.add_entrant(name, "0" * 64, EntrantRole.HOUSE) for name in HOUSE]
+        teams = Teams(store)
+        for number, name in enumerate(("Owls", "Larks")):
+            teams.add(name)
+            enter_version(store, name, str(number) * 64)
+        field = teams.entries() + house
+        play_out(store, store.add_round(5, field, "provisional"))
+        play_out(
+            store, store.add_round(10, field, "final", companions=house, stage=1, places=1, budget_end=18)
+        )
+
+    return make(folder, RunKind.COMPETITION, fill)
+
+
 def enter_version(store, name, content_hash):
     teams = Teams(store)
     decide(store, teams.submit(teams.named(name), content_hash), [], is_accepted=True)

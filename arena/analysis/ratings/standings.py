@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from arena.analysis.ratings.fit import MIN_BOARDS, Ratings, tidy
-from arena.analysis.ratings.margins import HeadToHead, Margins, duplicate_gain
+from arena.analysis.ratings.margins import HeadToHead
 from arena.analysis.ratings.methods import RatingMethod
 from arena.analysis.ratings.sittings import Sittings
 from arena.records.record import LEGS
@@ -48,6 +48,12 @@ class Evidence:
 
     def rate(self, sittings: Sittings, wanted: Collection[int]) -> Ratings:
         return self.method.rate(sittings, self.substitutes, self.anchors, wanted)
+
+    def boards_with_copies(self) -> int:
+        """On how many boards an entrant sat in more than one chair that counts."""
+        sittings = self.sittings
+        is_copy = ~sittings.is_first_copy() & ~np.isin(sittings.entrants, [*self.substitutes, *self.anchors])
+        return len(np.unique(sittings.board[is_copy[:, self.method.rated_chairs].any(axis=1)]))
 
 
 @dataclass
@@ -98,7 +104,9 @@ class Standings:
     head_to_head: list[HeadToHead]
     duplicate_gain: float | None
     kind: str
+    against: str  # what a rating is against, in words
     anchors: list[str]
+    companions: list[str]  # of a gauntlet
     substitutes: list[str]
     disqualified: list[str]
     first_rated_board: int
@@ -159,10 +167,12 @@ def standings_of(evidence: Evidence, caution: float = 1.0) -> Standings:
         standings=rows,
         caveats=_caveats(evidence, ratings, rows),
         head_to_head=_compare_rows(evidence, ratings, rows, caution),
-        duplicate_gain=duplicate_gain(sittings, ratings)
+        duplicate_gain=evidence.method.duplicate_gain(sittings, ratings)
         if any(row.low is not None for row in rows)
         else None,
         kind=evidence.kind,
+        against=evidence.method.against(names, evidence.anchors),
+        companions=[names[entrant] for entrant in evidence.method.companions],
         anchors=[names[entrant] for entrant in evidence.anchors],
         substitutes=[names[entrant] for entrant in evidence.substitutes],
         disqualified=[names[entrant.id] for entrant in evidence.entrants.values() if entrant.disqualified],
@@ -193,7 +203,7 @@ def _compare_rows(
     if not measured:
         return []
     unmeasured = [row for row in rows if row.low is None and not row.is_out]  # they could be anywhere
-    margins = Margins(ratings, [places[row.name] for row in measured])
+    margins = evidence.method.margins(ratings, [places[row.name] for row in measured])
     teams = [number for number, row in enumerate(measured) if row.team]
     leaders = teams[: evidence.places]
     for row, (best, worst) in zip(measured, margins.rank_ranges(caution, None, leaders), strict=True):
@@ -208,7 +218,10 @@ def _compare_rows(
 def _rows(evidence: Evidence, ratings: Ratings) -> list[Standing]:
     sittings = evidence.sittings
     places = {int(entrant): place for place, entrant in enumerate(ratings.ids)}
-    faults = np.bincount(sittings.entrants.ravel(), sittings.faults.ravel())
+    chairs = evidence.method.rated_chairs
+    faults = np.bincount(sittings.entrants[:, chairs].ravel(), sittings.faults[:, chairs].ravel())
+    merit = evidence.method.merit(ratings)
+    rated: list[tuple[float, Standing]] = []
     names = evidence.names
     rows = []
     for entrant in (evidence.entrants[listed] for listed in evidence.listed):
@@ -226,14 +239,16 @@ def _rows(evidence: Evidence, ratings: Ratings) -> list[Standing]:
         row.team = None if entrant.id in evidence.anchors else entrant.name
         row.unranked = None if row.disqualified else evidence.unranked.get(entrant.id)
         rows.append(row)
-        if (place := places.get(entrant.id)) is None:
+        place = places.get(entrant.id)
+        if place is None:
             continue
         row.games, row.faults = LEGS * int(ratings.boards[place]), int(faults[entrant.id])
         if not row.is_out:
             row.score = tidy(ratings.score[place])
-            if (margin := ratings.margin(place, evidence.places > 0)) is not None:
+            rated.append((tidy(merit[place]), row))
+            margin = ratings.margin(place, evidence.places > 0)
+            if margin is not None:
                 row.low, row.high = tidy(row.score - margin), tidy(row.score + margin)
-    rated = [(row.score, row) for row in rows if row.score is not None]
     for own, row in rated:
         row.rank = 1 + sum(score > own for score, _ in rated)
         if row.team:
@@ -258,11 +273,9 @@ def _caveats(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list
             caveats.append(f"{names[entrant.id]} is disqualified: {entrant.disqualified}.")
         if entrant.is_substitute and entrant.id in played:
             caveats.append(f"{entrant.name}, which is not ranked, took {_seats_of_substitute(evidence)}.")
-    sittings = evidence.sittings
-    is_copy = ~sittings.is_first_copy() & ~np.isin(
-        sittings.entrants, [*evidence.substitutes, *evidence.anchors]
-    )
-    if shared := len(np.unique(sittings.board[is_copy.any(axis=1)])):
+    caveats += evidence.method.caveats(evidence.sittings, ratings, names)
+    shared = evidence.boards_with_copies()
+    if shared:
         caveats.append(
             f"Copies of one bot shared a table on {counted(shared, 'board')}, where they could have helped "
             "each other. With --fill, a house bot takes those chairs."

@@ -75,8 +75,15 @@ def run(
         ),
     ] = None,
     param: Params = None,
+    field: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT...", help="Play a gauntlet: each entrant in turn among these companions."),
+    ] = None,
+    first_board: Annotated[
+        int | None, typer.Option(metavar="N", help="In a gauntlet, the number of the first board.")
+    ] = None,
 ) -> None:
-    """Play a duplicate tournament, and print the standings."""
+    """Play a duplicate tournament or a gauntlet, and print the standings."""
     from arena.cli.display.watch import watching
     from arena.tournament.lifecycle import run_tournament
     from arena.tournament.plan import RunOptions, make_plan
@@ -85,6 +92,8 @@ def run(
     options = RunOptions(
         name=name,
         bots=[] if file else bots,
+        field=field or [],
+        first_board=first_board,
         boards=boards,
         deals=deals,
         fill=fill,

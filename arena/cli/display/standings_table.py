@@ -33,7 +33,7 @@ def show_standings(table: Standings, every_pair: bool = False) -> None:
             for row in table.standings
         ],
     )
-    print_result()
+    print_result(f"\nA rating is the pence won in a game against {table.against}.\n", "dim")
     winners = (
         f"The {'winners are' if table.winners[1:] else 'winner is'} {listed(table.winners)}."
         if table.winners and table.anchors

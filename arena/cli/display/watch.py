@@ -25,7 +25,8 @@ _SAFE_SEED_LENGTH = 22
 
 
 def _size(round_: Round, stored: int = 0) -> str:
-    return f"{len(round_.boards) - stored:,} boards to play, {len(set(round_.entrants))} bots"
+    each = " each" if round_.companions else ""
+    return f"{len(round_.boards) - stored:,} boards to play{each}, {len(set(round_.entrants))} bots"
 
 
 class Watcher(Observer):

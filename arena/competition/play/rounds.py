@@ -40,8 +40,10 @@ def open_round(store: Store, entries: list[int], is_the_final: bool) -> Round:
     if not is_the_final:
         return store.add_round(boards_for_each(regulations.boards_each, len(field)), field, new_secret())
     budget = budget_for(regulations, len(entries), len(anchors))
-    staging = {"stage": 1, "places": budget.places, "budget_end": store.boards_planned() + budget.boards}
-    return store.add_round(budget.first_stage, field, new_secret(), None, (), **staging)
+    end = store.boards_planned() + budget.boards
+    return store.add_round(
+        budget.first_stage, field, new_secret(), stage=1, places=budget.places, budget_end=end
+    )
 
 
 class Rounds:

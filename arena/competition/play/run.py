@@ -8,7 +8,6 @@ from arena.competition.play.phases import current_final, results_are_final
 from arena.records.store import Round, Store
 from arena.records.store.teams import Teams
 from arena.tournament.kinds.run import Run
-from arena.tournament.seating import Seating
 from arena.tournament.stages import Series, all_series, anchors_of
 
 if TYPE_CHECKING:
@@ -30,8 +29,8 @@ class CompetitionRun(Run):
     has_teams = True
     beyond_audit = ("which teams were withdrawn, and which version is each team's entry",)
 
-    def seating(self, round_: Round) -> Seating:
-        return Seating(round_, origin=round_.first_board)  # each round has a field of its own
+    def schedule_origin(self, round_: Round) -> int:
+        return round_.first_board  # each round has a field of its own
 
     def series(self) -> Series | None:
         return None

@@ -53,6 +53,8 @@ LADDER: list[tuple[str, ...]] = [
         "ALTER TABLE event ADD COLUMN actor TEXT",
         "CREATE TABLE roster_line (roster INTEGER NOT NULL, team INTEGER, cells TEXT NOT NULL)",
         "ALTER TABLE round ADD COLUMN reopened_from REAL",
+        "ALTER TABLE round ADD COLUMN company TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE round ADD COLUMN added INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE absence ADD COLUMN disqualified TEXT",
         """UPDATE absence SET disqualified = (SELECT disqualified FROM entrant WHERE id = absence.entrant)
             WHERE reason GLOB 'it was disqualified: *'""",

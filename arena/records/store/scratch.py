@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from arena.records.formats.log_sittings import Sitting
 from arena.records.record import EntrantRole
-from arena.records.store.rows import BlockRows
+from arena.records.store.rows import BlockRows, deal_row
 from arena.records.store.store import RunKind, Store
 from arena.records.store.tables import Round
 from arena.rules import HouseRules
@@ -35,6 +35,8 @@ class ScratchStore:
         self._round, chairs = round_, [self.entrant(name) for name in sitting.chairs]
         for game in sitting.games:
             self._rows.add_game(board, arm, game.leg, chairs, game._replace(notes=()))
+        if arm and round_.companions:  # arm 0 may not have played this board
+            self._rows.deals.append(deal_row(board, sitting.games[0].game.deal))
 
     def flush(self) -> None:
         if self._round is not None:

@@ -14,7 +14,7 @@ from arena.errors import ArenaError, suggest
 from arena.records.record import EntrantRole
 from arena.records.results_folder import FILE_NAME
 from arena.records.store import database
-from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS
+from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS, DealRow
 from arena.records.store.rows import BlockRows, deal_row
 from arena.records.store.tables import (
     ABSENCES,
@@ -39,6 +39,7 @@ from arena.rules.house import parse_rules
 
 class RunKind(StrEnum):
     TOURNAMENT = "tournament"
+    GAUNTLET = "gauntlet"
     COMPARISON = "comparison"
     COMPETITION = "competition"
 
@@ -198,14 +199,25 @@ class Store:
         secret: str,
         deals_file: str | None = None,
         deals: Sequence[Deal] = (),
-        **staging: int,
+        *,
+        companions: Sequence[int] = (),
+        first_board: int | None = None,
+        stage: int | None = None,
+        places: int = 0,
+        budget_end: int = 0,
     ) -> Round:
         """Adds the next boards. Their deals come from the secret, unless they are given.
 
-        `staging` has the columns of a stage. The deals for all of a series are given with its first stage.
+        The deals for all of a series are given with its first stage.
+
+        With `companions`, the round is a gauntlet, in a store of any kind. Each of the `entrants` plays all
+        its boards from chair 0, in the arm that has its place in that list. An id may be in both lists. The
+        companions' order is part of the schedule. Each entrant may play on as far as `budget_end`.
         """
         with self.transaction():
-            first = self.boards_planned() + 1
+            first = first_board or self.boards_planned() + 1
+            if stage in (None, 1):  # a series that ended early may have left deals from its file
+                self.db.execute("DELETE FROM deal WHERE board >= ?", [first])
             DEALS.insert(self.db, [deal_row(board, deal) for board, deal in enumerate(deals, start=first)])
             return ROUNDS.add(
                 self.db,
@@ -217,8 +229,21 @@ class Store:
                 is_revealed=False,
                 deals_file=deals_file,
                 began=time.time(),
-                **staging,
+                stage=stage,
+                places=places,
+                budget_end=budget_end,
+                company=json.dumps(list(companions)),
             )
+
+    def add_latecomer(self, entrant: int) -> None:
+        """Gives an entrant an arm in every round of a gauntlet. They are open again until it has played."""
+        with self.transaction():
+            for round_ in self.rounds():
+                field = json.dumps([*round_.entrants, entrant])
+                ROUNDS.update(self.db, round_.id, field=field, added=round_.added + 1, is_revealed=False)
+
+    def rename_entrant(self, entrant: int, name: str) -> None:
+        ENTRANTS.update(self.db, entrant, name=name)
 
     def copy_round(self, round_: Round) -> None:
         """Adds a round just as another store had it."""
@@ -276,16 +301,26 @@ class Store:
     def boards_by_round(self) -> dict[int, int]:
         return dict(self.db.execute("SELECT round, sum(boards) FROM block GROUP BY round"))
 
+    def boards_by_arm(self, round_: Round) -> dict[int, int]:
+        query = "SELECT arm, count(*) FROM sitting WHERE board BETWEEN ? AND ? GROUP BY arm"
+        return dict(self.db.execute(query, (round_.first_board, round_.last_board)))
+
     def last_stored(self) -> float:
         """When the last block came in, in seconds since 1970."""
         return float(self.db.execute("SELECT strftime('%s', max(stored)) FROM block").fetchone()[0] or 0)
 
     def boards_planned(self) -> int:
+        """The number of the last one. A gauntlet's need not begin at 1, so `boards_in_rounds` counts them."""
         return int(self.db.execute("SELECT coalesce(max(last_board), 0) FROM round").fetchone()[0])
 
-    def unplayed(self, boards: range) -> Iterator[int]:
+    def boards_in_rounds(self) -> int:
+        return int(self.db.execute("SELECT total(last_board - first_board + 1) FROM round").fetchone()[0])
+
+    def unplayed(self, boards: range, arm: int | None = None) -> Iterator[int]:
+        """Those that this arm has not played, or else those that no arm has."""
         played = self.db.execute(
-            "SELECT board FROM sitting WHERE board >= ? AND board < ?", (boards.start, boards.stop)
+            "SELECT board FROM sitting WHERE board >= ?1 AND board < ?2 AND (?3 IS NULL OR arm = ?3)",
+            (boards.start, boards.stop, arm),
         )
         done = {board for (board,) in played}
         return (board for board in boards if board not in done)
@@ -297,21 +332,28 @@ class Store:
     def add_block(self, round_: Round, rows: BlockRows) -> None:
         db = self.db
         with self.transaction():
+            deals = self._first_met(rows.deals) if round_.companions else rows.deals
             block = BLOCKS.add(
                 db,
                 round=round_.id,
-                boards=len(rows.deals),
+                boards=len(deals),
                 seconds=rows.seconds,
                 is_isolated=rows.is_isolated,
                 stored=_now(),
             ).id
             # In the order of their keys, rows fill SQLite's pages.
-            DEALS.insert(db, [] if round_.deals_file else sorted(rows.deals))
+            DEALS.insert(db, [] if round_.deals_file else sorted(deals))
             SITTINGS.insert(db, sorted(rows.sitting_rows(block)))
             GAMES.insert(db, sorted(rows.games))
             FAULTS.insert(db, sorted(rows.faults))
             NOTES.insert(db, sorted(rows.notes))
             USAGE.insert(db, [UsageRow(block, id_, **vars(usage)) for id_, usage in rows.usage.items()])
+
+    def _first_met(self, deals: Sequence[DealRow]) -> list[DealRow]:
+        """In a gauntlet, another arm may have played some of them already."""
+        by_board = {deal.board: deal for deal in deals}
+        new = self.unplayed(range(min(by_board, default=0), max(by_board, default=0) + 1))
+        return [by_board[board] for board in new if board in by_board]
 
 
 def _now() -> str:

@@ -62,6 +62,9 @@ class Round(NamedTuple):
     was_closing_round: bool = False  # in format 1, a round that began after the deadline served as the final
     # While a final that was voided by reopening entries may still stand again: when they had closed.
     reopened_from: float | None = None
+    # JSON: the companions' ids, if this round is a gauntlet. Each of `field` then has an arm of its own.
+    company: str = "[]"
+    added: int = 0  # how many, at the end of `field`, joined after the round had been played
 
     @classmethod
     def unscheduled(cls, boards: int) -> "Round":
@@ -87,6 +90,14 @@ class Round(NamedTuple):
         return tuple(json.loads(self.field))
 
     @property
+    def companions(self) -> tuple[int, ...]:
+        return tuple(json.loads(self.company))
+
+    @property
+    def latecomers(self) -> tuple[int, ...]:
+        return self.entrants[len(self.entrants) - self.added :]
+
+    @property
     def public_secret(self) -> str | None:
         return self.secret if self.is_revealed else None
 
@@ -99,7 +110,7 @@ class BlockRow(NamedTuple):
 
     id: int
     round: int
-    boards: int
+    boards: int  # in a gauntlet, only those that no other arm had played yet
     seconds: float
     is_isolated: bool
     stored: str

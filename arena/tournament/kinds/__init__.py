@@ -3,12 +3,17 @@
 from arena.errors import ArenaError
 from arena.records.store import RunKind, Store
 from arena.tournament.kinds.comparison import ComparisonRun
+from arena.tournament.kinds.gauntlet import GauntletRun
 from arena.tournament.kinds.run import Run
 from arena.tournament.kinds.tournament import TournamentRun
 
 __all__ = ["Run", "playable_run"]
 
-_CLASSES: dict[RunKind, type[Run]] = {RunKind.TOURNAMENT: TournamentRun, RunKind.COMPARISON: ComparisonRun}
+_CLASSES: dict[RunKind, type[Run]] = {
+    RunKind.TOURNAMENT: TournamentRun,
+    RunKind.GAUNTLET: GauntletRun,
+    RunKind.COMPARISON: ComparisonRun,
+}
 
 
 def playable_run(store: Store) -> Run:

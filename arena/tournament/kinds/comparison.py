@@ -1,4 +1,4 @@
-"""A comparison: two bots in the same chair of the same boards, until there is a verdict."""
+"""A comparison: a gauntlet of two, which stops as soon as there is a verdict."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from arena.tournament.kinds.run import Run
 from arena.tournament.plan import Plan, RunOptions, boards_for
 from arena.tournament.runner import Observer, RoundRunner
 from arena.tournament.schedule import MAX_POD
-from arena.tournament.seating import ComparisonSeating, Seating
+from arena.tournament.seating import GauntletSeating, Seating
 from arena.tournament.settings import Settings
 from arena.workers.jobs import Pool
 
@@ -68,7 +68,7 @@ def _places_called(name: str, names: list[str], labels: list[str]) -> list[int]:
 
 
 class ComparisonRun(Run):
-    """The run that `arena compare` makes."""
+    """The run that `arena compare` makes. As it was released, its `field` is NEW, OLD and the companions."""
 
     may_stop_early = True
     names_winners = False
@@ -76,7 +76,8 @@ class ComparisonRun(Run):
     beyond_audit = ("the comparison's verdict, and the board at which it stopped",)
 
     def seating(self, round_: Round) -> Seating:
-        return ComparisonSeating(round_)
+        """Both arms share a block, so that every board that comes in is a pair that the test can use."""
+        return GauntletSeating(round_, round_.entrants[:2], round_.entrants[2:], self.arms_in_a_block)
 
     def comparison(self) -> "Comparison":
         from arena.analysis.ratings.comparison import comparison_of

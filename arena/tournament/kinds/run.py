@@ -11,7 +11,7 @@ from arena.records.store.games import ALL_BOARDS
 from arena.referee.conditions import PlayConditions
 from arena.tournament.disqualification import substitute
 from arena.tournament.runner import Observer, RoundRunner
-from arena.tournament.seating import Seating
+from arena.tournament.seating import GauntletSeating, Seating
 from arena.tournament.stages import Series, Stage, all_series, anchors_of
 from arena.workers.jobs import Pool
 
@@ -23,9 +23,15 @@ if TYPE_CHECKING:
 
 
 class Run:
-    """A stored run: how its boards are seated, played and rated."""
+    """A stored run: how its boards are seated, played and rated.
+
+    A round that has `companions` is a gauntlet in any kind of run: see `Store.add_round`. It is seated,
+    staged and audited as one, and is rated as one if `series` gives the stages that it belongs to. Its
+    anchors are rated if they took chair 0, but they are in no race, so they play only the first stage.
+    """
 
     may_stop_early = False  # whether a finished round may have unplayed boards
+    may_skip_boards = False  # whether a round may begin later than the board after the last round
     names_winners = True
     # Whether its entrants are the versions of teams, which come and go, among house bots.
     has_teams = False
@@ -36,7 +42,17 @@ class Run:
         self.store = store
 
     def seating(self, round_: Round) -> Seating:
-        return Seating(round_, origin=round_.first_board if round_.stage else 1)
+        if round_.companions:
+            return GauntletSeating(round_, round_.entrants, round_.companions)
+        return Seating(round_, self.schedule_origin(round_))
+
+    def schedule_origin(self, round_: Round) -> int:
+        """The board at which a round-robin's schedule begins. An extension goes on where it had got to."""
+        return round_.first_board if round_.stage else 1
+
+    def needed(self) -> list[int]:
+        """The bots that must be fit to play, for the run to go on."""
+        return [entrant.id for entrant in self.store.entrants().values() if not entrant.disqualified]
 
     def play(self, conditions: PlayConditions, pool: Pool, observer: Observer) -> None:
         """Plays the missing boards of the last round, and any stages that follow from it."""
@@ -57,7 +73,7 @@ class Run:
         store, last = self.store, series.last
         with store.transaction():
             # It may have been abandoned, or suspended for a moment with boards still to play.
-            if store.has_ended(last) or store.boards_played(last) < len(last.boards):
+            if store.has_ended(last) or self.seating(last).boards_left(store):
                 return None
             stage = self.next_stage(series, last.budget_end)
             if stage is None:
@@ -65,9 +81,10 @@ class Run:
                 return None
             return store.add_round(
                 stage.boards,
-                self.field_of(stage),
+                stage.entrants if last.companions else self.field_of(stage),
                 last.secret,
                 last.deals_file,
+                companions=last.companions,
                 stage=len(series.stages) + 1,
                 places=last.places,
                 budget_end=last.budget_end,
@@ -82,15 +99,23 @@ class Run:
 
         substitutes = self.store.with_role(EntrantRole.SUBSTITUTE)
         anchors = anchors_of(self.store)
-        out = {*substitutes, *anchors, *series.leavers(self.store)}
-        racing = [entrant for entrant in series.stages[0].entrants if entrant not in out]
+        racing = [entrant for entrant in self.contenders(series) if entrant not in (*substitutes, *anchors)]
         if not racing or not series.last.places:
             return None
         method = self.rating_method(series)
-        ratings = method.rate(load_sittings(self.store, series.boards), substitutes, anchors, racing)
+        sittings = load_sittings(self.store, self.boards_judged(series))
+        ratings = method.rate(sittings, substitutes, anchors, racing)
         race = method.race(ratings, racing, series.last.places)
         planned = race.next_stage(budget_end - series.last.last_board)
         return None if planned is None else Stage(*planned)
+
+    def contenders(self, series: Series) -> list[int]:
+        leavers = series.leavers(self.store)
+        return [entrant for entrant in series.stages[0].entrants if entrant not in leavers]
+
+    def boards_judged(self, series: Series) -> range:
+        """Those from which its next stage is planned."""
+        return series.boards
 
     def field_of(self, stage: Stage) -> list[int]:
         """Spare chairs go to a house bot. One that is out of the race could throw games to a friend."""
@@ -103,8 +128,11 @@ class Run:
 
     def rating_method(self, series: Series | None) -> "RatingMethod":
         """How the sittings of this series are rated, or with none, those of the other rounds."""
-        from arena.analysis.ratings.methods import RatingMethod
+        from arena.analysis.ratings.methods import GauntletMethod, RatingMethod
 
+        rounds = series.stages if series else [round_ for round_ in self.store.rounds() if not round_.stage]
+        if rounds and rounds[-1].companions:
+            return GauntletMethod(rounds[-1].companions)
         return RatingMethod()
 
     def series(self) -> Series | None:
@@ -118,8 +146,8 @@ class Run:
     def require_extendable(self) -> None:
         """Raises the reason why `arena extend` cannot add boards to this run, if there is one."""
         raise ArenaError(
-            f"{self.store.folder} is a {self.store.kind}, and only a tournament or a comparison can be "
-            f"extended."
+            f"{self.store.folder} is a {self.store.kind}, and only a tournament, a gauntlet or a comparison "
+            "can be extended."
         )
 
     def comparison(self) -> "Comparison | None":
@@ -146,9 +174,9 @@ class Run:
             anchors=self.anchors(),
             kind=store.kind,
             rounds=self._published_rounds(),
-            first_board=max(1, self.rated_boards().start),
+            first_board=max(self._first_board(), self.rated_boards().start),
             boards=store.boards_played(),
-            boards_planned=store.boards_planned(),
+            boards_planned=store.boards_in_rounds(),
             is_isolated=store.is_isolated(),
             caveats=self.caveats(),
             is_over=self.is_over(),
@@ -165,6 +193,13 @@ class Run:
 
     def is_over(self) -> bool:
         return all(round_.is_revealed for round_ in self.store.rounds())
+
+    def was_extended(self) -> bool:
+        return len({round_.commitment for round_ in self.store.rounds()}) > 1
+
+    def _first_board(self) -> int:
+        rounds = self.store.rounds()
+        return rounds[0].first_board if rounds else 1
 
     def rated_boards(self) -> range:
         return ALL_BOARDS
@@ -194,10 +229,14 @@ class Run:
         return None
 
     def unplayed_ranges(self) -> list[tuple[int, int]]:
-        """The first and last of each stretch of boards that are planned and not stored."""
+        """The first and last of each stretch of boards that are not stored, up to the last one planned."""
         played = self.store.boards_by_round()
         stretches: list[tuple[int, int]] = []
+        next_board = 1
         for round_ in self.store.rounds():
+            if round_.first_board > next_board:
+                stretches.append((next_board, round_.first_board - 1))
+            next_board = round_.last_board + 1
             if played.get(round_.id, 0) == len(round_.boards):
                 continue
             for board in self.store.unplayed(round_.boards):
@@ -230,6 +269,8 @@ class Run:
                 "boards_played": played.get(round_.id, 0),
                 "abandoned": round_.abandoned is not None,
                 "field": [names[entrant] for entrant in round_.entrants],
+                "companions": [names[companion] for companion in round_.companions],
+                "added": round_.added,
                 "replaced": absent[round_.id],
                 "stage": round_.stage,
                 "places": round_.places,

@@ -22,16 +22,13 @@ class TournamentRun(Run):
     def caveats(self) -> list[str]:
         unfinished = self.unfinished()
         caveats = [unfinished] if unfinished else []
-        if self._was_extended():
+        if self.was_extended():
             caveats.append(
                 "Exploratory: boards were added after results had been seen, which the intervals ignore."
             )
         return caveats
 
     def reservation(self) -> str | None:
-        if self._was_extended():
+        if self.was_extended():
             return "boards were added after results had been seen"
         return super().reservation()
-
-    def _was_extended(self) -> bool:
-        return len({round_.commitment for round_ in self.store.rounds()}) > 1

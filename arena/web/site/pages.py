@@ -7,7 +7,6 @@ from functools import cache
 from string import ascii_lowercase
 from typing import Any
 
-import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arena import __version__
@@ -101,10 +100,7 @@ class Report:
         self._unplayed = run.unplayed_ranges()
         self._last_board = last_board_played(store)
         self._faults = latest_faults_of_each(store, _FAULTS_OF_A_BOT)
-        shares_a_table = ~self._sittings.is_first_copy() & ~np.isin(
-            self._sittings.entrants, [*evidence.substitutes, *evidence.anchors]
-        )
-        self._has_copies = bool(shares_a_table.any())
+        self._has_copies = evidence.boards_with_copies() > 0
         self._answer = answer_in_words(self.standings, evidence.is_over, run.reservation())
         self.news = run.news()
         leaders = [row.name for row in self.standings.standings if row.score is not None][:_IN_THE_CHART]
