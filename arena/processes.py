@@ -71,7 +71,8 @@ class ProcessPool(Generic[_Job, _Outcome]):
             self._retire(worker)
 
     def submit(self, job: _Job) -> None:
-        worker = next((idle for idle in self._processes if idle not in self._jobs), None) or self._start()
+        idle = [worker for worker in self._processes if worker not in self._jobs]
+        worker = idle[0] if idle else self._start()
         self._jobs[worker] = job
         self.running[job] = 0.0
         try:

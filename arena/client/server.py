@@ -38,7 +38,11 @@ class Server:
 
     def __init__(self, url: str, token: str = "", warn: Callable[[str], None] = lambda text: None) -> None:
         self._is_bare = "://" not in url and not re.search(r":\d+(/|$)", url)
-        self.url = (url if "://" in url else f"{'https' if self._is_bare else 'http'}://{url}").rstrip("/")
+        if "://" in url:
+            self.url = url.rstrip("/")
+        else:
+            scheme = "https" if self._is_bare else "http"
+            self.url = f"{scheme}://{url}".rstrip("/")
         self._warn = warn
         self._token = token.strip()
         if not self.url.startswith(("http://", "https://")):
@@ -53,13 +57,11 @@ class Server:
         except Unreachable as error:
             if not (self._is_bare and error.was_refused):
                 raise
-            self.url, self._is_bare = self.url.replace("https://", "http://", 1), False
+            self.url = self.url.replace("https://", "http://", 1)
+            self._is_bare = False
             facts = self._json(_FACTS)
-        if (
-            self._token
-            and self.url.startswith("http://")
-            and not _is_loopback(urlsplit(self.url).hostname or "")
-        ):
+        host = urlsplit(self.url).hostname or ""
+        if self._token and self.url.startswith("http://") and not _is_loopback(host):
             self._warn(f"{self.url} does not use HTTPS, so others on the network could read your token.")
         return facts
 
@@ -86,25 +88,26 @@ class Server:
 
     def _find_upload(self, earlier: list[dict[str, Any]], lost: Unreachable) -> dict[str, Any]:
         """Asks what became of an upload whose reply never came."""
+        earlier_ids = [sent["id"] for sent in earlier]
         give_up = time.monotonic() + _RESTART_SECONDS
         while time.monotonic() < give_up:
             time.sleep(_POLL_SECONDS)
             with suppress(Unreachable):
                 team = self._json("api/team")
-                if team["submissions"] and team["submissions"][0]["id"] not in [
-                    sent["id"] for sent in earlier
-                ]:
+                if team["submissions"] and team["submissions"][0]["id"] not in earlier_ids:
                     return dict(team["submissions"][0])
                 if not team.get("is_uploading"):
                     raise ArenaError(f"{lost} The server does not have the upload. Send it again.")
         raise ArenaError(f"{lost} It is not known whether the upload arrived. See {self.url}/team.html")
 
     def _follow(self, submission: dict[str, Any], tell: Callable[[str], None]) -> dict[str, Any]:
-        told, last_heard = None, time.monotonic()
+        told = None
+        last_heard = time.monotonic()
         while submission["status"] == "waiting":
             time.sleep(_POLL_SECONDS)
             try:
-                submission, last_heard = self._json(f"api/submissions/{submission['id']}"), time.monotonic()
+                submission = self._json(f"api/submissions/{submission['id']}")
+                last_heard = time.monotonic()
                 news = _place_words(submission.get("place"))
             except Unreachable as error:
                 if time.monotonic() - last_heard > _RESTART_SECONDS:
@@ -113,7 +116,8 @@ class Server:
                     ) from None
                 news = "The server is not answering, but it has your upload. Waiting for it to come back."
             if news and news != told:
-                tell(told := news)
+                tell(news)
+                told = news
         return submission
 
     def _json(
@@ -133,9 +137,8 @@ class Server:
             with error:
                 if error.code in _GATEWAY_STATUSES:
                     raise Unreachable(f"cannot reach {self.url}: HTTP status {error.code}.") from None
-                raise ArenaError(
-                    f"the server refused: {self._read(error.read(), error.code)['error']}"
-                ) from None
+                refusal = self._read(error.read(), error.code)
+                raise ArenaError(f"the server refused: {refusal['error']}") from None
         except (OSError, HTTPException, ValueError) as error:
             cause = getattr(error, "reason", error)
             raise Unreachable(

@@ -71,7 +71,8 @@ class BotPlayer:
         self.log = self._process.log
         self._clean_up.callback(lambda: self._keep_log(self.log.text()))
         self._clean_up.push_async_callback(self._process.stop)
-        self._clock, self._has_said_hello = Clock(self._conditions.limits), False
+        self._clock = Clock(self._conditions.limits)
+        self._has_said_hello = False
         watching = trio.CancelScope()
         self._clean_up.callback(watching.cancel)
         nursery.start_soon(self._watch, watching)
@@ -90,16 +91,14 @@ class BotPlayer:
         self._clean_up.callback(self._count_thinking, usage.cpu_seconds)
         self.usage.starts += 1
         self.usage.startup_seconds += trio.current_time() - began
-        if failure := self._check_usage():
-            raise failure
+        self._require_within_limits()
 
     async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
         self._clock.begin_request(len(decisions))
+        bank_seconds = self._clock.balance if self._conditions.is_timed else 0.0
         began = trio.current_time()
         try:
-            answers = await self._connection.ask(
-                decisions, endings, self._clock.balance * self._conditions.is_timed
-            )
+            answers = await self._connection.ask(decisions, endings, bank_seconds)
         except HungUp:
             with trio.move_on_after(GRACE_SECONDS):
                 await self._process.exited.wait()
@@ -109,9 +108,8 @@ class BotPlayer:
             seconds = trio.current_time() - began
             self.usage.count_request(len(decisions), seconds)
         # After a quick answer, the next tick is soon enough.
-        is_notable = seconds > TICK_SECONDS / 2 and self._process.usage.may_have_changed()
-        if is_notable and (failure := self._check_usage()):
-            raise failure
+        if seconds > TICK_SECONDS / 2 and self._process.usage.may_have_changed():
+            self._require_within_limits()
         return answers
 
     def tell(self, endings: Sequence[Turn]) -> None:
@@ -143,6 +141,11 @@ class BotPlayer:
     def _count_thinking(self, cpu_at_hello: float) -> None:
         self.usage.cpu_seconds += self._process.usage.cpu_seconds - cpu_at_hello
 
+    def _require_within_limits(self) -> None:
+        failure = self._check_usage()
+        if failure:
+            raise failure
+
     def _check_usage(self) -> PlayerFailure | None:
         usage, limits = self._process.usage, self._conditions.limits
         is_hog = usage.exceeds(limits.memory_mib * MIB)
@@ -168,7 +171,8 @@ class BotPlayer:
                     connection.fail(self._crash())
                     return
                 failure = self._check_usage() if process.usage.may_have_changed() else None
-                if failure := failure or self._count_wait(tick):
+                failure = failure or self._count_wait(tick)
+                if failure:
                     connection.fail(failure)
                     await process.stop()
                     return
@@ -194,10 +198,13 @@ class BotPlayer:
         for thread in self._process.usage.threads(is_quick=True):
             if thread.wants_core and not thread.gives_way:
                 return True, least_core_share(), 0.0
-            is_blocked, stands_back = is_blocked or thread.is_blocked, stands_back or thread.wants_core
+            is_blocked = is_blocked or thread.is_blocked
+            stands_back = stands_back or thread.wants_core
         if stands_back:  # it has lowered its priority, so it is in the queue by choice
             return True, 1.0, 0.0
-        return is_blocked, 0.0, seconds if self._has_said_hello and self._is_keeping_us_waiting() else 0.0
+        is_asleep = self._has_said_hello and self._is_keeping_us_waiting()
+        slept = seconds if is_asleep else 0.0
+        return is_blocked, 0.0, slept
 
     def _is_keeping_us_waiting(self) -> bool:
         """A message on its way keeps some thread awake. It may change hands as we look, so look twice."""
@@ -216,7 +223,8 @@ async def ready_player(
 ) -> BotPlayer:
     """A player whose bot has been built, and seen to start. An error is in words for the bot's author."""
     built = await build(package, conditions.host)
-    trial, reason = BotPlayer(package, built, conditions), None
+    trial = BotPlayer(package, built, conditions)
+    reason = None
     async with trio.open_nursery() as nursery:
         try:
             await trial.start(nursery)
@@ -225,7 +233,8 @@ async def ready_player(
         finally:
             await trial.stop()
     if reason is not None:
-        printed = f"It printed:\n{output}" if (output := trial.log.excerpt()) else "It printed nothing."
+        output = trial.log.excerpt()
+        printed = f"It printed:\n{output}" if output else "It printed nothing."
         said = [
             f"'{package.name}' cannot start: {reason}. {printed}",
             *remedies(package, built, trial.log.text()),

@@ -43,9 +43,11 @@ class CasualTable(Pace):
         self, players: Sequence[Player], restarts: int, show: Callable[[GameRecord], None]
     ) -> None:
         def finish(index: int, record: GameRecord) -> None:
-            passed_out = record.game.contract is Contract.PASSED_OUT
-            self._redeals = self._redeals + 1 if passed_out else 0
-            self.games_left -= not passed_out
+            if record.game.contract is Contract.PASSED_OUT:
+                self._redeals += 1
+            else:
+                self._redeals = 0
+                self.games_left -= 1
             show(record._replace(board=index + 1, players=self._names))
 
         await Leg(players, self.games_left * MAX_REDEALS, self._deal, finish, self, restarts).play()
@@ -55,7 +57,8 @@ class CasualTable(Pace):
         return self._latest.game_id, self._latest.ending(SEATS[seat], record)
 
     def window(self, seconds: float, moves_finished: int, begun: int, offered: int) -> int:
-        return int(self.games_left > 0 and self._redeals < MAX_REDEALS)
+        goes_on = self.games_left > 0 and self._redeals < MAX_REDEALS
+        return 1 if goes_on else 0
 
     def _deal(self, index: int) -> RefereedGame:
         deal = deal_board(self._secret, index + 1, self._rules.dealing)

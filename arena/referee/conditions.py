@@ -35,7 +35,8 @@ class PlayConditions:
     def settled(self, warn: Callable[[str], None]) -> Self:
         """These conditions with the sandbox on or off, as this machine allows."""
         require_unix()
-        if self.sandbox == "auto" and (problem := sandbox_problem()):
+        problem = sandbox_problem() if self.sandbox == "auto" else None
+        if problem:
             warn(f"No sandbox: {problem}. Bots can do all that you can, so run only those that you trust.")
             return replace(self, sandbox="off")
         return replace(self, sandbox="on" if self.host.is_isolated else "off")
@@ -46,7 +47,8 @@ class PlayConditions:
         require_unix()
         if self.sandbox == "off":
             return OpenHost(self.limits, self.build_network, self.hides_samples)
-        if problem := sandbox_problem():
+        problem = sandbox_problem()
+        if problem:
             raise ArenaError(
                 f"the sandbox is required, but {problem}. "
                 "To run bots that you trust without it: --sandbox off"

@@ -75,7 +75,8 @@ class GrpcServer:
             hello = next(requests)
         except (StopIteration, grpc.RpcError):
             return
-        if reason := "this seat is taken" if self.is_connected else self._refusal(hello):
+        reason = "this seat is taken" if self.is_connected else self._refusal(hello)
+        if reason:
             context.abort(grpc.StatusCode.FAILED_PRECONDITION, reason)
         self.is_connected = True
         context.add_callback(self.hang_up)  # or a thread waiting on the outbox would never learn

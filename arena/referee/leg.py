@@ -89,7 +89,8 @@ class Leg:
                 await player.stop()
             # A failed start costs what a crash at the first request would have.
             asked = asked or await self._next_batch(number)
-            self.incidents[number] += bool(asked)
+            if asked:
+                self.incidents[number] += 1
             self._spoil(asked, failure, failure.detail)
             await self._has_work[number].wait()
             if self._is_over:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,7 +38,8 @@ def problems(path: Path, board: int | None, leg: int | None, arm: int | None) ->
             found = True
             yield problem
     if not found:
-        wanted = [f"{k} {v}" for k, v in (("board", board), ("leg", leg), ("arm", arm)) if v is not None]
+        numbers = {"board": board, "leg": leg, "arm": arm}
+        wanted = [f"{name} {number}" for name, number in numbers.items() if number is not None]
         raise ArenaError(f"there is no {', '.join(wanted) or 'game'} in {path}.")
 
 
@@ -49,19 +49,27 @@ def _stored(path: Path, board: int | None) -> Iterator[Problem]:
 
 
 def _of_record(record: GameRecord) -> Problem:
-    game, cards = record.game, (card for _, card in record.game.plays)
-    positions = accumulate(cards, Position.after, initial=opening_position(game)) if game.declarers else ()
-    return Problem(record.board or 0, record.leg, record.arm, game.contract, list(positions))
+    game = record.game
+    positions = []
+    if game.declarers:
+        positions.append(opening_position(game))
+        for _, card in game.plays:
+            positions.append(positions[-1].after(card))
+    return Problem(record.board or 0, record.leg, record.arm, game.contract, positions)
 
 
 def _written(path: Path, board: int | None) -> Iterator[Problem]:
     for line, fields in objects(path):
-        key = _label(fields, "board", line), _label(fields, "leg", 0), _label(fields, "arm", 0)
-        if board in (None, key[0]):
-            try:
-                yield Problem(*key, *read_position(fields))
-            except (ValueError, Unsolvable) as error:
-                raise ArenaError(f"{path}, line {line}: {as_sentence(error)}") from None
+        number = _label(fields, "board", line)
+        if board not in (None, number):
+            continue
+        try:
+            contract, positions, is_counted = read_position(fields)
+        except (ValueError, Unsolvable) as error:
+            raise ArenaError(f"{path}, line {line}: {as_sentence(error)}") from None
+        leg = _label(fields, "leg", 0)
+        arm = _label(fields, "arm", 0)
+        yield Problem(number, leg, arm, contract, positions, is_counted)
 
 
 def _label(fields: Mapping[str, Any], key: str, default: int) -> int:

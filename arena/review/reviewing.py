@@ -1,5 +1,6 @@
 """Reviews games with the solver: the cards that changed the result, and the contracts that went uncalled."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate, count
@@ -49,17 +50,22 @@ class Reviewer:
 
     def _review_play(self, game: FinishedGame) -> Review:
         """Works back from the result, so that few searches are needed, and each helps the next."""
-        contract, steps = game.contract, _steps(game.contract, game.rules)
+        contract = game.contract
+        steps = _steps(contract, game.rules)
         cards = [card for _, card in game.plays]
         positions = accumulate(cards, Position.after, initial=opening_position(game))
-        step = sum(tricks <= game.declarers_tricks for tricks in steps) - 1
-        mistakes, only_ways = [], []
-        for move, card, position in reversed(
-            list(zip(count(len(game.moves) - len(cards)), cards, positions))
-        ):
-            if not (others := _real_alternatives(position, card)):
+        first_move = len(game.moves) - len(cards)
+        plays = list(zip(count(first_move), cards, positions))
+        # The place in `steps` that best play reaches from the position in hand. At the end it is the result.
+        step = bisect_right(steps, game.declarers_tricks) - 1
+        mistakes = []
+        only_ways = []
+        for move, card, position in reversed(plays):
+            others = _real_alternatives(position, card)
+            if not others:
                 continue
-            seat, after = position.turn, step
+            seat = position.turn
+            got = _score(position, seat, steps[step], game.rules)
             wants_more = (seat in game.declarers) != contract.is_misere
             if wants_more:
                 while step + 1 < len(steps) and self._takes(position, steps[step + 1], others):
@@ -67,27 +73,39 @@ class Reviewer:
             else:
                 while not self._takes(position, steps[step], others):
                     step -= 1
-            best, got = (_score(position, seat, steps[which], game.rules) for which in (step, after))
+            best = _score(position, seat, steps[step], game.rules)
             if best > got:
                 tricks = steps[step if wants_more else step + 1]
-                better = (c for c in cards_in(others) if self._takes(position, tricks, 1 << c) == wants_more)
+                better = [
+                    other
+                    for other in cards_in(others)
+                    if self._takes(position, tricks, 1 << other) == wants_more
+                ]
                 mistakes.append(Mistake(seat, move, card, tuple(better), best, best - got))
             elif got > 0 and self._takes(position, contract.tricks or 1, others) != wants_more:
                 only_ways.append(move)
         return Review(is_made(contract, steps[step]), tuple(mistakes[::-1]), (), tuple(only_ways[::-1]))
 
     def _best_missed(self, record: GameRecord, seat: Seat) -> MissedContract | None:
-        got, found = record.game.scores[seat], None
-        for position, move in sorted(_uncalled(record, seat).items(), key=lambda item: -item[0].contract):
-            if best := self._pay_above(position, max(found.best if found else got, 0), record.game.rules):
+        got = record.game.scores[seat]
+        to_beat = max(got, 0)
+        found = None
+        chances = _uncalled(record, seat)
+        for position in sorted(chances, key=lambda position: position.contract, reverse=True):
+            best = self._pay_above(position, to_beat, record.game.rules)
+            if best is not None:
+                move = chances[position]
                 found = MissedContract(seat, move, position.contract, position.trumps, best, best - got)
+                to_beat = best
         return found
 
     def _pay_above(self, position: Position, floor: int, rules: HouseRules) -> int | None:
         """What a declarer wins against the best defence, if that is more than the floor."""
-        contract, best = position.contract, None
+        contract = position.contract
+        best = None
         for tricks in _steps(contract, rules):
-            if (pay := declarer_score(contract, tricks, rules)) > floor:
+            pay = declarer_score(contract, tricks, rules)
+            if pay > floor:
                 if contract.is_misere:
                     return None if self._takes(position, 1, PACK) else pay
                 if not self._takes(position, tricks, PACK):
@@ -115,7 +133,8 @@ def _score(position: Position, seat: Seat, tricks: int, rules: HouseRules) -> in
 
 def _uncalled(record: GameRecord, seat: Seat) -> dict[Position, int]:
     """Each contract that a seat could have chosen and did not, with the last move at which it could."""
-    game, chances = record.game, {}
+    game = record.game
+    chances = {}
     called = {call for caller, call in game.calls if caller is seat}
     for move, (view, _) in enumerate(record.decisions()):
         if view.phase is Phase.PLAY:
@@ -143,6 +162,8 @@ def _choices(view: View, called: set[Call]) -> Iterator[tuple[Contract, list[Sea
             Trumps.TURN_UP: [turned],
             Trumps.NAMED: [suit for suit in SUITS if suit is not turned],  # or else it is the royal one
         }
-        yield from ((contract, [*partner, view.seat], suit) for suit in suits[TERMS[contract].trumps])
+        for trumps in suits[TERMS[contract].trumps]:
+            yield contract, [*partner, view.seat], trumps
     if view.phase is Phase.TRUMPS and view.contract is not None:
-        yield from ((view.contract, [view.seat], suit) for suit in SUITS)
+        for suit in SUITS:
+            yield view.contract, [view.seat], suit

@@ -23,7 +23,8 @@ class Finding(NamedTuple):
     def trick(self) -> int:
         """That of a mistake, from 1."""
         game = self.record.game
-        return (self.found.move - len(game.call_log) - game.names_trumps) // 4 + 1
+        first_card = len(game.call_log) + (1 if game.names_trumps else 0)
+        return (self.found.move - first_card) // 4 + 1
 
     def worst_first(self) -> tuple[object, ...]:
         record = self.record
@@ -69,7 +70,8 @@ class ReviewTotals:
     """Adds up one bot's reviews, or everybody's. With a limit, it keeps only the costliest findings."""
 
     def __init__(self, bot: str | None, limit: int | None) -> None:
-        self._bot, self._limit = bot, limit
+        self._bot = bot
+        self._limit = limit
         self.games = 0
         self._hands: Counter[str] = Counter()
         self._seats: Counter[_Part] = Counter()
@@ -113,12 +115,15 @@ class ReviewTotals:
         return sorted(rows, key=lambda row: (-row.price, row))
 
     def call_totals(self) -> list[CallTotal]:
-        rows = (
-            CallTotal._make(
-                (bot, contract, *own, self._hands[bot], self._hands.total() - self._hands[bot], *others)
+        rows = []
+        for (bot, contract), own, others in self._beside_the_field(self._calls, self._call_prices):
+            missed, price = own
+            field_missed, field_price = others
+            hands = self._hands[bot]
+            field_hands = self._hands.total() - hands
+            rows.append(
+                CallTotal(bot, contract, missed, price, hands, field_hands, field_missed, field_price)
             )
-            for (bot, contract), own, others in self._beside_the_field(self._calls, self._call_prices)
-        )
         return sorted(rows, key=lambda row: (-row.price, row))
 
     def as_json(self) -> dict[str, Any]:

@@ -17,8 +17,10 @@ _CALLS = {str(call): call for call in Call}
 def read_unfinished(fields: Mapping[str, Any]) -> View:
     """The view of the seat whose turn it is, or a `ValueError` that names what cannot stand."""
     check_keys(fields, _KEYS)
-    dealer, turn_up = field(fields, "dealer", read_seat), field(fields, "turn_up", read_card)
-    hands, seeds = field(fields, "hands", read_hands), read_seeds(fields.get("seeds"))
+    dealer = field(fields, "dealer", read_seat)
+    turn_up = field(fields, "turn_up", read_card)
+    hands = field(fields, "hands", read_hands)
+    seeds = read_seeds(fields.get("seeds"))
     check_keys(field(fields, "rules", table, dict[str, Any]()), HouseRules._fields)
     rules = read_rules(fields)
     try:
@@ -52,8 +54,10 @@ def _apply(game: Game, move: Call | Card, where: str) -> None:
 def _name_trumps(game: Game, trumps: Suit | None) -> None:
     if trumps is not None and game.phase is Phase.TRUMPS:
         game.apply(trumps)
-    elif game.phase is Phase.PLAY and trumps not in (None, actual := game.view(game.turn).trumps):
-        raise ValueError(f"'trumps' says {trumps}, but the auction gives {actual or 'none'}")
+    elif game.phase is Phase.PLAY:
+        actual = game.view(game.turn).trumps
+        if trumps not in (None, actual):
+            raise ValueError(f"'trumps' says {trumps}, but the auction gives {actual or 'none'}")
 
 
 def _read_plays(value: object) -> list[Card]:

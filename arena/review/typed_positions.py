@@ -23,7 +23,7 @@ _SUITS = {name: suit for suit in SUITS for name in (str(suit), suit.name, suit.s
 _CONTRACTS = {str(contract): contract for contract in Contract}
 _SIGNS = str.maketrans({suit.sign: str(suit) for suit in SUITS})
 _HOLDING = "([SHDC])([2-9TJQKA]*)"
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+_START_OF_OBJECT = re.compile(r"[^\s,\[\]]")  # anything but what lies between them
 
 
 def objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -42,13 +42,19 @@ def _is_spread(first_line: str) -> bool:
 
 
 def _spread_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    whole, end = "\n".join(read_small_file(path)), 0
-    while (gap := _BETWEEN_OBJECTS.match(whole, end)) and gap.end() < len(whole):
-        line = whole.count("\n", 0, gap.end()) + 1
+    whole = "\n".join(read_small_file(path))
+    end = 0
+    while True:
+        next_object = _START_OF_OBJECT.search(whole, end)
+        if next_object is None:
+            return
+        start = next_object.start()
+        line = whole.count("\n", 0, start) + 1
         try:
-            fields, end = json.JSONDecoder().raw_decode(whole, gap.end())
+            fields, end = json.JSONDecoder().raw_decode(whole, start)
         except (ValueError, RecursionError) as error:
-            where, cause = getattr(error, "lineno", line), getattr(error, "msg", error)
+            where = getattr(error, "lineno", line)
+            cause = getattr(error, "msg", error)
             raise ArenaError(f"{path}, line {where}: not JSON ({cause}).") from None
         if not isinstance(fields, dict):
             raise ArenaError(f"{path}, line {line}: a deal or an ending is a JSON object.")
@@ -69,7 +75,8 @@ def read_position(fields: Mapping[str, Any]) -> tuple[Contract, list[Position], 
     leader = _leader(fields, contract, declarers, is_ending)
     # A declared abundance that is still being played has won every trick so far.
     unbeaten = max(13 - len(hands[leader]), 0) if contract.tricks == 13 else 0
-    if (won := field(fields, "tricks_won", whole_number, unbeaten)) < 0:
+    won = field(fields, "tricks_won", whole_number, unbeaten)
+    if won < 0:
         raise ValueError(f"'tricks_won' cannot be {won}")
     positions = [make_position(contract, declarers, _trumps(fields, contract), hands, leader, (), won)]
     if contract.tricks == 13 and (won != unbeaten or leader not in declarers):
@@ -78,7 +85,8 @@ def read_position(fields: Mapping[str, Any]) -> tuple[Contract, list[Position], 
         raise ValueError("the caller of a misère cannot be on lead after the first trick, or else it is over")
     plays: list[Card] = field(fields, "plays", read_cards, [])
     for index, card in enumerate(plays):
-        if cause := _illegality(positions[-1], card):
+        cause = _illegality(positions[-1], card)
+        if cause:
             raise ValueError(f"play {index + 1} (trick {index // 4 + 1}): {cause}")
         positions.append(positions[-1].after(card))
     is_counted = not is_ending or contract.tricks in (0, 13) or fields.get("tricks_won") is not None
@@ -132,8 +140,10 @@ def check_keys(fields: Mapping[str, Any], keys: Sequence[str] = _KEYS) -> None:
     """Other programs add keys of their own, so only one that is very like a missing key is refused."""
     missing = [key for key in keys if key not in fields]
     for key in fields:
-        is_known = key in (*keys, *_KEYS, *_LIKE_KEYS_IN_A_RECORD)
-        if not is_known and (meant := get_close_matches(key.lower(), missing, n=1, cutoff=0.78)):
+        if key in (*keys, *_KEYS, *_LIKE_KEYS_IN_A_RECORD):
+            continue
+        meant = get_close_matches(key.lower(), missing, n=1, cutoff=0.78)
+        if meant:
             raise ValueError(f"there is no key {key!r}. Did you mean '{meant[0]}'?")
 
 
@@ -176,7 +186,8 @@ def read_hand(value: object) -> list[Card]:
     """A list of cards, ranks with dots between the suits, or ranks that each come after their suit."""
     if not isinstance(value, str):
         return read_cards(value)
-    if re.fullmatch(f"(?:{_HOLDING})+", plain := re.sub("[,:-]", "", _plain(value)).translate(_SIGNS)):
+    plain = re.sub("[,:-]", "", _plain(value)).translate(_SIGNS)
+    if re.fullmatch(f"(?:{_HOLDING})+", plain):
         return sorted(
             Card.parse(suit + rank) for suit, ranks in re.findall(_HOLDING, plain) for rank in ranks
         )

@@ -41,6 +41,8 @@ def _with_released_libraries(language: str, folder: Path) -> Package:
 
 async def provide_for(package: Package, conditions: PlayConditions) -> None:
     """Lets a bot that is like a starter build without the network. None of its own code is run."""
-    for language in () if conditions.build_network else languages_of(package.folder):
+    if conditions.build_network:
+        return
+    for language in languages_of(package.folder):
         with suppress(BuildFailed):  # the bot's own build will say what is lacking
             await fetch_libraries(language, conditions, again=False)

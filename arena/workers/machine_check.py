@@ -32,6 +32,7 @@ class MachineCheck:
 
     def require_sound(self) -> None:
         for folder, before in self._before.items():
-            if lost := first_loss(before, list_files(folder)):
+            lost = first_loss(before, list_files(folder))
+            if lost:
                 raise HostFailure(f"{folder / lost} was removed or changed during play.")
         self._witness.require_unharmed()

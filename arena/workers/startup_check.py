@@ -17,9 +17,11 @@ def startup_problems(
     should_stop: Callable[[], bool] = lambda: False,
 ) -> dict[str, str]:
     """Why each bot that cannot play cannot, by content hash."""
-    bots = {(bot.content_hash, str(bot.params)): bot for bot in reversed(list(packages))}.values()
-    checks, problems = (StartupCheck(bot, conditions, is_opening) for bot in reversed(bots)), {}
-    for job, outcome in run_jobs(pool, checks, should_stop=should_stop):
+    checks: dict[tuple[str, str], StartupCheck] = {}  # one for each bot, however many times it is entered
+    for bot in packages:
+        checks.setdefault((bot.content_hash, str(bot.params)), StartupCheck(bot, conditions, is_opening))
+    problems = {}
+    for job, outcome in run_jobs(pool, checks.values(), should_stop=should_stop):
         assert isinstance(outcome, Checked)
         if outcome.problem:
             problems[job.package.content_hash] = outcome.problem
@@ -31,5 +33,6 @@ def startup_problems(
 def require_ready(
     packages: Iterable[Package], conditions: PlayConditions, pool: Pool, is_opening: bool = True
 ) -> None:
-    if problems := startup_problems(packages, conditions, pool, is_opening):
+    problems = startup_problems(packages, conditions, pool, is_opening)
+    if problems:
         raise ArenaError("\n".join(problems.values()))

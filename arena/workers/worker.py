@@ -113,14 +113,16 @@ async def _examine(job: Examination) -> Examined:
 
 async def _interview(job: Interview) -> Answered:
     machine = MachineCheck([job.package])
-    player = BotPlayer(job.package, await machine.build(job.package, job.conditions.host), job.conditions)
+    built = await machine.build(job.package, job.conditions.host)
+    player = BotPlayer(job.package, built, job.conditions)
     answers = await interview(player, job.views, job.conditions.limits.restarts, job.games)
-    problem = next((answer.note or answer.problem for answer in answers if answer.move is None), "")
-    if any(answer.move is None for answer in answers):
+    unanswered = [answer for answer in answers if answer.move is None]
+    problem = ""
+    if unanswered:
         machine.require_sound()
-    return Answered(
-        [answer.move for answer in answers], player.usage.cpu_seconds / max(len(answers), 1), problem
-    )
+        problem = unanswered[0].note or unanswered[0].problem
+    decision_seconds = player.usage.cpu_seconds / max(len(answers), 1)
+    return Answered([answer.move for answer in answers], decision_seconds, problem)
 
 
 async def _check_startup(job: StartupCheck) -> Checked:
@@ -164,7 +166,8 @@ class _Worker:
         token.run_sync_soon(self._living.cancel)
 
     def _report(self, boards: float) -> None:
-        if (now := time.monotonic()) >= self._next_report:
+        now = time.monotonic()
+        if now >= self._next_report:
             self._next_report = now + _REPORT_SECONDS
             self._send(boards)
 

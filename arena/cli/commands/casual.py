@@ -66,12 +66,15 @@ def play(
         sandbox=sandbox,
         build_network=build_network,
     )
-    bots, seats = bots or [], 3 if attach else 4
+    bots = bots or []
+    attached = ["attached"] if attach else []
+    seats = 4 - len(attached)
     if len(bots) > seats:
-        raise ArenaError(f"a table seats four, not {len(bots) + attach}. For more, use: arena run")
-    packages = located([*bots, *(bot for bot in COMPANY if bot not in bots)][:seats], param)
+        raise ArenaError(f"a table seats four, not {len(bots) + len(attached)}. For more, use: arena run")
+    company = [bot for bot in COMPANY if bot not in bots]
+    packages = located((bots + company)[:seats], param)
     conditions = options.conditions().hiding(package.origin for package in packages).settled(warn)
-    names = [*(package.name for package in packages), *["attached"] * attach]
+    names = [package.name for package in packages] + attached
     secret = seed or new_secret()[:24]
     table = CasualTable(names, conditions.rules, secret, games)
     records: list[GameRecord] = []
@@ -83,11 +86,13 @@ def play(
         records.append(record)
         _show_game(record)
 
+    def keep_log(name: str, text: str) -> None:
+        logs.append((name, text))
+
     async def sit_down() -> None:
-        players: list[Player] = [
-            await ready_player(p, conditions, partial(lambda *log: logs.append(log), p.name))
-            for p in packages
-        ]
+        players: list[Player] = []
+        for package in packages:
+            players.append(await ready_player(package, conditions, partial(keep_log, package.name)))
         if attach:
             players.append(attached_player(port, conditions.rules))
         await table.play(players, conditions.limits.restarts, finish)

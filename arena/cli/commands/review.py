@@ -46,12 +46,18 @@ def review(
     check_count("workers", workers)
     with open_source(source, write=True) as opened:
         wanted = Wanted(None if bot is None else opened.bot_named(bot), leg=leg, arm=arm)
-        read = opened.games if board is None else opened.board(board, leg, arm).copy
+        one_board = None if board is None else opened.board(board, leg, arm)
+
+        def read_games() -> Iterator[GameRecord]:
+            return filter(wanted.seats, opened.games() if one_board is None else one_board)
+
         totals = ReviewTotals(wanted.bot, limit or (None if as_json else _USUAL_LIMIT))
         games: list[GameRecord] = []
-        for record in _reviewed(opened, lambda: filter(wanted.seats, read()), workers or cores()):
+        for record in _reviewed(opened, read_games, workers or cores()):
             totals.add(record)
-            games = [record] if board is None else [*games, record]
+            if board is None:
+                games.clear()  # a whole run may not fit in memory
+            games.append(record)
     if as_json:
         print_json({"hindsight": HINDSIGHT} | totals.as_json())
     elif not games:
@@ -79,7 +85,8 @@ def _reviewed(
         for is_new, board in pool.reviewed(boards_in(games())):
             if is_new:
                 _keep(source, board, is_first=not done)
-                meter.update(done := done + len(board))
+                done += len(board)
+                meter.update(done)
             yield from board
 
 

@@ -1,7 +1,6 @@
 """The command that gives a deal's result under best play."""
 
 import json
-from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -54,13 +53,16 @@ def solve(
     from arena.review.problems import problems
 
     # Not loaded until it is needed, so that a bad file is refused at once.
-    solver: Callable[[], Solver] = cache(lambda: load_solver()())
+    @cache
+    def solver() -> "Solver":
+        solver_class = load_solver()
+        return solver_class()
 
     @lru_cache(_GAMES_OF_A_BOARD)
     def solution_of(position: Position) -> _Solution:
-        return _Solution(
-            position, solver().tricks(position), solver().card_values(position) if cards else None
-        )
+        tricks = solver().tricks(position)
+        values = solver().card_values(position) if cards else None
+        return _Solution(position, tricks, values)
 
     for problem in problems(source, board, leg, arm):
         solution = solution_of(problem.positions[after]) if after < len(problem.positions) else None
@@ -120,9 +122,8 @@ def _show_solution(problem: "Problem", solution: _Solution | None, after: int) -
 
 def _show_cards(problem: "Problem", position: Position, values: dict[Card, int]) -> None:
     trick = " ".join(map(move_words, position.trick))
-    print_result(
-        f"  {position.turn.name.title()} to " + (f"play to {trick}" if trick else "lead") + ", best first:"
-    )
+    task = f"play to {trick}" if trick else "lead"
+    print_result(f"  {position.turn.name.title()} to {task}, best first:")
     wants_tricks = (position.turn in position.declarers) != position.contract.is_misere
     for value in sorted(set(values.values()), reverse=wants_tricks):
         equals = cards_words([card for card in values if values[card] == value])

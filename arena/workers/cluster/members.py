@@ -49,7 +49,8 @@ class Members:
                 f"The worker {address} has left. Its boards will be played again, and no bot is to blame."
             )
         self.unfit = {address: why for address, why in self.unfit.items() if address in threads}
-        if new := [address for address in threads if address not in self.fit and address not in self.unfit]:
+        new = [address for address in threads if address not in self.fit and address not in self.unfit]
+        if new:
             with suppress(TimeoutError):  # if it is the scheduler that is frozen, the next roll call will say
                 self._admit(new, threads)
 
@@ -85,11 +86,14 @@ class Members:
             elif isinstance(version, str) and version != __version__:
                 self.set_aside(address, f"it has arena version {version}, and this is {__version__}.")
         alike = [address for address, version in versions.items() if version == __version__]
-        for address, problem in self._ask(alike, trouble_reading, _SAMPLE_JOB).items() if alike else ():
+        if not alike:
+            return
+        for address, problem in self._ask(alike, trouble_reading, _SAMPLE_JOB).items():
             if isinstance(problem, str):
                 ours = platform.python_version()
                 self.set_aside(address, f"{problem}. Give it the Python that is here, which is {ours}.")
-        if alike := [address for address in alike if address not in self.unfit]:
+        alike = [address for address in alike if address not in self.unfit]
+        if alike:
             for address, cached in self._ask(alike, cached_hashes).items():
                 if isinstance(cached, list):  # else it has just gone
                     self.fit[address] = Member(address, threads[address], set(cached))

@@ -96,7 +96,11 @@ class ClusterPool:
         self._news.wait(seconds)
         self._news.clear()
         try:
-            ended = [(job, outcome) for job in list(self._placed) if (outcome := self._outcome(job))]
+            ended = []
+            for job in list(self._placed):
+                outcome = self._outcome(job)
+                if outcome is not None:
+                    ended.append((job, outcome))
             for job, _ in ended:
                 del self.running[job], self._moves[job]
             self._keep_track()
@@ -138,7 +142,8 @@ class ClusterPool:
             member.jobs += 1
             future = self._send(job, member)
             future.add_done_callback(lambda _: self._news.set())
-            self._placed[job], self._progress[str(future.key)] = (member, future), 0.0
+            self._placed[job] = (member, future)
+            self._progress[str(future.key)] = 0.0
 
     def _send(self, job: Job, member: Member) -> Future:
         if isinstance(job, StartupCheck):
@@ -169,7 +174,8 @@ class ClusterPool:
         if is_there and not future.done():
             self.running[job] = self._progress.get(str(future.key), 0.0)
             return None
-        member.jobs, self.running[job] = member.jobs - 1, 0.0
+        member.jobs -= 1
+        self.running[job] = 0.0
         del self._placed[job]
         self._progress.pop(str(future.key), None)
         outcome = _result(future) if is_there else None

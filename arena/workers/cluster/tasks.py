@@ -80,14 +80,18 @@ def _keep(package: Package, files: bytes) -> None:
 
 def _do(job: Job, topic: str | None) -> Outcome:
     worker = get_worker()
-    key, next_report = worker.get_current_task(), 0.0
+    key = worker.get_current_task()
+    next_report = 0.0
     with LocalPool(1) as pool:
         pool.submit(job)
-        while not (ended := pool.collect(_REPORT_SECONDS)):
+        while True:
+            ended = pool.collect(_REPORT_SECONDS)
+            if ended:
+                _, outcome = ended[0]
+                return outcome
             task = worker.state.tasks.get(key)
             if task is None or task.state == "cancelled":  # Dask cannot stop a thread, so it must ask
                 return Lost("the organiser has gone.")
             if topic and time.monotonic() > next_report:
                 next_report = time.monotonic() + _REPORT_SECONDS
                 worker.log_event(topic, [key, pool.running[job]])
-    return ended[0][1]
