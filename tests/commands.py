@@ -103,9 +103,10 @@ def standings_of(folder):
         return {row["name"]: row for row in run_of(store).standings().as_json()["standings"]}
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=60, pause=0.02):
+    """A costly condition needs a longer pause, or asking would take a core from the work that is awaited."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)
+        time.sleep(pause)
     return result

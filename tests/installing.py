@@ -1,6 +1,5 @@
 """Packages the arena and installs it, as users do."""
 
-import fcntl
 import os
 import shutil
 import site
@@ -11,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tests.commands import ROOT
+from tests.sharing import once
 
 # The sandbox shows a bot only the arena's own environment, so what the SDK imports cannot be borrowed.
 _SDK_LIBRARIES = ("grpc", "google.protobuf", "google._upb", "librt", "mypy_extensions", "typing_extensions")
@@ -20,31 +20,6 @@ def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
-
-
-def shared_folder(tmp_path_factory):
-    """A folder that all of this test run's workers know."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "shared by workers"
-    folder.mkdir(exist_ok=True)
-    return folder
-
-
-def once(path, make):
-    """Calls `make(path)` in only one worker. A failure is remembered too, since it may have been slow."""
-    with open(f"{path}.outcome", "a+", encoding="utf-8") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        file.seek(0)
-        if outcome := file.read():
-            assert outcome == "made", f"{path.name} could not be made: {outcome}"
-            return path
-        try:
-            make(path)
-        except Exception as error:
-            file.write(f"{type(error).__name__}: {error}")
-            raise
-        file.write("made")
-    return path
 
 
 def repository(shared):

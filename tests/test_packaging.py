@@ -9,7 +9,8 @@ import pytest
 from arena.bots.packaging.starters import STRATEGY_FILES
 from tests import commands
 from tests.commands import ROOT
-from tests.installing import install, installed_wheel, repository, run, shared_folder, wheel
+from tests.installing import install, installed_wheel, repository, run, wheel
+from tests.sharing import shared_folder
 
 pytestmark = pytest.mark.slow
 

@@ -48,7 +48,9 @@ def enter(server, tokens, **bots):
 
 
 def wait_for_final(server):
-    wait_until(lambda: facts(server)["is_final"] and server.ask("api/standings").json["winners"], 300)
+    wait_until(
+        lambda: facts(server)["is_final"] and server.ask("api/standings").json["winners"], 300, pause=0.2
+    )
     return server.ask("api/standings").json
 
 

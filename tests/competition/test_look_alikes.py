@@ -29,7 +29,8 @@ def leads_in(folder):
         done = arena_here("competition", "look-alikes", folder, "--json")
         return "not finished" not in done.stderr and done.stdout
 
-    return {(lead["team"], lead["plays_like"], lead["source"]) for lead in json.loads(wait_until(found, 600))}
+    leads = json.loads(wait_until(found, 600, pause=0.5))
+    return {(lead["team"], lead["plays_like"], lead["source"]) for lead in leads}
 
 
 def test_bots_that_were_written_apart_stay_well_under_the_mark():

@@ -41,7 +41,7 @@ def tarred(files, kind=tarfile.REGTYPE):
 def checked(server, token):
     """A team's submissions, latest first, once none is waiting."""
     submissions = lambda: server.ask("api/team", token).json["submissions"]  # noqa: E731
-    wait_until(lambda: all(entry["status"] != "waiting" for entry in submissions()), 200)
+    wait_until(lambda: all(entry["status"] != "waiting" for entry in submissions()), 200, pause=0.2)
     return submissions()
 
 

@@ -30,7 +30,7 @@ every_contract = pytest.mark.parametrize(
 
 
 @pytest.fixture(scope="module")
-def champion():
+def champion(compiled_champion):
     """Imported late, so that collecting the tests compiles nothing."""
     from sample_bots.champion import Champion
 
@@ -221,7 +221,8 @@ def test_without_numba_entering_it_says_what_to_install(tmp_path):
 @needs_sandbox
 def test_in_the_sandbox_it_makes_the_same_moves_without_a_fault(champion, tmp_path):
     options = "--boards", 2, "--seed", SECRET, "--workers", 1, "--sandbox", "on", "--out", tmp_path / "out"
-    arena("run", "champion", "steady", "bold", "novice", *options)
+    # Built as a server builds it, so that the tests of look-alikes find it ready.
+    arena("run", "champion", "steady", "bold", "novice", "--no-build-network", *options)
     bots = {"champion": champion, "steady": Steady(), "bold": Bold(), "novice": Novice()}
     records = games_of(tmp_path / "out")
     assert len(records) == 8

@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from arena.env import encode, load_weights
+from arena.env import encode, load_weights, save_weights
 from arena.sdk.practice import play_boards
 from sample_bots.bold import Bold
 from sample_bots.novice import Novice
@@ -48,8 +48,13 @@ def test_it_passes_the_check_in_the_sandbox():
     assert [step for step in report["steps"] if step["mark"] != "ok"] == []
 
 
+def decided_with_zeros(weights, views, file):
+    save_weights(file, {name: np.zeros_like(values) for name, values in weights.items()})
+    return Scholar(file).decide_batch(views)
+
+
 @pytest.mark.slow
-def test_its_training_repeats_and_a_stopped_one_ends_with_the_same_weights(tmp_path):
+def test_its_training_repeats_and_a_stopped_one_ends_with_the_same_weights(compiled_champion, tmp_path):
     def training(name):
         sizes = "--games", 60, "--imitation", 6, "--self-play", 2, "--out", tmp_path / f"{name}.npz"
         command = [sys.executable, "-m", "training", tmp_path / name, *sizes]
@@ -66,4 +71,9 @@ def test_its_training_repeats_and_a_stopped_one_ends_with_the_same_weights(tmp_p
     )
     assert all(np.array_equal(one[name], other[name]) for name in one)
     assert not np.array_equal(one["cards"], first_stage["cards"])
-    assert Scholar(tmp_path / "whole.npz").decide_batch(varied_views(1))
+    views = varied_views(3)
+    moves = Scholar(tmp_path / "whole.npz").decide_batch(views)
+    assert all(move in view.legal for move, view in zip(moves, views, strict=True))
+    # They come from the new weights: not from those that are shipped, and not from none at all.
+    assert moves != Scholar().decide_batch(views)
+    assert moves != decided_with_zeros(one, views, tmp_path / "zeros.npz")

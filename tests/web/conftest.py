@@ -3,6 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.web.browsing import watched_page
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -14,13 +16,5 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A page on which any error, or any request to another host, fails the test."""
-    page, problems = browser.new_context(reduced_motion="reduce").new_page(), []
-    own = ("file:", "data:", "blob:", "http://127.0.0.1:")
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
-    page.problems = problems
-    yield page
-    page.context.close()
-    assert problems == []
+    with watched_page(browser) as page:
+        yield page

@@ -1,16 +1,11 @@
-"""Every starter, from an installed wheel, in a path with spaces, built without the network, in the sandbox.
-
-A build from nothing is slow, so each language has one in a whole run, whichever workers its tests fall to.
-"""
+"""Every starter, from an installed wheel, in a path with spaces, built offline in the sandbox."""
 
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 from collections import defaultdict
-from functools import reduce
 
 import pytest
 import trio
@@ -23,50 +18,16 @@ from arena.bots.packaging.package import content_hash
 from arena.bots.packaging.starters import STRATEGY_FILES
 from arena.bots.running.host import OpenHost, run_arguments
 from arena.bots.running.sandbox.sandbox import Sandbox
-from arena.data import games
-from arena.rules import SEATS, SUITS, Call
+from tests.bots.packaging.starters import every_language, missing_tools, starter
 from tests.commands import ROOT, arena, arena_here, games_of, start_arena
 from tests.competition.test_look_alikes import leads_in
-from tests.installing import installed_wheel, once, run, shared_folder
+from tests.installing import installed_wheel, run
 from tests.villains import needs_sandbox
 from tests.web.serving import enrol, serving
 
 pytestmark = [pytest.mark.slow, needs_sandbox]
 
-TOOLS = {
-    "python": [],
-    "node": ["node", "npm"],
-    "go": ["go"],
-    "java": ["javac", "mvn"],
-    "rust": ["cargo", "cc"],
-    "cpp": ["g++", "make", "pkg-config", "protoc", "grpc_cpp_plugin"],
-    "shell": ["jq"],
-}
 OFFLINE = ("--sandbox", "on", "--no-build-network")
-every_language = pytest.mark.parametrize("language", STRATEGY_FILES)
-
-
-def missing_tools(language):
-    return [tool for tool in TOOLS[language] if not shutil.which(tool)]
-
-
-@pytest.fixture
-def shared(tmp_path_factory, monkeypatch):
-    folder = shared_folder(tmp_path_factory)
-    monkeypatch.setenv("ARENA_CACHE", str(folder / "a cache"))
-    return folder
-
-
-def starter(shared, language):
-    """The folder of a new bot, whose libraries have been fetched."""
-    if missing := missing_tools(language):
-        pytest.skip(f"the {language} starter needs {', '.join(missing)}")
-
-    def make(folder):
-        run(installed_wheel(shared), "new", language, folder)
-        run(installed_wheel(shared), "cache", "fill", language, "--sandbox", "on")
-
-    return once(shared / language, make)
 
 
 def test_the_starters_play_the_same_game_together_without_a_fault(shared, tmp_path):
@@ -145,88 +106,6 @@ def test_a_starters_fixture_is_what_ask_prints(shared, language):
     bot = starter(shared, language)
     printed = run(installed_wheel(shared), "ask", bot, bot / "position.json", "--json", *OFFLINE)
     assert printed == (bot / "fixture.json").read_text()
-
-
-# For each language: its unit test, the file that answers, and what to change there to note each
-# view's digest.
-PROBES = {
-    "python": ("python -m unittest", "bot.py", "", ""),
-    "node": (
-        "npm test",
-        "bot.js",
-        "return { gameId: decision.gameId, ...choosers[decision.kind](memory.view(decision)) }",
-        "const view = memory.view(decision);"
-        "return { gameId: view.gameId, ...choosers[view.kind](view), note: digest(view) }",
-    ),
-    "go": ("go test", "main.go", "\treturn reply\n", "reply.Note = digest(view); return reply\n"),
-    "java": (
-        "mvn --batch-mode test",
-        "src/main/java/bot/Main.java",
-        "return switch",
-        "if (answer.setNote(Probe.digest(view)) == null) return null; return switch",
-    ),
-    "rust": (
-        'cargo test --release --target-dir "$HOME/target"',
-        "src/main.rs",
-        "        note,\n",
-        "note: strategy::digest(view),\n",
-    ),
-    "cpp": (
-        "make test",
-        "main.cpp",
-        "  answer.set_game_id",
-        "std::string Digest(const View&); answer.set_note(Digest(view)); answer.set_game_id",
-    ),
-    "shell": ("sh test.sh", "bot.sh", "{game_id}", "{game_id, note: digest}"),
-}
-
-
-def digest(view):
-    seat_name = "SEAT_{0.name}".format
-    words = [f"CARD_{view.turn_up}"]
-    words += [f"{seat_name(seat)}CALL_{call.name}" for seat, call in view.calls]
-    words += [f"{seat_name(seat)}CARD_{card}" for seat, card in view.plays]
-    for leader, cards, winner in view.tricks:
-        words += [seat_name(leader), *(f"CARD_{card}" for card in cards), seat_name(winner)]
-    words += [f"{seat_name(seat)}SUIT_{of.name}" for seat in SEATS for of in SUITS if view.is_void(seat, of)]
-    words += [*(f"CARD_{card}" for card in view.outstanding), *map(seat_name, view.allies)]
-    return str(reduce(lambda total, letter: (total * 31 + letter) % 1_000_003, "".join(words).encode(), 0))
-
-
-@every_language
-def test_a_starters_unit_test_passes_and_its_view_is_the_sdks(shared, language, tmp_path):
-    shutil.copytree(starter(shared, language), bot := tmp_path / "bot")
-    unit_test, answering, old, new = PROBES[language]
-    (bot / answering).write_text((bot / answering).read_text().replace(old, new))
-    for probe in (ROOT / "tests/data/view_probes").glob(f"{language}.*"):
-        with (bot / (answering if language == "node" else STRATEGY_FILES[language])).open("a") as file:
-            file.write(probe.read_text())
-    manifest = locate(str(bot)).manifest
-    script = f"{shlex.join(manifest.build) or 'true'} && ({unit_test}) > unit-test.txt 2>&1"
-    if language == "go":
-        script = (
-            f"{manifest.build[-1].strip()} && go test > unit-test.txt"  # with the same flags, so it is quick
-        )
-    (bot / "bot.toml").write_text(
-        f"build = {json.dumps(script)}\nrun = {json.dumps(manifest.run)}\nprotocol = '{manifest.protocol}'\n"
-        f"whole_game = {json.dumps(manifest.whole_game)}"
-    )
-    options = "--boards", 24, "--seed", "views", "--rule", "all_pass=most_tricks", "--workers", 1
-    run(installed_wheel(shared), "run", bot, "bold", "steady", "random", *options, "--out", tmp_path / "out")
-
-    built = trio.run(build, locate(str(bot)), Sandbox(Limits(), build_network=True))
-    assert re.search(
-        r"Ran 1 test|pass 1|^PASS|run: 1,|1 passed|^ok|^true", (built / "unit-test.txt").read_text(), re.M
-    )
-    contracts = set()
-    for record in games(tmp_path / "out") if old else ():
-        contracts.add(str(record.game.contract))
-        notes = {note.move: note.text for note in record.notes}
-        for move, (view, choice) in enumerate(record.decisions()):
-            is_overwritten = isinstance(choice, Call) and choice is not Call.PASS  # by its own note
-            if record.players[view.seat] == "bot" and not is_overwritten:
-                assert notes[move] == digest(view), view
-    assert not old or {"solo", "prop_and_cop", "misere", "abundance"} <= contracts
 
 
 def test_libraries_that_an_earlier_starter_left_are_fetched_again(kept):
