@@ -18,15 +18,15 @@ from arena.tournament.folder import claim_new, enter
 from arena.tournament.settings import Settings
 
 ANCHORS = ("steady", "bold", "novice")
+# A competition that was stored without one of these keeps the default in `Regulations`.
+_NEW_REGULATIONS = Regulations(table_bots="house", team_mib=500, reserve_mib=500, clean_up=True)
 
 
 @contextmanager
 def open_competition(folder: Path, create: bool = False, write: bool = True) -> Iterator[Store]:
     if create and not store_path(folder).exists():
         conditions = PlayConditions(build_network=False)
-        settings = Settings(
-            conditions=conditions, competition=Regulations(table_bots="house").model_dump()
-        ).as_json()
+        settings = Settings(conditions=conditions, competition=_NEW_REGULATIONS.model_dump()).as_json()
         with claim_new(folder):
             Store.create(
                 folder,

@@ -8,6 +8,7 @@ FILE_NAME = "results.sqlite"  # the store
 TUNING_NAME = "tuning.json"  # what the folder of an `arena tune` has in place of a store
 LOCK_NAME = "run.lock"
 STORED_BOTS = "bots"  # a copy of each bot, under its hash
+SHARED_FILES = "files"  # in a competition, a link to each file of those bots, under its own hash
 BOT_LOGS = "logs"
 
 

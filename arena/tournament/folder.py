@@ -64,6 +64,16 @@ def log_folder(store: Store, entrant: Entrant) -> Path:
     return next(logs.glob(f"{entrant.id}-*"), logs / f"{entrant.id}-{name}")
 
 
+def log_folders(store: Store) -> dict[int, Path]:
+    """For each entrant that has printed anything."""
+    folders = {}
+    for folder in (store.folder / BOT_LOGS).glob("*-*"):
+        entrant = folder.name.partition("-")[0]
+        if entrant.isdecimal():
+            folders[int(entrant)] = folder
+    return folders
+
+
 def write_log(store: Store, entrant: Entrant, first_board: int, arm: int, text: str) -> None:
     folder = log_folder(store, entrant)
     folder.mkdir(parents=True, exist_ok=True)

@@ -55,6 +55,7 @@ COMPETITION = Fields(
     regulations=Fields(
         *("boards_each", "final_boards", "final_places", "pause_minutes", "hide_sample_bots"),
         *("upload_mib", "unpacked_mib", "upload_files", "uploads_an_hour", "tables", "table_bots"),
+        *("team_mib", "reserve_mib", "clean_up"),
     ),
     in_play=Fields("round", "number", "stage", "boards", "played"),
 )

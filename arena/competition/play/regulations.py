@@ -30,6 +30,10 @@ class Regulations(BaseModel):
     # Whom they may play. A new competition is made with "house". One that lacks the setting has "all".
     table_bots: Literal["house", "all"] = "all"
     hide_sample_bots: bool = False  # from teams' bots, which could otherwise import them
+    # These three bound the use of the disk. They are off in a competition that was made without them.
+    team_mib: float = Field(default=0, ge=0, le=1_000_000)  # of files that a team may keep. 0 is no limit
+    reserve_mib: float = Field(default=0, ge=0, le=1e9)  # with less left on the disk, the server pauses
+    clean_up: bool = False  # whether refused uploads, builds, logs and notes expire
 
     @classmethod
     def of(cls, store: Store) -> Self:

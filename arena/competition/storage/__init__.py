@@ -1,0 +1,1 @@
+"""What a competition keeps on the disk, and how that is kept within bounds."""
