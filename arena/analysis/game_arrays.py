@@ -14,7 +14,7 @@ from arena.records.store.game_tables import GameRow
 from arena.records.store.games import ALL_BOARDS
 from arena.records.store.summaries import game_columns, last_board_played
 
-_BOARDS_AT_ONCE = 5_000
+_SITTINGS_AT_ONCE = 5_000
 _COLUMNS = [name for name in GameRow._fields if name.startswith(("entrant", "score", "tricks"))]
 _COLUMNS += ["board", "contract", "declarers", "dealer", "length(call_log)"]
 
@@ -47,9 +47,13 @@ class GameArrays:
 
 
 def game_arrays(store: Store, boards: range = ALL_BOARDS) -> Iterator[GameArrays]:
+    rounds = store.rounds()
+    first = max(boards.start, rounds[0].first_board if rounds else 1)
     stop = min(boards.stop, last_board_played(store) + 1)
-    for start in range(max(boards.start, 1), stop, _BOARDS_AT_ONCE):
-        yield _arrays(store, range(start, min(start + _BOARDS_AT_ONCE, stop)))
+    most_arms = max((len(round_.entrants) for round_ in rounds if round_.companions), default=1)
+    step = _SITTINGS_AT_ONCE // most_arms
+    for start in range(first, stop, step):
+        yield _arrays(store, range(start, min(start + step, stop)))
 
 
 def _arrays(store: Store, boards: range) -> GameArrays:

@@ -40,7 +40,7 @@ def rating_history(evidence: Evidence, entrants: Collection[int]) -> dict[int, l
     """For each entrant, its rating after so many boards, at even steps."""
     history: dict[int, list[tuple[int, float]]] = {entrant: [] for entrant in entrants}
     sittings = evidence.sittings
-    # A comparison has two sittings of each board, which must not be parted.
+    # A gauntlet has several sittings of each board, which must not be parted.
     ends = np.cumsum(np.unique(sittings.board, return_counts=True)[1])
     for boards in np.unique(np.linspace(0, len(ends), _POINTS + 1).astype(int))[1:].tolist():
         so_far = sittings[: ends[boards - 1]]
@@ -69,10 +69,10 @@ def _widest_swing(store: Store, board: int) -> Swing:
 
 
 def best_and_worst(
-    sittings: Sittings, entrant: int, count: int
+    sittings: Sittings, entrant: int, count: int, rated_chairs: slice = slice(0, 4)
 ) -> tuple[list[BoardResult], list[BoardResult]]:
     """An entrant's boards by its pence a game. It held every hand, so the luck of the cards is gone."""
-    rows, chairs = np.nonzero(sittings.entrants == entrant)
+    rows, chairs = np.nonzero(sittings.entrants[:, rated_chairs] == entrant)
     boards, which, seats = np.unique(sittings.board[rows], return_inverse=True, return_counts=True)
     totals = sittings.scores[rows, chairs] + sittings.penalties[rows, chairs]
     pence = sum_by(which, totals / LEGS, len(boards)) / seats

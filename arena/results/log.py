@@ -1,5 +1,6 @@
 """A run that is known only from its log. If it has house bots, it was a competition."""
 
+import json
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -46,7 +47,7 @@ class LogRun(Run):
         """In a competition, each team's latest version."""
         everyone, names = super().listed(played), self.store.names()
         if not self.anchors():
-            return everyone
+            return [entrant for entrant in everyone if entrant not in self.store.rounds()[0].companions]
         return list({team_of(names[entrant]): entrant for entrant in everyone}.values())
 
     def caveats(self) -> list[str]:
@@ -63,13 +64,17 @@ def open_log(path: Path, title: str) -> Iterator[LogRun]:
     with scratch_store(title, RunKind.TOURNAMENT, log.rules) as scratch:
         round_ = Round.unscheduled(boards=0)
         boards: dict[int, tuple[int, int]] = {}  # numbered anew, since logs that were joined repeat numbers
+        is_gauntlet = True
         for sitting in log:
             key = hash((sitting.games[0].board, sitting.games[0].game.deal))
             board, arm = boards.get(key, (len(boards) + 1, 0))
             boards[key] = board, arm + 1
             for name in sitting.chairs:
                 scratch.entrant(name, log.roles.of(name))
+            keeps_company = [log.roles.of(name) is EntrantRole.COMPANION for name in sitting.chairs]
+            is_gauntlet = is_gauntlet and keeps_company == [False, True, True, True]
             scratch.add(round_, board, arm, sitting)
         scratch.flush()
-        scratch.store.copy_round(Round.unscheduled(len(boards)))
+        company = json.dumps(scratch.store.with_role(EntrantRole.COMPANION) if is_gauntlet else [])
+        scratch.store.copy_round(Round.unscheduled(len(boards))._replace(company=company))
         yield LogRun(scratch.store, sum(len(sitting.games) for sitting in log.broken))

@@ -123,6 +123,11 @@ class Standings:
         return [row for row in self.standings if row.team is not None]
 
     @property
+    def is_paired_unevenly(self) -> bool:
+        """Whether it is a gauntlet in which a difference need not be that of two ratings."""
+        return bool(self.companions) and len({row.games for row in self.standings if row.rank}) > 1
+
+    @property
     def teams_ranked(self) -> int:
         return sum(row.team_rank is not None for row in self.standings)
 

@@ -57,9 +57,14 @@ def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
 
 
 def _first_differences(board: Sequence[GameRecord]) -> dict[int, FirstDifference | None]:
-    """For each leg of which both arms are there."""
-    old = {record.leg: record for record in board if record.arm}
-    return {new.leg: first_difference(new, old[new.leg]) for new in board if not new.arm and new.leg in old}
+    """For each leg of which both arms are there, if there are just two."""
+    arms = sorted({record.arm for record in board})
+    if len(arms) != 2:
+        return {}
+    old = {record.leg: record for record in board if record.arm == arms[1]}
+    return {
+        new.leg: first_difference(new, old[new.leg]) for new in board if new.arm == arms[0] and new.leg in old
+    }
 
 
 def _difference_words(arms: Sequence[GameRecord], difference: FirstDifference) -> str:

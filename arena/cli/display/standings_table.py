@@ -33,7 +33,10 @@ def show_standings(table: Standings, every_pair: bool = False) -> None:
             for row in table.standings
         ],
     )
-    print_result(f"\nA rating is the pence won in a game against {table.against}.\n", "dim")
+    print_result(f"\nA rating is the pence won in a game against {table.against}.", "dim")
+    if table.is_paired_unevenly:
+        print_result("Some bots played fewer boards, so ranks and differences go by shared boards.", "dim")
+    print_result()
     winners = (
         f"The {'winners are' if table.winners[1:] else 'winner is'} {listed(table.winners)}."
         if table.winners and table.anchors

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from string import ascii_lowercase
@@ -11,9 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arena import __version__
 from arena.analysis.highlights import BoardResult, best_and_worst, biggest_swings, rating_history
-from arena.analysis.ratings.standings import by_secret, standings_of
+from arena.analysis.ratings.standings import Standing, Standings, by_secret, standings_of
 from arena.analysis.stats import StatsBook
 from arena.inputs.text import printable
+from arena.records.store import Store
 from arena.records.store.game_tables import FaultRow
 from arena.records.store.summaries import last_board_played, latest_faults_of_each
 from arena.records.wording import contract_words, counted, holding_words, listed, pence, result_words, words
@@ -83,6 +85,16 @@ def render(template: str, title: str, live: Mapping[str, Any] | None, root: str 
     )
 
 
+def _versions_in_order(store: Store, table: Standings) -> dict[str, list[Standing]]:
+    """The rows of each bot that has several versions in the table."""
+    names, rows = store.names(), {row.name: row for row in table.standings}
+    lines = defaultdict[str, list[Standing]](list)
+    for entrant in store.entrants().values():
+        if names[entrant.id] in rows:
+            lines[entrant.name].append(rows[names[entrant.id]])
+    return {name: line for name, line in lines.items() if len(line) > 1}
+
+
 class Report:
     """Renders the pages for one moment of a store. Only a comparison's front page needs it still open."""
 
@@ -90,6 +102,7 @@ class Report:
         store, evidence = run.store, run.evidence()
         self.other_tables = list(run.other_tables())
         self._sittings = evidence.sittings
+        self._rated_chairs = evidence.method.rated_chairs
         self.standings = standings_of(evidence)
         self.ids = {name: entrant for entrant, name in store.names().items()}
         self.live = live
@@ -98,6 +111,7 @@ class Report:
         self._comparison = run.comparison()
         self._unfinished = run.unfinished()
         self._unplayed = run.unplayed_ranges()
+        self._has_gauntlet = any(round_.companions for round_ in store.rounds())
         self._last_board = last_board_played(store)
         self._faults = latest_faults_of_each(store, _FAULTS_OF_A_BOT)
         self._has_copies = evidence.boards_with_copies() > 0
@@ -105,7 +119,9 @@ class Report:
         self.news = run.news()
         leaders = [row.name for row in self.standings.standings if row.score is not None][:_IN_THE_CHART]
         history = rating_history(evidence, [self.ids[name] for name in leaders])
-        self._history = {name: points for name in leaders if len(points := history[self.ids[name]]) > 1}
+        lines = {name: history[self.ids[name]] for name in leaders}
+        self._history = {name: points for name, points in lines.items() if len(points) > 1}
+        self._versions = _versions_in_order(store, self.standings)
         self._swings = biggest_swings(store, _SWINGS, int(self._sittings.board.min(initial=2**62)))
         self._gaps: dict[tuple[str, str], tuple[float, float, float]] = {}
         for pair in self.standings.head_to_head:
@@ -124,6 +140,7 @@ class Report:
             news=self.news,
             grid=measured[:_IN_THE_GRID],
             history=self._history,
+            versions=self._versions,
             swings=self._swings,
             rules=self._rules,
             dealt=by_secret(self.standings.rounds),
@@ -137,7 +154,7 @@ class Report:
         return self._render("table.html", root="../", grid=measured[:_IN_THE_GRID])
 
     def best_and_worst(self, entrant: int) -> tuple[list[BoardResult], list[BoardResult]]:
-        return best_and_worst(self._sittings, entrant, _BOARDS_OF_A_BOT)
+        return best_and_worst(self._sittings, entrant, _BOARDS_OF_A_BOT, self._rated_chairs)
 
     def latest_faults(self, entrants: Iterable[int]) -> list[FaultRow]:
         faults = [fault for entrant in entrants for fault in self._faults.get(entrant, [])]
@@ -166,7 +183,13 @@ class Report:
         first = self._swings[0].board if self._swings else int(boards[0]) if len(boards) else 1
         if self._comparison and self._comparison.differed_most:
             first = self._comparison.differed_most[0][0]
-        return self._render("replay.html", first=first, last=self._last_board, unplayed=self._unplayed)
+        return self._render(
+            "replay.html",
+            first=first,
+            last=self._last_board,
+            unplayed=self._unplayed,
+            has_gauntlet=self._has_gauntlet,
+        )
 
     def _render(self, template: str, root: str = "", **facts: object) -> str:
         table = self.standings

@@ -41,7 +41,8 @@ def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int]
     """`progress` hears how many boards have been written."""
     with _drafting(site) as draft:
         for file in filter(Path.is_file, STATIC.rglob("*")):  # not their modes: the install may be read-only
-            (copy := draft / "static" / file.relative_to(STATIC)).parent.mkdir(parents=True, exist_ok=True)
+            copy = draft / "static" / file.relative_to(STATIC)
+            copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
         for folder in ("boards", "bots", "logs", "tables"):
             (draft / folder).mkdir()
@@ -74,7 +75,8 @@ def _write_games(store: Store, draft: Path, authors: set[str], progress: Callabl
             (draft / "boards" / f"{number}.js").write_text(boards_script(games), encoding="utf-8")
             write_jsonl(games, log)
             write_csv_rows(game_rows(games), table)
-            progress(written := written + len({game.board for game in games}))
+            written += len({game.board for game in games})
+            progress(written)
         write_pbn(store.name, stored_deals(store), packed("deals.pbn.gz"))
 
 

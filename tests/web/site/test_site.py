@@ -279,3 +279,19 @@ def test_the_draft_of_a_killed_publish_is_cleared_by_the_next(finished, tmp_path
     assert len(list(tmp_path.glob(".draft-*"))) == 1
     arena_here("publish", finished, "--out", tmp_path)
     assert list(tmp_path.glob(".draft-*")) == []
+
+
+def test_a_gauntlets_site_plots_versions_in_order_and_replays_one_entrant_at_a_time(page, tmp_path):
+    folder = made_up.gauntlet(tmp_path / "run", names=("mine", "mine", "other", "mine"))
+    site, rows = site_of(folder, tmp_path / "site"), standings_of(folder)
+    visit(page, site / "index.html")
+    assert "against x, y and z." in texts(page, ".lede")[0]
+    versions = [f"mine v{number}" for number in (1, 2, 3)]
+    assert texts(page, ".versions circle") == [f"{name}: {pence(rows[name]['score'])}" for name in versions]
+    page.goto(f"{(site / 'replay.html').as_uri()}#board=2")
+    page.get_by_role("link", name="other", exact=True).click()
+    expect(page.locator(".leg")).to_have_count(4)
+    expect(page.locator(".leg").first).to_contain_text("other")
+    page.get_by_label("Replay leg 1").click()
+    expect(page.locator(".transport")).to_be_visible()
+    assert "arm=2" in page.url

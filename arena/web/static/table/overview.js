@@ -2,7 +2,7 @@
 "use strict";
 
 const Overview = (() => {
-  const isComparison = (board) => board.games.some((game) => game.arm);
+  const isComparison = (board) => !board.entrants && board.games.some((game) => game.arm);
   const title = (board, game) => `${isComparison(board) ? `${game.arm ? "Old" : "New"} bot, leg` : "Leg"} ${game.leg}`;
 
   function summary(board, game, link) {

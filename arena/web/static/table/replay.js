@@ -46,10 +46,23 @@ const Replay = (() => {
     }
   }
 
+  // A gauntlet may have hundreds of games of a board, so one entrant's are shown at a time.
+  function chooseArm(board, address) {
+    if (!("gauntlet" in page.dataset) || !board.games.some((game) => game.arm)) return board;
+    const entrants = new Map(board.games.map((game) => [game.arm, game.players[game.leg]]));
+    const asked = Number(address.get("arm"));
+    const arm = entrants.has(asked) ? asked : board.games[0].arm;
+    return { ...board, entrants, arm, games: board.games.filter((game) => game.arm === arm) };
+  }
+
   function drawTabs(board, shown, watcher = null) {
     const tab = (game, href, text) => make("a", { href, "aria-current": game === shown && "page" }, text);
     const legs = board.games.map((game) => tab(game, link(board, game, 0, watcher), Overview.title(board, game)));
-    fill(tabs, tab(null, `#board=${board.board}`, "Side by side"), legs);
+    if (!board.entrants) return fill(tabs, tab(null, `#board=${board.board}`, "Side by side"), legs);
+    const entrants = [...board.entrants].map(([arm, name]) =>
+      make("a", { href: `#board=${board.board}&arm=${arm}`, "aria-current": arm === board.arm && (shown ? "true" : "page") }, name),
+    );
+    fill(tabs, entrants, legs);
   }
 
   function showGame(board, address) {
@@ -85,7 +98,7 @@ const Replay = (() => {
     stepper = null;
     const isLost = number > 0 && (isLive || number <= last) && !boards.has(number) && !(await load(number));
     if (hash !== location.hash) return;
-    const board = boards.get(number);
+    const board = boards.has(number) && chooseArm(boards.get(number), address);
     drawHeading(number);
     fill(tabs);
     if (!number) return refuse(`There is no board “${asked.slice(0, 40)}”. Boards are numbered from 1.`);
