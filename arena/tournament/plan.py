@@ -17,6 +17,7 @@ from arena.inputs.text import printable
 from arena.inputs.toml import Strict, TomlFile
 from arena.records.formats.pbn import read_pbn
 from arena.records.store import RunKind
+from arena.records.wording import counted
 from arena.referee.conditions import PlayConditions, SandboxMode
 from arena.referee.pace import DEFAULT_IN_FLIGHT
 from arena.rules import Deal
@@ -164,7 +165,8 @@ def check_settle(
     if not 1 <= places <= entrants:
         raise blame(
             ["settle"],
-            f"{entrants} bots have no place {places} to settle. Give --settle from 1 to {entrants}.",
+            f"{counted(entrants, 'bot')} {'has' if entrants == 1 else 'have'} no place {places} to settle. "
+            f"Give --settle from 1 to {entrants}.",
         )
     if boards.count < fewest:
         more = "Give a file with more deals" if boards.file else f"Give --boards {10 * fewest} or so"

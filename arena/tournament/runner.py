@@ -36,6 +36,9 @@ class Observer:
     def estimate(self, estimate: "Estimate") -> None:
         """A comparison has more evidence."""
 
+    def added(self, name: str) -> None:
+        """A bot has joined a gauntlet."""
+
     def notice(self, text: str) -> None:
         """Something that the organiser should know has happened."""
 

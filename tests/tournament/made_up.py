@@ -26,11 +26,13 @@ def make(folder, kind, fill):
     return folder
 
 
-def play(store, round_, boards=None):
+def play(store, round_, boards=None, only_arm=None):
     """Stores these boards of a round, or all of them."""
     rows, seating = BlockRows(is_isolated=True), run_of(store).seating(round_)
     for board in round_.boards if boards is None else boards:
         for arm, chairs in enumerate(seating.arms(board)):
+            if only_arm not in (None, arm):
+                continue
             for leg, (seated, table) in enumerate(legs(chairs, round_.secret, board, RULES)):
                 while not table.is_over:
                     table.step(BOTS[seated[table.turn] % len(BOTS)].decide(table.view()))

@@ -99,7 +99,7 @@ def test_a_file_names_the_field_and_the_first_board(tmp_path):
         (["steady", *FIELD, "--first-board", 0], "first-board must be from 1"),
         (["steady", *FIELD, "--fill", "bold"], "a gauntlet has no spare chairs"),
         (["steady", "--field", *["bold"] * 9], "up to 8 companions, not 9"),
-        (["--field", "bold", "novice", "--settle", 2, "steady"], "1 bots have no place 2"),
+        (["--field", "bold", "novice", "--settle", 2, "steady"], "1 bot has no place 2"),
     ],
 )
 def test_bad_options_are_named_before_any_play(tmp_path, words, complaint):

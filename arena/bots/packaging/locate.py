@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from shlex import quote
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from arena.bots.packaging.contents import (
     bots_within,
@@ -104,18 +105,40 @@ def _stored(target: str, base: Path) -> tuple[Path, str] | None:
     return next(((folder, name) for folder, name in splits if what_is_in(folder) is Holds.STORE), None)
 
 
-def _from_results(folder: Path, name: str) -> Package:
-    """A bare name means a team's entry, and `NAME@N` its version N."""
+class StoredEntrant(NamedTuple):
+    folder: Path
+    id: int
+
+
+def stored_entrant(text: str) -> StoredEntrant | None:
+    """Which entrant of which results a bot is, if it was given as `DIR:NAME` or `DIR:NAME@N`."""
+    _, target = _split(text, Path())
+    stored = _stored(target, Path())
+    if stored is None or os.path.exists(_path(target, Path())):
+        return None
+    folder, name = stored
     with Store.open(folder) as store:
-        entrants, names, entries = (
-            store.entrants(),
-            store.names(),
-            {t.name: t.entry for t in Teams(store).all()},
-        )
-        numbered = {f"{entrant.name}@{entrant.version}": entrant.id for entrant in entrants.values()}
-        if name not in numbered and name not in names.values() and name.rpartition("@")[0] in entries:
-            raise ArenaError(f"{folder} has no version {name}. {suggest(name, numbered)}")
-        entrant = entrants[entries.get(name) or numbered.get(name) or store.entrant_named(name)]
+        return StoredEntrant(folder, _entrant_called(store, name))
+
+
+def _entrant_called(store: Store, name: str) -> int:
+    """A bare name means a team's entry, or else the latest version. `NAME@N` is version N."""
+    entrants = store.entrants().values()
+    entries = {team.name: team.entry for team in Teams(store).all()}
+    numbered = {f"{entrant.name}@{entrant.version}": entrant.id for entrant in entrants}
+    found = entries.get(name) or numbered.get(name)
+    if found:
+        return found
+    plain_names = {entrant.name for entrant in entrants}
+    if name not in plain_names and name.rpartition("@")[0] in {*plain_names, *entries}:
+        raise ArenaError(f"{store.folder} has no version {name}. {suggest(name, numbered)}")
+    return store.entrant_named(name)
+
+
+def _from_results(folder: Path, name: str) -> Package:
+    with Store.open(folder) as store:
+        names = store.names()
+        entrant = store.entrants()[_entrant_called(store, name)]
     package = open_kept(folder / STORED_BOTS, names[entrant.id], entrant.content_hash, entrant.params)
     return replace(
         package, name=entrant.name if name_problem(package.name) else package.name, origin=folder.resolve()

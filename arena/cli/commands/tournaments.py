@@ -123,7 +123,7 @@ def resume(
     scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
-    """Finish a tournament, a comparison or a tuning that was interrupted."""
+    """Finish a tournament, a gauntlet, a comparison or a tuning that was interrupted."""
     from arena.cli.display.watch import watching
     from arena.records.results_folder import Holds, what_is_in
     from arena.tournament.lifecycle import resume_tournament
@@ -149,22 +149,44 @@ def resume(
 
 def extend(
     folder: Folder,
-    boards: Annotated[int | None, typer.Option(metavar="N", help="How many more. 1,000 by default.")] = None,
+    boards: Annotated[
+        int | None, typer.Option(metavar="N", help="How many more. 1,000 by default, or none with --add.")
+    ] = None,
     deals: Deals = None,
     seed: Seed = None,
     workers: Workers = None,
     sandbox: SandboxChoice = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
+    add: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[NAME=]BOT", help="Enter a bot in a gauntlet, or the next version of one."),
+    ] = None,
+    param: Params = None,
+    settle: Annotated[
+        int | None,
+        typer.Option(
+            metavar="K", help="In a gauntlet, give the boards only to rivals for the first K places."
+        ),
+    ] = None,
 ) -> None:
-    """Play more boards of a finished tournament or an undecided comparison, from a new secret."""
+    """Play more boards of a finished run, from a new secret, or add a bot to a gauntlet."""
     from arena.cli.display.watch import watching
-    from arena.tournament.lifecycle import extend_tournament
-    from arena.tournament.plan import RunOptions
+    from arena.tournament import league
+    from arena.tournament.plan import RunOptions, check_count
 
+    check_count("workers", workers)
+    options = RunOptions(
+        bots=add or [],
+        params=param_changes(param),
+        boards=boards,
+        settle=settle,
+        deals=deals,
+        seed=seed,
+        workers=workers,
+        sandbox=sandbox,
+        scheduler=scheduler,
+    )
     with watching(folder) as watcher:
-        options = RunOptions(
-            boards=boards, deals=deals, seed=seed, workers=workers, sandbox=sandbox, scheduler=scheduler
-        )
-        extend_tournament(folder, options, watcher)
+        league.extend(folder, options, watcher)
     standings(folder, as_json)

@@ -34,13 +34,15 @@ class Watcher(Observer):
         self.meter = meter
         self.has_begun = False
         self._remark = remark
+        self._commitment: str | None = None  # the last that was shown
 
     def begin(self, round_: Round, stored: int) -> None:
-        is_first, self.has_begun = not self.has_begun, True
+        self.has_begun = True
         self.meter.restart(stored, len(round_.boards))
-        if is_first:
+        if round_.commitment != self._commitment:
+            self._commitment = round_.commitment
             self._show_secret(round_)
-        if round_.stage:
+        if round_.stage and not round_.added:
             left = round_.budget_end - round_.last_board
             print_status(
                 f"Stage {round_.stage}: {_size(round_)}, with {left:,} boards in reserve", style="dim"
@@ -50,6 +52,9 @@ class Watcher(Observer):
         print_status(f"SHA-256 of the secret: {round_.commitment}", style="dim")
         if round_.deals_file is None and len(round_.secret) < _SAFE_SEED_LENGTH:
             self.notice("A short seed is fine for practice, but a bot could guess it and know every deal.")
+
+    def added(self, name: str) -> None:
+        print_status(f"Added: {name}")
 
     def progress(self, boards: float) -> None:
         self.meter.update(boards, self._remark)

@@ -13,7 +13,7 @@ from arena.records.store import Round
 from arena.referee.conditions import PlayConditions
 from arena.tournament.kinds.run import Run
 from arena.tournament.runner import Observer, RoundRunner
-from arena.tournament.stages import Series, all_series
+from arena.tournament.stages import Series, Stage, all_series
 from arena.workers.jobs import Pool
 
 if TYPE_CHECKING:
@@ -51,6 +51,13 @@ class GauntletRun(Run):
         out = {absence.entrant for absence in self.store.absences() if absence.round <= last.id}
         everyone = self.store.rounds()[0].entrants
         return [entrant for entrant in everyone if entrant not in out and entrant not in without]
+
+    def stage_for_leaders(self, entrants: list[int], places: int, budget: int) -> Stage | None:
+        """The first stage of a series that follows all the boards so far."""
+        method = self.rating_method(self.series())
+        ratings = method.rate(self.sittings(), unranked=(), anchors=(), wanted=entrants)
+        planned = method.race(ratings, entrants, places).next_stage(budget)
+        return None if planned is None else Stage(*planned)
 
     def boards_judged(self, series: Series) -> range:
         return range(1, series.boards.stop)
