@@ -22,6 +22,7 @@ class Settings(BaseModel):
 
     conditions: PlayConditions = PlayConditions()
     margin: float = Field(default=0, ge=0)  # in a comparison, a smaller difference counts as equal
+    head_start: int = Field(default=0, ge=0)  # the boards that a comparison took over from a gauntlet
     competition: dict[str, Any] = {}  # a competition's `Regulations`
 
     @classmethod

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from arena.analysis.ratings.fit import MIN_BOARDS
 from arena.analysis.ratings.reasons import Reason, reasons_in
-from arena.analysis.ratings.sequential import FIRST_LOOK, Estimate, judge
+from arena.analysis.ratings.sequential import Estimate, judge
 from arena.analysis.ratings.sittings import Floats, Sittings, load_sittings
 from arena.records.record import LEGS
 from arena.records.store import Store
@@ -85,35 +86,41 @@ class Comparison:
         }
 
 
-def estimate_of(store: Store, margin: float) -> Estimate:
-    return _judged(store, margin)[2]
+def estimate_of(store: Store, margin: float, first_look: int) -> Estimate:
+    return judge(_differences(_pairs_in_order(store)), margin, store.rules.unit, first_look)
 
 
-def _judged(store: Store, margin: float) -> tuple[Sittings, Floats, Estimate]:
+def _pairs_in_order(store: Store) -> Sittings:
+    """Up to the first board that is still out, so that the order in which workers finish cannot matter."""
     sittings = load_sittings(store)
-    # Only up to the first board that is still out, so that the order in which workers finish cannot matter.
-    sittings = sittings[sittings.board == np.arange(len(sittings)) // 2 + 1]
-    totals = (sittings.scores[:, 0] + sittings.penalties[:, 0]) / LEGS
-    differences = totals[0::2] - totals[1::2]
-    first_look = min(FIRST_LOOK, store.boards_planned())
-    return sittings, differences, judge(differences, margin, store.rules.unit, first_look)
+    planned = chain.from_iterable(round_.boards for round_ in store.rounds())
+    due = np.fromiter(islice(planned, len(sittings) // 2), np.int64)
+    return sittings[sittings.board == due.repeat(2)]
 
 
-def comparison_of(store: Store, margin: float) -> Comparison:
-    sittings, differences, estimate = _judged(store, margin)
-    widest = np.argsort(-np.abs(differences[: estimate.boards]), kind="stable")[:_BOARDS_LISTED]
-    faults = sittings.faults[: 2 * estimate.boards, 0]
+def _differences(pairs: Sittings) -> Floats:
+    totals = (pairs.scores[:, 0] + pairs.penalties[:, 0]) / LEGS
+    return totals[0::2] - totals[1::2]
+
+
+def comparison_of(store: Store, margin: float, first_look: int) -> Comparison:
+    pairs = _pairs_in_order(store)
+    estimate = judge(_differences(pairs), margin, store.rules.unit, first_look)
+    pairs = pairs[: 2 * estimate.boards]
+    boards, differences = pairs.board[0::2], _differences(pairs)
+    widest = np.argsort(-np.abs(differences), kind="stable")[:_BOARDS_LISTED]
+    counted_boards = range(1, int(boards.max(initial=0)) + 1)
     names = store.names()
     new, old, *_ = store.rounds()[0].entrants
     return Comparison(
-        names[new],
-        names[old],
-        margin,
-        estimate,
-        (int(faults[0::2].sum()), int(faults[1::2].sum())),
-        [(int(index) + 1, float(differences[index])) for index in widest if differences[index]],
-        lambda: reasons_in(stored_games(store, range(1, estimate.boards + 1)), estimate.boards),
-        _companion_faults(sittings[: 2 * estimate.boards], names),
+        new=names[new],
+        old=names[old],
+        margin=margin,
+        estimate=estimate,
+        faults=(int(pairs.faults[0::2, 0].sum()), int(pairs.faults[1::2, 0].sum())),
+        differed_most=[(int(boards[n]), float(differences[n])) for n in widest if differences[n]],
+        find_reasons=lambda: reasons_in(stored_games(store, counted_boards), estimate.boards),
+        companion_faults=_companion_faults(pairs, names),
     )
 
 

@@ -55,6 +55,7 @@ def compare(
     from arena.cli.display.comparison_text import show_comparison
     from arena.cli.display.watch import watching
     from arena.records.store import Store
+    from arena.tournament.head_start import compare_from_gauntlet
     from arena.tournament.kinds.comparison import ComparisonRun, comparison_plan
     from arena.tournament.lifecycle import run_tournament
     from arena.tournament.plan import RunOptions
@@ -76,7 +77,8 @@ def compare(
     plan = comparison_plan(options, margin)
     out = out or free_folder("compare")
     with watching(out, " at most") as watcher:  # it seldom needs every board, so no time left is given
-        run_tournament(plan, out, watcher)
+        if not compare_from_gauntlet(plan, options, out, watcher):
+            run_tournament(plan, out, watcher)
     with Store.open(out) as store:
         found = ComparisonRun(store).comparison()
         if as_json:

@@ -71,6 +71,7 @@ class ComparisonRun(Run):
     """The run that `arena compare` makes. As it was released, its `field` is NEW, OLD and the companions."""
 
     may_stop_early = True
+    may_skip_boards = True  # those of a gauntlet that its two bots did not both play
     names_winners = False
     arms_in_a_block = 2
     beyond_audit = ("the comparison's verdict, and the board at which it stopped",)
@@ -82,12 +83,18 @@ class ComparisonRun(Run):
     def comparison(self) -> "Comparison":
         from arena.analysis.ratings.comparison import comparison_of
 
-        return comparison_of(self.store, Settings.of(self.store).margin)
+        return comparison_of(self.store, Settings.of(self.store).margin, self._first_look())
 
     def estimate(self) -> "Estimate":
         from arena.analysis.ratings.comparison import estimate_of
 
-        return estimate_of(self.store, Settings.of(self.store).margin)
+        return estimate_of(self.store, Settings.of(self.store).margin, self._first_look())
+
+    def _first_look(self) -> int:
+        """Boards that came from a gauntlet are there already, so all of them count."""
+        from arena.analysis.ratings.sequential import FIRST_LOOK
+
+        return max(Settings.of(self.store).head_start, min(FIRST_LOOK, self.store.boards_in_rounds()))
 
     def require_extendable(self) -> None:
         """Its interval holds at every board, so it may go on for as long as it has no verdict."""
