@@ -15,6 +15,7 @@ SECTIONS = (
     "batching",
     "compilation",
     "scale",
+    "gauntlet",
     "sandbox",
     "analysis",
     "statistics",
