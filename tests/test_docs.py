@@ -63,6 +63,11 @@ def test_an_organisers_pages(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_gauntlets_page(tmp_path):
+    assert "Where mine v2 first chose differently" in shell(blocks("gauntlet.md", "sh")[0], tmp_path)
+
+
+@pytest.mark.slow
 def test_a_teachers_page(tmp_path):
     (tmp_path / "teams.csv").write_text("Team,Member\nAlpha,A\n")
     assert "enrolled" in shell("".join(blocks("teaching.md", "sh")), tmp_path)
