@@ -4,12 +4,19 @@ Each function is one transaction, applies every rule, and records what was done 
 """
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from arena.bots.packaging.package import Package
 from arena.competition.deadlines import ambiguity_in, parse_deadline, time_words
 from arena.competition.outcome import Outcome
+from arena.competition.play.companions import (
+    company_for_final,
+    enter_companions,
+    private_companions_in_words,
+    require_companions_start,
+)
 from arena.competition.play.phases import closing_time, current_final, has_closed
 from arena.competition.play.regulations import Regulations
 from arena.competition.play.voiding import ABANDONED, confirm_void, follow_deadlines, mark_void, void_final
@@ -31,6 +38,7 @@ class Amendment:
     options: RunOptions = field(default_factory=RunOptions)  # the name, rules, limits and build network
     deadline: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
+    companions: Sequence[Package] | None = None  # private ones. With none in it, the house bots keep company
 
     def check(self) -> None:
         """Refuses what any competition would refuse, so that none need be made to find out."""
@@ -51,6 +59,9 @@ class Amendment:
 
 def amend(store: Store, amendment: Amendment, by: str) -> Outcome:
     outcome = Outcome()
+    if amendment.companions:  # this may take minutes, so it comes before the transaction
+        conditions = amendment.conditions_after(Settings.of(store).conditions)
+        require_companions_start(store, amendment.companions, conditions)
     with store.operation(by):
         terms, terms_of_play, closed_at = _terms(store), _terms_of_play(store), closing_time(store)
         conditions = amendment.conditions_after(Settings.of(store).conditions)
@@ -59,6 +70,8 @@ def amend(store: Store, amendment: Amendment, by: str) -> Outcome:
                 "the house rules cannot change once a round has begun, since ratings span rounds."
             )
         regulations = amendment.applied_to(Regulations.of(store))
+        if amendment.companions is not None:
+            regulations = _with_companions(store, regulations, amendment.companions)
         settings = Settings(conditions=conditions, competition=regulations.model_dump())
         store.amend(amendment.options.name or store.name, conditions.rules, settings.as_json())
         for key, value in _terms(store).items():
@@ -108,12 +121,19 @@ def replay_final(store: Store, by: str) -> Outcome:
     return Outcome("The last final is void. It stays on record, and the server will play another.")
 
 
+def _with_companions(store: Store, regulations: Regulations, companions: Sequence[Package]) -> Regulations:
+    if companions and regulations.final_kind != "gauntlet":
+        raise ArenaError("only a final that is a gauntlet has companions. Add: --setting final_kind=gauntlet")
+    return regulations.model_copy(update={"private_companions": enter_companions(store, companions)})
+
+
 def _follow_terms_of_play(store: Store, closed_at: float | None) -> str | None:
     """They may change only where no final stands, or where the same amendment reopens entries."""
     if current_final(store) and not follow_deadlines(store, closed_at):
         raise ArenaError(
-            "the limits and the final's budget cannot change once the final has begun, so nothing was "
-            "changed. Void the final first: abandon it if it is in play, or else set a later --deadline."
+            "the limits and the final's budget cannot change once the final has begun, nor can its kind or "
+            "companions, so nothing was changed. "
+            "Void the final first: abandon it if it is in play, or else set a later --deadline."
         )
     if confirm_void(store, "its limits or settings have changed"):
         return (
@@ -140,7 +160,8 @@ def _terms_of_play(store: Store) -> tuple[object, ...]:
         conditions.limits,
         conditions.build_network,
         regulations.final_each,
-        regulations.final_places,
+        regulations.places,
+        company_for_final(store),
         regulations.hide_sample_bots,
     )
 
@@ -151,6 +172,7 @@ def _terms(store: Store) -> dict[str, object]:
         "name": store.name,
         "deadline": time_words(regulations.deadline) if regulations.deadline else "none",
         "build_network": conditions.build_network,
+        "private_companions": private_companions_in_words(store),
         **store.rules._asdict(),
         **asdict(conditions.limits),
         **regulations.in_force(),

@@ -79,3 +79,7 @@ def write_log(store: Store, entrant: Entrant, first_board: int, arm: int, text: 
     folder.mkdir(parents=True, exist_ok=True)
     of_arm = f"-arm-{arm}" if arm else ""  # a companion plays each board in many
     (folder / f"from-board-{first_board:07}{of_arm}.log").write_text(text, encoding="utf-8")
+
+
+def first_board_of(log: Path) -> int:
+    return int(log.stem.split("-")[2])

@@ -7,6 +7,8 @@ from collections.abc import Collection
 from typing import Any
 
 from arena.records.record import Fault, GameRecord
+from arena.records.store import Store
+from arena.results import run_of
 
 
 class Fields:
@@ -51,9 +53,9 @@ STANDINGS = Fields(
 COMPETITION = Fields(
     *("name", "arena_version", "rules", "limits", "more_limits", "build_network", "offers", "teams"),
     *("deadline", "deadline_words", "deadline_has_passed", "has_closed", "takes_uploads"),
-    *("rounds_finished", "is_final", "final_starts", "final_starts_words"),
+    *("rounds_finished", "is_final", "final_starts", "final_starts_words", "final_rule"),
     regulations=Fields(
-        *("boards_each", "final_boards", "final_places", "pause_minutes", "hide_sample_bots"),
+        *("boards_each", "final_boards", "final_kind", "final_places", "pause_minutes", "hide_sample_bots"),
         *("upload_mib", "unpacked_mib", "upload_files", "uploads_an_hour", "tables", "table_bots"),
         *("team_mib", "reserve_mib", "clean_up"),
     ),
@@ -64,6 +66,13 @@ BOT_STATS = Fields(
     *("name", "hands", "calls", "roles", "contracts", "seats", "places", "passes", "choices"),
     *("thinking", "faults", "penalties"),
 )
+
+
+def withhold_boards(store: Store) -> None:
+    """Hides from this reader any boards that some entrants are still to play."""
+    round_ = run_of(store).withheld()
+    if round_:
+        store.withhold(round_)
 
 
 def as_seen_by(record: GameRecord, authors: Collection[str]) -> GameRecord:

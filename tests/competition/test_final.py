@@ -6,7 +6,8 @@ import pytest
 
 from arena.competition.entries.versions import decide
 from arena.competition.folder import open_competition
-from arena.competition.play.final import budget_for, is_out_of_final
+from arena.competition.play.budget import budget_for
+from arena.competition.play.final import is_out_of_final
 from arena.competition.play.regulations import Regulations
 from arena.competition.play.rounds import open_round
 from arena.competition.play.voiding import void_final

@@ -125,6 +125,7 @@ def test_a_competition_in_mid_final_plays_the_rest_of_it_and_gives_the_same_grad
     kept = list(csv.DictReader((released / "table.csv").read_text().splitlines()))
     for row in kept:
         del row["plays_like"], row["entered"]  # the probes may not be over, and the zone is the machine's
+        row.pop("against", None)  # a newer column
     grades = arena_here("competition", "table", tmp_path).stdout
     assert has_all_of(list(csv.DictReader(grades.splitlines())), kept)
     arena_here("verify", tmp_path)

@@ -1,52 +1,15 @@
-"""A competition's final: its budget, how long it will take, when it starts, and what was found in it."""
+"""A competition's final: when it starts, the rule that it is played by, and what was found in it."""
 
-from collections.abc import Sequence
-from statistics import mean
-from typing import NamedTuple
-
-from arena.bots.running.threads import cores
 from arena.competition.deadlines import time_words
+from arena.competition.play.forecast import outlook
 from arena.competition.play.phases import closing_time, current_final, results_are_final
 from arena.competition.play.regulations import Regulations
 from arena.competition.play.run import competition_run
 from arena.competition.play.voiding import ABANDONED
-from arena.records.record import LEGS
 from arena.records.store import Store
-from arena.records.store.summaries import total_usage
 from arena.records.store.tables import Team
-from arena.records.store.teams import Teams
-from arena.records.wording import counted, duration_words
-from arena.tournament.stages import (
-    FEWEST_EACH,
-    Series,
-    all_series,
-    anchors_of,
-    boards_for_each,
-    first_stage_each,
-)
-
-# What the forecast takes a final to cost, beyond the entries' own thinking.
-_DECISIONS_A_BOARD = 52  # from one chair
-_REFEREE_SECONDS_A_BOARD = 0.001
-_SECONDS_A_START = 0.1  # a measured start is mostly waiting, on a busy server
-_LATER_STAGES = 6
-_CHAIRS = 4
-
-
-class Budget(NamedTuple):
-    places: int
-    first_stage: int  # boards
-    boards: int
-
-
-def budget_for(regulations: Regulations, teams: int, anchors: int) -> Budget:
-    """With few teams it settles fewer places, and with few boards it plays level."""
-    each, places = regulations.final_each, min(regulations.final_places, teams - 1)
-    if places < 1 or each < 2 * FEWEST_EACH:
-        boards = boards_for_each(each, teams + anchors)
-        return Budget(places=0, first_stage=boards, boards=boards)
-    first = boards_for_each(first_stage_each(each), teams + anchors)
-    return Budget(places, first, first + (each - first_stage_each(each)) * max(teams, 4) // 4)
+from arena.records.wording import counted
+from arena.tournament.stages import FEWEST_EACH, Series, all_series
 
 
 def start_of_final(store: Store) -> float | None:
@@ -59,39 +22,25 @@ def start_of_final(store: Store) -> float | None:
     return max(closes, (rounds[-1].abandoned or 0) + pause)
 
 
-def forecast(store: Store, entries: Sequence[int]) -> str:
-    """What a final between these entries would be, in a sentence or two."""
-    anchors, workers = len(anchors_of(store)), store.workers or cores()
-    field = len(entries) + anchors
-    budget = budget_for(Regulations.of(store), len(entries), anchors)
-    thinking = sorted(_cpu_seconds_a_board(store, entry) for entry in entries)
-    later_boards = budget.boards - budget.first_stage
-    starts = LEGS * field
-    if later_boards:
-        starts += LEGS * _CHAIRS * workers * _LATER_STAGES
-    seconds = starts * _SECONDS_A_START + budget.boards * _REFEREE_SECONDS_A_BOARD
-    seconds += budget.first_stage * _CHAIRS * sum(thinking) / field
-    usual_table = min(_CHAIRS, len(thinking)) * mean(thinking)
-    slowest_table = sum(thinking[-_CHAIRS:])
-    usual = duration_words((seconds + later_boards * usual_table) / workers)
-    longest = duration_words((seconds + later_boards * slowest_table) / workers)
-
-    size = f"{counted(budget.boards, 'board')}, with everyone playing alike"
-    if budget.places:
-        size = f"up to {counted(budget.boards, 'board')}, to settle {counted(budget.places, 'place')}"
-    slowest = f", or {longest} if the slowest entries lead" if longest != usual else ""
+def rule_of_final(regulations: Regulations) -> str:
+    """For the site, where everyone can read it before the final begins."""
+    is_staged = regulations.places > 0 and regulations.final_each >= 2 * FEWEST_EACH
+    boards = counted(regulations.final_each, "board")
+    if regulations.final_kind == "gauntlet":
+        company = "companions that are kept private" if regulations.private_companions else "the house bots"
+        kind = f"The final is a gauntlet on new deals: each entry plays with {company}, and meets no other."
+        length = f"Every entry plays the same {boards}."
+    else:
+        kind = "The final is a round-robin on new deals, in which the entries meet each other."
+        length = f"Every entry plays about {boards}."
+    if is_staged:
+        places = "place is" if regulations.places == 1 else f"{regulations.places} places are"
+        length = f"The leaders play on until the first {places} settled, or the boards are spent."
     return (
-        f"The final between {counted(len(entries), 'team')} has {size}. By their measured CPU time, it will "
-        f"take about {usual} with {counted(workers, 'worker')}{slowest}."
+        f"{kind} {length} If it ends too close to call, there is no play-off: the places go in the order of "
+        "the table, whose ranges show that they are not certain. Entries that are exactly level "
+        "share a place."
     )
-
-
-def _cpu_seconds_a_board(store: Store, entry: int) -> float:
-    """One that has not played yet goes by its check."""
-    used = total_usage(store, entry)
-    if used.games:
-        return LEGS * used.cpu_seconds / used.games
-    return _DECISIONS_A_BOARD * (Teams(store).checked_seconds(entry) or 0)
 
 
 def is_out_of_final(store: Store, team: Team) -> bool:
@@ -115,14 +64,6 @@ def findings(store: Store, final: Series) -> list[str]:
         f"Pair synergy in the final: {' '.join(synergy_sentences(synergy))}",
         f"Later legs in the final: {' '.join(leg_sentences(later_legs))}",
     ]
-
-
-def outlook(store: Store) -> str | None:
-    """The forecast, while a final is still to come and has entries."""
-    entries = Teams(store).entries()
-    if not entries or current_final(store) or results_are_final(store):
-        return None
-    return forecast(store, entries)
 
 
 def account_of_finals(store: Store) -> list[str]:

@@ -10,6 +10,9 @@ from arena.records.store import Store
 from arena.records.store.tables import Team
 from arena.tournament.settings import Settings, damaged_settings
 
+_NOT_SETTINGS = {"deadline", "private_companions"}  # these have options of their own
+_PLACES = {"round_robin": 3, "gauntlet": 0}
+
 
 class Regulations(BaseModel):
     """The terms of a competition, beyond the house rules and the limits on bots."""
@@ -20,7 +23,11 @@ class Regulations(BaseModel):
     boards_each: int = Field(default=200, ge=1, le=100_000)  # that each bot plays in a round
     # The final's budget, as an average for each team. By default it follows `boards_each`.
     final_boards: int | None = Field(default=None, ge=1, le=1_000_000)
-    final_places: int = Field(default=3, ge=0, le=200)  # to settle. With none, everyone plays alike
+    final_kind: Literal["round_robin", "gauntlet"] = "round_robin"
+    # How many it is to settle. With 0, everyone plays alike. By default it follows `final_kind`.
+    final_places: int | None = Field(default=None, ge=0, le=200)
+    # The entrants that keep company in a gauntlet in place of the house bots. `set --field` enters them.
+    private_companions: tuple[int, ...] = ()
     pause_minutes: float = Field(default=10, ge=0)  # between rounds, unless there is a new version
     upload_mib: float = Field(default=20, gt=0, le=4096)
     unpacked_mib: float = Field(default=100, gt=0, le=4096)
@@ -43,7 +50,7 @@ class Regulations(BaseModel):
             raise damaged_settings(store) from None
 
     def changed(self, settings: Mapping[str, object]) -> Self:
-        known = [key for key in type(self).model_fields if key != "deadline"]
+        known = [key for key in type(self).model_fields if key not in _NOT_SETTINGS]
         for key in settings:
             if key not in known:
                 raise ArenaError(f"there is no setting '{key}'. {suggest(key, known)}")
@@ -57,9 +64,16 @@ class Regulations(BaseModel):
     def final_each(self) -> int:
         return self.final_boards or 10 * self.boards_each
 
+    @property
+    def places(self) -> int:
+        return _PLACES[self.final_kind] if self.final_places is None else self.final_places
+
     def in_force(self) -> dict[str, Any]:
         """The settings that an organiser can change, as they are shown."""
-        return self.model_dump(exclude={"deadline"}) | {"final_boards": self.final_each}
+        return self.model_dump(exclude=_NOT_SETTINGS) | {
+            "final_boards": self.final_each,
+            "final_places": self.places,
+        }
 
     def deadline_for(self, team: Team) -> float | None:
         """A team's own deadline can only give it longer."""

@@ -8,7 +8,10 @@ from collections.abc import Callable
 from arena.bots.packaging.package import DamagedCopy
 from arena.bots.running.threads import cores
 from arena.competition.entries.uploads import Intake
-from arena.competition.play.final import budget_for, findings, forecast, start_of_final
+from arena.competition.play.budget import budget_for
+from arena.competition.play.companions import company_for_final
+from arena.competition.play.final import findings, start_of_final
+from arena.competition.play.forecast import forecast
 from arena.competition.play.phases import (
     current_final,
     has_closed,
@@ -19,6 +22,7 @@ from arena.competition.play.phases import (
 from arena.competition.play.regulations import Regulations
 from arena.competition.play.run import competition_run
 from arena.competition.play.voiding import RESTORED, restore_final
+from arena.errors import ArenaError
 from arena.records.store import Round, Store
 from arena.records.store.tables import ARENA, Absence
 from arena.records.store.teams import Teams
@@ -40,9 +44,14 @@ def open_round(store: Store, entries: list[int], is_the_final: bool) -> Round:
     if not is_the_final:
         return store.add_round(boards_for_each(regulations.boards_each, len(field)), field, new_secret())
     budget = budget_for(regulations, len(entries), len(anchors))
-    end = store.boards_planned() + budget.boards
     return store.add_round(
-        budget.first_stage, field, new_secret(), stage=1, places=budget.places, budget_end=end
+        budget.first_stage,
+        field,
+        new_secret(),
+        companions=company_for_final(store),
+        stage=1,
+        places=budget.places,
+        budget_end=store.boards_planned() + budget.boards,
     )
 
 
@@ -99,6 +108,8 @@ class Rounds:
         """Opens the final if entries have closed, and otherwise an ordinary round."""
         store = self._store
         entries, is_closed = Teams(store).entries(), has_closed(store)
+        if is_closed:
+            self._require_companions(conditions, pool)
         unfit = self._find_unfit(entries, conditions, pool)
         store.require_in_place()
         with store.operation(ARENA):
@@ -117,6 +128,18 @@ class Rounds:
                 self._observer.notice(forecast(store, fit))
                 store.note("final", "it began")
             return open_round(store, fit, is_closed)
+
+    def _require_companions(self, conditions: PlayConditions, pool: Pool) -> None:
+        """Every grade rests on them, so the final waits for one that will not start."""
+        store = self._store
+        entrants = store.entrants()
+        companions = [package_of(store, entrants[companion]) for companion in company_for_final(store)]
+        problems = startup_problems(companions, conditions, pool, should_stop=self._stopping.is_set)
+        if problems:
+            raise ArenaError(
+                "the final is waiting for its companions. To name others, use `arena competition set DIR "
+                "--field BOT...`.\n" + "\n".join(problems.values())
+            )
 
     def _has_changed(self, entries: list[int], was_closed: bool) -> bool:
         """Whether another round has become the one to open, while these entries were being tried."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from arena.competition.play.phases import current_final, results_are_final
+from arena.records.record import EntrantRole
 from arena.records.store import Round, Store
 from arena.records.store.teams import Teams
 from arena.tournament.kinds.run import Run
@@ -93,6 +94,14 @@ class CompetitionRun(Run):
     def reservation(self) -> str | None:
         return None if self.is_over() else "only the final decides the places"
 
+    def withheld(self) -> Round | None:
+        """In a gauntlet, one team has played a board that others are still to meet."""
+        last = self.store.last_round()
+        return last if last and last.companions and not last.is_revealed else None
+
+    def private_entrants(self) -> list[int]:
+        return self.store.with_role(EntrantRole.COMPANION)
+
     def news(self) -> str | None:
         finals = all_series(self.store.rounds())
         if not finals or not finals[-1].last.voided:
@@ -156,4 +165,6 @@ class FinalRun(CompetitionRun):
     def caveats(self) -> list[str]:
         if self._final.last.voided:
             return [f"This final is void: {self._final.last.voided}."]
+        if self.withheld():
+            return ["The final is in play. None of its boards is published until every team has played it."]
         return [] if self.is_over() else ["The final is in play. Only its boards count in this table."]

@@ -22,7 +22,7 @@ COLUMNS = (
     *("rank", "team", "status", "version", "score", "low", "high", "games", "faults", "content_hash"),
     *("best_rank", "worst_rank"),
     *(f"over_{name}{ending}" for name in ANCHORS for ending in ("", "_clear")),
-    *("plays_like", "entered"),
+    *("plays_like", "entered", "against"),
 )
 _HOW_TO_GET_ROWS = "enrol the roster again, which changes no token and no result"
 
@@ -102,6 +102,7 @@ def _results(store: Store) -> dict[Team, dict[str, object]]:
             version = entrants[ids[row.name]]
             sent = [s.received for s in Teams(store).submissions(team) if s.entrant == version.id]
             cells |= {"version": version.version, **_figures(row), **dict(_margins(row, standings))}
+            cells["against"] = standings.against
             cells["entered"] = time_words(
                 team.entered if version == status.entry else sent[0], to_the_second=True
             )

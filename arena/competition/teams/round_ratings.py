@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from arena.analysis.ratings.fit import fit_ratings, tidy
+from arena.analysis.ratings.fit import tidy
+from arena.analysis.ratings.methods import GauntletMethod, RatingMethod
 from arena.analysis.ratings.sittings import load_sittings
 from arena.records.record import LEGS, EntrantRole
 from arena.records.store import Store
@@ -26,19 +27,21 @@ class RoundRatings:
         first = round_["first_board"]
         fitted_on, ratings = self._kept.get(first, (0, {}))
         if fitted_on != boards_played:
-            ratings = _fit(store, range(first, round_["last_board"] + 1), is_staged=bool(round_["places"]))
+            ratings = _fit(store, round_)
             self._kept[first] = boards_played, ratings
         return ratings
 
 
-def _fit(store: Store, boards: range, is_staged: bool) -> dict[int, RoundRating]:
+def _fit(store: Store, round_: Mapping[str, Any]) -> dict[int, RoundRating]:
+    sittings = load_sittings(store, range(round_["first_board"], round_["last_board"] + 1))
+    method = GauntletMethod(companions=()) if round_["companions"] else RatingMethod()
     substitutes, house = store.with_role(EntrantRole.SUBSTITUTE), store.with_role(EntrantRole.HOUSE)
-    ratings = fit_ratings(load_sittings(store, boards), substitutes, house)
+    ratings = method.rate(sittings, substitutes, house, sittings.who_played())
     return {
         entrant: RoundRating(
             games=LEGS * int(ratings.boards[place]),
             score=tidy(ratings.score[place]),
-            margin=ratings.margin(place, is_staged),
+            margin=ratings.margin(place, is_staged=bool(round_["places"])),
         )
         for place, entrant in enumerate(ratings.ids.tolist())
     }

@@ -153,6 +153,7 @@ NOTES = Table("note", NoteRow, "board, arm, leg, move")
 REVIEWS = Table("review", ReviewRow, "board, arm, leg")
 MISTAKES = Table("mistake", MistakeRow, "board, arm, leg, move")
 MISSED_CONTRACTS = Table("missed_contract", MissedContractRow, "board, arm, leg, seat")
+TABLES_OF_BOARDS = (DEALS, SITTINGS, GAMES, FAULTS, NOTES, REVIEWS, MISTAKES, MISSED_CONTRACTS)
 
 GameKey = tuple[int, int, int]
 _OfAGame = TypeVar("_OfAGame", FaultRow, NoteRow, MistakeRow, MissedContractRow)

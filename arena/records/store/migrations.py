@@ -50,6 +50,9 @@ LADDER: list[tuple[str, ...]] = [
             disqualified, params FROM old_entrant AS old, tournament""",
         "DROP TABLE old_entrant",
         "ALTER TABLE tournament ADD COLUMN workers INTEGER",
+        # The default was stored as if it had been chosen. It now follows the kind of final.
+        """UPDATE tournament SET settings = json_remove(settings, '$.competition.final_places')
+            WHERE json_extract(settings, '$.competition.final_places') = 3""",
         "ALTER TABLE event ADD COLUMN actor TEXT",
         "CREATE TABLE roster_line (roster INTEGER NOT NULL, team INTEGER, cells TEXT NOT NULL)",
         "ALTER TABLE round ADD COLUMN reopened_from REAL",

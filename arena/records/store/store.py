@@ -14,7 +14,7 @@ from arena.errors import ArenaError, suggest
 from arena.records.record import EntrantRole
 from arena.records.results_folder import FILE_NAME
 from arena.records.store import database
-from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS, DealRow
+from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS, TABLES_OF_BOARDS, DealRow
 from arena.records.store.rows import BlockRows, deal_row
 from arena.records.store.tables import (
     ABSENCES,
@@ -111,6 +111,15 @@ class Store:
         """Ends a reader's hold on the file. One that may pause for long must not keep a writer out."""
         self.db.commit()
 
+    def withhold(self, round_: Round) -> None:
+        """From now on, this reader finds the store as if the round, which is the last, had no games yet."""
+        conditions = {table.name: f"board < {round_.first_board}" for table in TABLES_OF_BOARDS}
+        conditions[BLOCKS.name] = f"round < {round_.id}"
+        self.db.execute("PRAGMA query_only = OFF")
+        for name, condition in conditions.items():  # a temporary view hides the table that has its name
+            self.db.execute(f"CREATE TEMP VIEW {name} AS SELECT * FROM main.{name} WHERE {condition}")
+        self.db.execute("PRAGMA query_only = ON")
+
     @contextmanager
     def transaction(self, write: bool = True) -> Iterator[None]:
         """Everything inside sees one moment, and is stored whole or not at all. These may be nested."""
@@ -185,6 +194,9 @@ class Store:
 
     def rounds(self) -> list[Round]:
         return list(ROUNDS.select(self.db))
+
+    def last_round(self) -> Round | None:
+        return next(ROUNDS.select(self.db, "id = (SELECT max(id) FROM round)"), None)
 
     def round_name(self, round_id: int) -> str:
         """As a competition's pages have it. The stages of a final are not counted among the rounds."""

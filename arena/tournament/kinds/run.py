@@ -246,6 +246,14 @@ class Run:
                     stretches.append((board, board))
         return stretches
 
+    def withheld(self) -> Round | None:
+        """The round whose stored games must not be published yet, if there is one."""
+        return None
+
+    def private_entrants(self) -> list[int]:
+        """Those whose notes are never published, since they could tell what the bot is."""
+        return []
+
     def gaps(self) -> list[str]:
         """Games that were found, and that no figure counts."""
         return []

@@ -21,12 +21,12 @@ from arena import __version__
 from arena.analysis.stats import StatsBook
 from arena.bots.packaging.python_environment import environment_words, python_environment
 from arena.competition.deadlines import time_code, time_words
-from arena.competition.play.final import start_of_final
+from arena.competition.play.final import rule_of_final, start_of_final
 from arena.competition.play.phases import current_final, has_closed, results_are_final
 from arena.competition.play.regulations import Regulations
 from arena.records.formats.jsonl import as_json
 from arena.records.record import GameRecord
-from arena.records.store import Store
+from arena.records.store import Round, Store
 from arena.records.store.games import stored_games
 from arena.records.store.teams import Teams
 from arena.results import run_of
@@ -74,14 +74,22 @@ def competition_facts(store: Store, takes_uploads: bool, with_offers: bool = Fal
             "number": None if playing.stage else len(provisional),
             "stage": playing.stage,
             "boards": len(playing.boards),
-            "played": store.boards_played(playing),
+            "played": _boards_played(store, playing),
         },
         "is_final": results_are_final(store),
         "final_starts": time_code(final_starts),
         "final_starts_words": final_starts and time_words(final_starts),
+        "final_rule": rule_of_final(regulations),
         "offers": python_environment(conditions.hides_samples) if with_offers else None,
     }
     return dict(public.COMPETITION.of(facts))
+
+
+def _boards_played(store: Store, round_: Round) -> int:
+    """In a gauntlet, it is the mean of the entrants'."""
+    if round_.companions:
+        return sum(store.boards_by_arm(round_).values()) // len(round_.entrants)
+    return store.boards_played(round_)
 
 
 class _Snapshot:
@@ -147,6 +155,7 @@ class PublicRoutes:
     def _refresh(self) -> None:
         with Store.open(self._folder) as store:
             facts = competition_facts(store, self._takes_uploads)
+            public.withhold_boards(store)
             state = (
                 facts,
                 store.boards_played(),
@@ -161,6 +170,7 @@ class PublicRoutes:
     async def _read(self, read: Callable[[Store], _T]) -> _T:
         def in_thread() -> _T:
             with Store.open(self._folder) as store:
+                public.withhold_boards(store)
                 return read(store)
 
         return await trio.to_thread.run_sync(in_thread, limiter=self._readers)
@@ -202,10 +212,11 @@ class PublicRoutes:
         return HTMLResponse(render("missing.html", self._now.facts["name"], self._now.facts, root), 404)
 
     async def _competition(self, request: Request) -> Response:
-        facts = await self._read(
-            lambda store: competition_facts(store, self._takes_uploads, with_offers=True)
-        )
-        return JSONResponse(facts)
+        def find() -> dict[str, Any]:
+            with Store.open(self._folder) as store:  # it counts the boards that are withheld, too
+                return competition_facts(store, self._takes_uploads, with_offers=True)
+
+        return JSONResponse(await trio.to_thread.run_sync(find, limiter=self._readers))
 
     async def _replay_page(self, request: Request) -> Response:
         return HTMLResponse(self._now.report.replay_page())

@@ -5,6 +5,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from arena.analysis.ratings.standings import by_secret
+from arena.competition.teams.at_home import final_at_home
 from arena.competition.teams.round_ratings import RoundRatings
 from arena.records.store import Entrant, Store
 from arena.records.store.tables import Team
@@ -35,10 +36,13 @@ class TeamResults:
         table = report.standings
         row = next((row for row in table.teams if report.ids[row.name] in versions), None)
         shown = row and report.ids[row.name]
+        at_home = final_at_home(store, versions[shown]) if shown and table.table == "final" else None
         return {
             "table": table.table,
             "teams": table.teams_ranked,
             "final_words": final_words(report, team, row),
+            "against": table.against,
+            "at_home": at_home and at_home._asdict(),
             "standing": row
             and vars(row) | {"version": versions[shown or 0].version, "page": f"bots/{shown}.html"},
             "rounds": self._rounds(store, report, versions),

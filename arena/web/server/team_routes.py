@@ -30,9 +30,10 @@ from arena.records.store import Store
 from arena.records.store.games import stored_games
 from arena.records.store.tables import Submission, Team
 from arena.records.store.teams import Status, Teams
-from arena.tournament.folder import log_folder
+from arena.results import run_of
+from arena.tournament.folder import first_board_of, log_folder
 from arena.web.http import body_within, json_body
-from arena.web.public import as_seen_by
+from arena.web.public import as_seen_by, withhold_boards
 from arena.web.server.team_results import TeamResults
 from arena.web.site.pages import Report
 
@@ -72,6 +73,8 @@ class TeamRoutes:
                         "that token is wrong, or has been revoked." if token else "a team's token is needed."
                     )
                     raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
+                if not write:
+                    withhold_boards(store)
                 try:
                     return act(store, team)
                 except Closed as error:
@@ -225,10 +228,12 @@ def _as_reason(error: Exception) -> str:
 
 
 def _write_logs(store: Store, versions: list[int], out: IO[bytes]) -> None:
+    withheld = run_of(store).withheld()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         for entrant in map(store.entrants().__getitem__, versions):
             for log in sorted(log_folder(store, entrant).glob("*.log")):
-                archive.write(log, f"version-{entrant.version}/{log.name}")
+                if withheld is None or first_board_of(log) < withheld.first_board:
+                    archive.write(log, f"version-{entrant.version}/{log.name}")
 
 
 def _write_games(store: Store, versions: list[int], out: IO[bytes]) -> None:

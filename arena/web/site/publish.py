@@ -39,6 +39,9 @@ _OURS = (
 
 def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int], None]) -> None:
     """`progress` hears how many boards have been written."""
+    public.withhold_boards(store)
+    private = run_of(store).private_entrants()
+    authors = {name for entrant, name in store.names().items() if with_notes and entrant not in private}
     with _drafting(site) as draft:
         for file in filter(Path.is_file, STATIC.rglob("*")):  # not their modes: the install may be read-only
             copy = draft / "static" / file.relative_to(STATIC)
@@ -46,7 +49,7 @@ def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int]
             shutil.copyfile(file, copy)
         for folder in ("boards", "bots", "logs", "tables"):
             (draft / folder).mkdir()
-        _write_games(store, draft, set(store.names().values() if with_notes else ()), progress)
+        _write_games(store, draft, authors, progress)
         report, stats = Report(run_of(store)), StatsBook(store)
         downloads = {path.name: path.stat().st_size for path in sorted((draft / "logs").iterdir())}
         pages = {f"bots/{id_}.html": report.bot_page(name, stats) for name, id_ in report.ids.items()}

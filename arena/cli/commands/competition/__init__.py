@@ -3,13 +3,14 @@
 import typer
 
 from arena.cli.commands.competition import enrol, records, teams, terms
+from arena.cli.options import TakesAField
 
 competition = typer.Typer(
     name="competition",
     help="Teams, tokens, rules, deadlines and grades for `arena serve`.",
     no_args_is_help=True,
 )
-competition.command("set")(terms.amend)
+competition.command("set", cls=TakesAField)(terms.amend)
 for command in (
     *(
         enrol.enrol,

@@ -7,9 +7,11 @@ import typer
 
 from arena.cli.commands.competition.common import WHEN, Folder, carry_out, open_or_make, print_outcome
 from arena.cli.console import print_result, print_status
-from arena.cli.options import BuildNetwork, LimitSettings, Rules, settings
+from arena.cli.options import BuildNetwork, LimitSettings, Params, Rules, param_changes, settings
+from arena.errors import ArenaError
 
 if TYPE_CHECKING:
+    from arena.bots.packaging.package import Package
     from arena.records.store import Store
 
 
@@ -23,10 +25,17 @@ def amend(
         list[str] | None, typer.Option(metavar="KEY=VALUE", help="Such as boards_each=400 or upload_mib=50.")
     ] = None,
     build_network: BuildNetwork = None,
+    field: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BOT...", help="Private companions for a gauntlet final. Or none, for the house bots."
+        ),
+    ] = None,
+    param: Params = None,
 ) -> None:
     """Change the rules, limits or deadline, and print what is now in force."""
     from arena.competition import organiser
-    from arena.competition.play.final import outlook
+    from arena.competition.play.forecast import outlook
     from arena.records.store.tables import ORGANISER
     from arena.tournament.plan import RunOptions
 
@@ -36,7 +45,9 @@ def amend(
         limits=settings(limit, "--limit"),
         build_network=build_network,
     )
-    amendment = organiser.Amendment(options, deadline, settings(setting, "--setting"))
+    amendment = organiser.Amendment(
+        options, deadline, settings(setting, "--setting"), _companions(field, param)
+    )
     amendment.check()
     with open_or_make(folder) as store:
         outcome = organiser.amend(store, amendment, ORGANISER)
@@ -47,8 +58,22 @@ def amend(
         print_status(forecast)
 
 
+def _companions(field: list[str] | None, param: list[str] | None) -> "list[Package] | None":
+    from arena.bots.packaging.parameters import with_params
+    from arena.tournament.company import find_companions
+
+    if param and field in (None, ["none"]):
+        raise ArenaError("--param is for private companions. Name them after --field, in the same command.")
+    if field is None:
+        return None
+    if field == ["none"]:
+        return []
+    return with_params(find_companions(field, entrants=()), param_changes(param))
+
+
 def _print_terms(store: "Store") -> None:
     from arena.competition.deadlines import time_words
+    from arena.competition.play.companions import private_companions_in_words
     from arena.competition.play.regulations import Regulations
     from arena.tournament.settings import Settings
 
@@ -56,6 +81,8 @@ def _print_terms(store: "Store") -> None:
     print_result(store.name, "bold")
     print_result(f"Deadline: {time_words(regulations.deadline) if regulations.deadline else 'none'}")
     print_result(f"Builds have {'the' if conditions.build_network else 'no'} network")
+    if regulations.private_companions:
+        print_result(f"Private companions: {private_companions_in_words(store)}")
     for title, table in (
         ("Rules", store.rules._asdict()),
         ("Limits", asdict(conditions.limits)),

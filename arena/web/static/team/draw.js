@@ -92,6 +92,10 @@ function drawResults(team) {
   say("final", results.final_words);
   byId("rating").hidden = !row?.games;
   draw("#rating", [row, results.table, results.teams], () => (row ? headline(results) : []));
+  say("against", row?.games ? `A rating is the pence won in a game against ${results.against}.` : "");
+  byId("at-home").hidden = !results.at_home;
+  say("at-home-words", results.at_home?.words);
+  say("at-home-commands", results.at_home?.commands.join("\n"));
   drawList("rounds", "tbody", [...results.rounds].reverse(), roundRow);
   drawList("worst", "dl", results.worst_boards, ({ board, pence: lost }) =>
     element("div", {}, ...entry(element("a", { href: `replay.html#board=${board}` }, `Board ${board}`), `${pence(lost)} a game`)),
