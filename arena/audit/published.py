@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from arena.competition.teams.enrolment import MAX_TEAMS
 from arena.errors import ArenaError
 from arena.records.store import RunKind
 from arena.tournament.plan import MAX_ENTRANTS
@@ -23,7 +24,8 @@ class PublishedRound(BaseModel, extra="allow"):
     deals_file: str | None
     boards_played: int | None = None
     abandoned: bool = False
-    field: list[str] = Field([], max_length=2 * MAX_ENTRANTS)
+    field: list[str] = Field([], max_length=2 * MAX_TEAMS)
+    played_for: list[str] | None = Field(None, max_length=MAX_TEAMS)
     companions: list[str] = Field([], max_length=MAX_POD)
     added: int = Field(0, ge=0, le=MAX_ENTRANTS)
     replaced: list[str] = []

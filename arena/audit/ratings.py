@@ -69,11 +69,6 @@ def audit_standings(store: Store, published: Published, path: Path, is_rebuilt: 
 def _evidence(run: Run, published: Published, is_rebuilt: bool) -> Evidence:
     run = run.other_tables().get(published.table or "", run)
     evidence = run.evidence()
-    if evidence.table == "provisional" and published.games != LEGS * len(evidence.sittings):
-        # The second release rated the boards of a void final too, if a provisional round followed it.
-        with_finals = load_sittings(run.store, run.rated_boards())
-        if published.games == LEGS * len(with_finals):
-            evidence = replace(evidence, sittings=with_finals)
     ids = {name: entrant for entrant, name in evidence.names.items()}
     rows = [row.name for row in published.standings]
     strangers = [name for name in rows if name not in ids or rows.count(name) > 1]
@@ -90,7 +85,14 @@ def _evidence(run: Run, published: Published, is_rebuilt: bool) -> Evidence:
             if row.team != row.name:
                 entrants[ids[row.name]] = entrants[ids[row.name]]._replace(name=team_of(row.name))
         evidence = replace(evidence, entrants=entrants)
-    return replace(evidence, listed=[ids[name] for name in rows])
+    listed_ids = [ids[name] for name in rows]
+    sittings = run.sittings_for(listed_ids) if run.has_teams else evidence.sittings
+    if evidence.table == "provisional" and published.games != LEGS * len(sittings):
+        # The second release rated the boards of a void final too, if a provisional round followed it.
+        with_finals = load_sittings(run.store, run.rated_boards())
+        if published.games == LEGS * len(with_finals):
+            sittings = with_finals
+    return replace(evidence, listed=listed_ids, sittings=sittings)
 
 
 def _claims_an_end_with_no_final(evidence: Evidence, published: Published) -> bool:

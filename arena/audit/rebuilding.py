@@ -98,6 +98,8 @@ def _add_rounds(scratch: ScratchStore, run: Run, published: Published, enter: En
             raise ValueError(f"the standings leave out round {number}, or give it the wrong boards")
         if given.companions and (len(set(given.field)) < len(given.field) or len(given.field) <= given.added):
             raise ValueError(f"the field of round {number} is not one that a gauntlet can have")
+        if not set(given.played_for or ()) <= set(given.field):
+            raise ValueError(f"round {number} is said to be played for a bot that is not in its field")
         field = json.dumps([enter(name) for name in given.field])
         scratch.store.copy_round(
             Round(
@@ -109,6 +111,7 @@ def _add_rounds(scratch: ScratchStore, run: Run, published: Published, enter: En
                 secret=given.secret or "",
                 is_revealed=given.secret is not None,
                 company=json.dumps([enter(name) for name in given.companions]),
+                for_whom=json.dumps(list(map(enter, given.played_for))) if given.played_for else None,
                 began=0.0,
                 abandoned=1.0 if given.abandoned else None,
                 **given.model_dump(

@@ -19,7 +19,9 @@ from arena.tournament.settings import Settings
 
 ANCHORS = ("steady", "bold", "novice")
 # A competition that was stored without one of these keeps the default in `Regulations`.
-_NEW_REGULATIONS = Regulations(table_bots="house", team_mib=500, reserve_mib=500, clean_up=True)
+_NEW_REGULATIONS = Regulations(
+    table_bots="house", enough_boards=None, team_mib=500, reserve_mib=500, clean_up=True
+)
 
 
 @contextmanager

@@ -39,7 +39,8 @@ STANDINGS = Fields(
     *("winners", "settled_places", "open_places", "places_in_words"),
     rounds=Fields(
         *("round", "first_board", "last_board", "boards_played", "secret_hash", "secret", "deals_file"),
-        *("field", "companions", "added", "replaced", "abandoned", "stage", "places", "budget_end", "voided"),
+        *("field", "played_for", "companions", "added", "replaced"),
+        *("abandoned", "stage", "places", "budget_end", "voided"),
     ),
     standings=Fields(
         *("name", "team", "content_hash", "score", "low", "high", "games", "faults"),
@@ -55,7 +56,8 @@ COMPETITION = Fields(
     *("deadline", "deadline_words", "deadline_has_passed", "has_closed", "takes_uploads"),
     *("rounds_finished", "is_final", "final_starts", "final_starts_words", "final_rule"),
     regulations=Fields(
-        *("boards_each", "final_boards", "final_kind", "final_places", "pause_minutes", "hide_sample_bots"),
+        *("boards_each", "enough_boards", "final_boards"),
+        *("final_kind", "final_places", "pause_minutes", "hide_sample_bots"),
         *("upload_mib", "unpacked_mib", "upload_files", "uploads_an_hour", "tables", "table_bots"),
         *("team_mib", "reserve_mib", "clean_up"),
     ),

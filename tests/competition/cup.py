@@ -4,6 +4,7 @@ import csv
 from random import Random
 
 from arena.competition.entries.versions import decide
+from arena.competition.play.line_up import line_up
 from arena.competition.play.rounds import open_round
 from arena.records.record import LEGS, Fault, GameRecord, seat_of
 from arena.records.store import Store
@@ -59,6 +60,16 @@ class Cup:
         """A whole round, or a whole final."""
         self.begin(is_the_final)
         self.finish(crashing)
+
+    def play_for_those_in_need(self):
+        """The round that a server would play next. Returns whether there was one."""
+        with self.open() as store:
+            wanted = line_up(store)
+            if not wanted.in_need:
+                return False
+            open_round(store, wanted.in_need, is_the_final=False, opponents=wanted.opponents)
+        self.finish()
+        return True
 
     def finish(self, crashing=None):
         with self.open() as store:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -53,9 +54,12 @@ def by_name(values: Iterable[int], columns: Sequence[str]) -> Callable[[str], In
     return named
 
 
-def load_sittings(store: Store, boards: range = ALL_BOARDS) -> Sittings:
+def load_sittings(store: Store, boards: range | list[range] = ALL_BOARDS) -> Sittings:
+    """`boards` may be several stretches, in order."""
+    stretches = [boards] if isinstance(boards, range) else boards
     columns = [name for name in SittingRow._fields if name not in ("arm", "block")]
-    named = by_name(sitting_columns(store, columns, boards), columns)
+    values = chain.from_iterable(sitting_columns(store, columns, stretch) for stretch in stretches if stretch)
+    named = by_name(values, columns)
     # Even at the highest stakes these fit in half the room, which matters to a server that keeps them.
     arrays: list[Any] = [
         named(prefix).astype(np.int32) for prefix in ("entrant", "score", "penalty", "faults")

@@ -14,12 +14,12 @@ from arena.tournament.stages import FEWEST_EACH, Series, all_series
 
 def start_of_final(store: Store) -> float | None:
     """The earliest time at which the next final begins. Nothing, if there is no deadline."""
-    closes, rounds = closing_time(store), store.rounds()
-    if closes is None or not rounds or rounds[-1].voided != ABANDONED:
+    closes, last = closing_time(store), store.last_round()
+    if closes is None or last is None or last.voided != ABANDONED:
         return closes
     # The pause lets an organiser who has abandoned a final change what was wrong with it.
     pause = 60 * Regulations.of(store).pause_minutes
-    return max(closes, (rounds[-1].abandoned or 0) + pause)
+    return max(closes, (last.abandoned or 0) + pause)
 
 
 def rule_of_final(regulations: Regulations) -> str:
@@ -69,7 +69,7 @@ def findings(store: Store, final: Series) -> list[str]:
 def account_of_finals(store: Store) -> list[str]:
     """A sentence for each final, and then how the last one went or how the next will go."""
     lines = []
-    for number, series in enumerate(all_series(store.rounds()), start=1):
+    for number, series in enumerate(all_series(store.stages()), start=1):
         state = "over" if series.last.is_revealed else "in play"
         if series.last.voided:
             state = f"void, since {series.last.voided}"

@@ -11,6 +11,7 @@ from arena.records.store.tables import Team
 from arena.tournament.settings import Settings, damaged_settings
 
 _NOT_SETTINGS = {"deadline", "private_companions"}  # these have options of their own
+_ENOUGH_ROUNDS = 5
 _PLACES = {"round_robin": 3, "gauntlet": 0}
 
 
@@ -21,6 +22,8 @@ class Regulations(BaseModel):
 
     deadline: float | None = None
     boards_each: int = Field(default=200, ge=1, le=100_000)  # that each bot plays in a round
+    # After so many, an entry sits out. A new competition has None, for five rounds' worth. 0 is never.
+    enough_boards: int | None = Field(default=0, ge=0, le=1_000_000)
     # The final's budget, as an average for each team. By default it follows `boards_each`.
     final_boards: int | None = Field(default=None, ge=1, le=1_000_000)
     final_kind: Literal["round_robin", "gauntlet"] = "round_robin"
@@ -65,12 +68,17 @@ class Regulations(BaseModel):
         return self.final_boards or 10 * self.boards_each
 
     @property
+    def enough(self) -> int:
+        return _ENOUGH_ROUNDS * self.boards_each if self.enough_boards is None else self.enough_boards
+
+    @property
     def places(self) -> int:
         return _PLACES[self.final_kind] if self.final_places is None else self.final_places
 
     def in_force(self) -> dict[str, Any]:
         """The settings that an organiser can change, as they are shown."""
         return self.model_dump(exclude=_NOT_SETTINGS) | {
+            "enough_boards": self.enough,
             "final_boards": self.final_each,
             "final_places": self.places,
         }

@@ -3,7 +3,7 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from arena.bots.packaging.package import DamagedCopy
 from arena.bots.running.threads import cores
@@ -12,6 +12,7 @@ from arena.competition.play.budget import budget_for
 from arena.competition.play.companions import company_for_final
 from arena.competition.play.final import findings, start_of_final
 from arena.competition.play.forecast import forecast
+from arena.competition.play.line_up import LineUp, entries_in_need, line_up
 from arena.competition.play.phases import (
     current_final,
     has_closed,
@@ -36,13 +37,16 @@ from arena.workers.pools import Machines, open_pool
 from arena.workers.startup_check import startup_problems
 
 
-def open_round(store: Store, entries: list[int], is_the_final: bool) -> Round:
-    """Adds a round, or the first stage of a final, for these entries and the house bots."""
+def open_round(store: Store, entries: list[int], is_the_final: bool, opponents: Sequence[int] = ()) -> Round:
+    """Adds a round, or the first stage of a final, for these entries. The house bots play too."""
     regulations, anchors = Regulations.of(store), anchors_of(store)
-    field = entries + anchors
+    field = [*entries, *opponents, *anchors]
     secrets.SystemRandom().shuffle(field)  # so that pods differ from round to round
     if not is_the_final:
-        return store.add_round(boards_for_each(regulations.boards_each, len(field)), field, new_secret())
+        boards = boards_for_each(regulations.boards_each, len(field))
+        return store.add_round(
+            boards, field, new_secret(), played_for=entries if regulations.enough else None
+        )
     budget = budget_for(regulations, len(entries), len(anchors))
     return store.add_round(
         budget.first_stage,
@@ -78,9 +82,9 @@ class Rounds:
             if not self._intake.is_busy and restore_final(store):
                 self._observer.notice(RESTORED)
             return
-        rounds = store.rounds()
-        round_ = rounds[-1] if rounds and not rounds[-1].is_revealed else None
-        if round_ is None and not self._is_due(rounds):
+        last = store.last_round()
+        round_ = last if last and not last.is_revealed else None
+        if round_ is None and not self._is_due(last):
             return
         with open_pool(self._machines, self._observer.notice, is_background=True) as pool:
             if self._machines.scheduler is not None:
@@ -89,14 +93,16 @@ class Rounds:
             while round_:
                 round_ = self._play(round_, conditions(), pool)
 
-    def _is_due(self, rounds: list[Round]) -> bool:
+    def _is_due(self, last: Round | None) -> bool:
         store, now = self._store, time.time()
         if not Teams(store).entries() or results_are_final(store):
             return False
         if has_closed(store):
             return now >= max(self._rested_until, start_of_final(store) or 0) and not self._awaits_entries()
-        last = rounds[-1] if rounds else None
-        if has_newcomer(store, last):
+        in_need = entries_in_need(store, Teams(store).entries())
+        if not in_need:
+            return False
+        if has_newcomer(store, last, in_need):
             return True
         ended = max(store.last_stored(), last.abandoned or 0) if last else 0
         return now > max(self._rested_until, ended + 60 * Regulations.of(store).pause_minutes)
@@ -107,9 +113,13 @@ class Rounds:
     def _open_round(self, conditions: PlayConditions, pool: Pool) -> Round | None:
         """Opens the final if entries have closed, and otherwise an ordinary round."""
         store = self._store
-        entries, is_closed = Teams(store).entries(), has_closed(store)
+        is_closed = has_closed(store)
         if is_closed:
             self._require_companions(conditions, pool)
+            wanted = LineUp(in_need=Teams(store).entries(), opponents=[])
+        else:
+            wanted = line_up(store)
+        entries = wanted.in_need + wanted.opponents
         unfit = self._find_unfit(entries, conditions, pool)
         store.require_in_place()
         with store.operation(ARENA):
@@ -120,14 +130,15 @@ class Rounds:
                 self._observer.notice(
                     f"{store.entrants()[entry].name} would not start, and sits this round out."
                 )
-            fit = [entry for entry in entries if entry not in unfit]
+            fit = [entry for entry in wanted.in_need if entry not in unfit]
             if not fit:
                 self._rested_until = time.time() + 60 * max(1, Regulations.of(store).pause_minutes)
                 return None
             if is_closed:
                 self._observer.notice(forecast(store, fit))
                 store.note("final", "it began")
-            return open_round(store, fit, is_closed)
+            opponents = [entry for entry in wanted.opponents if entry not in unfit]
+            return open_round(store, fit, is_closed, opponents)
 
     def _require_companions(self, conditions: PlayConditions, pool: Pool) -> None:
         """Every grade rests on them, so the final waits for one that will not start."""

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from arena.competition.play.phases import current_final, results_are_final
 from arena.records.record import EntrantRole
 from arena.records.store import Round, Store
+from arena.records.store.summaries import played_towards_enough
 from arena.records.store.teams import Teams
 from arena.tournament.kinds.run import Run
 from arena.tournament.stages import Series, all_series, anchors_of
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from arena.analysis.ratings.sittings import Sittings
     from arena.analysis.ratings.standings import Evidence
 
-# A competition may run for months. Its ratings use this many of the latest boards, which bounds their cost.
+# Where everyone plays in every round, ratings use this many of the latest boards, which bounds their cost.
 RATED_BOARDS = 250_000
 
 
@@ -28,6 +30,7 @@ class CompetitionRun(Run):
     """The run that `arena serve` makes, rated by its rounds. The `competition` package plays them."""
 
     has_teams = True
+    boards_searched_for_swings = 5_000
     beyond_audit = ("which teams were withdrawn, and which version is each team's entry",)
 
     def schedule_origin(self, round_: Round) -> int:
@@ -37,10 +40,10 @@ class CompetitionRun(Run):
         return None
 
     def other_tables(self) -> dict[str, Run]:
-        rounds, tables = self.store.rounds(), dict[str, Run]()
-        if current_final(self.store) and any(not round_.stage for round_ in rounds):
+        tables: dict[str, Run] = {}
+        if current_final(self.store) and self._provisional:
             tables["provisional"] = CompetitionRun(self.store)
-        for number, final in enumerate(all_series(rounds), start=1):
+        for number, final in enumerate(all_series(self.store.stages()), start=1):
             if final.last.voided:
                 tables[f"final-{number}"] = FinalRun(self.store, final, f"final-{number}")
         return tables
@@ -53,15 +56,35 @@ class CompetitionRun(Run):
         return current_final(self.store) is None and results_are_final(self.store)
 
     def rated_boards(self) -> range:
-        last = max((round_.last_board for round_ in self.store.rounds() if not round_.stage), default=0)
+        """The latest boards of the rounds in which everyone played. `sittings_for` adds the other rounds."""
+        for_everyone = [round_ for round_ in self._provisional if round_.for_whom is None]
+        last = for_everyone[-1].last_board if for_everyone else 0
         return range(last - RATED_BOARDS + 1, last + 1)
 
     def sittings(self) -> "Sittings":
-        """Without those of finals, which a provisional round may follow."""
-        sittings = super().sittings()
-        for final in all_series(self.store.rounds()):
-            sittings = sittings[(sittings.board < final.boards.start) | (sittings.board >= final.boards.stop)]
-        return sittings
+        of_everyone = self.sittings_for(listed=())
+        in_own_rounds = played_towards_enough(self.store)
+        if not in_own_rounds:
+            return of_everyone
+        return self.sittings_for(self.listed(of_everyone.who_played() | in_own_rounds))
+
+    def sittings_for(self, listed: Collection[int]) -> "Sittings":
+        """A round that was played for some entries counts while one of them is listed, however old it is."""
+        from arena.analysis.ratings.sittings import load_sittings
+
+        first, shown = self.rated_boards().start, set(listed)
+        stretches = []
+        for round_ in self._provisional:
+            played_for = round_.played_for
+            if played_for is None:
+                stretches.append(range(max(first, round_.first_board), round_.boards.stop))
+            elif not shown.isdisjoint(played_for):
+                stretches.append(round_.boards)
+        return load_sittings(self.store, stretches)
+
+    @cached_property
+    def _provisional(self) -> list[Round]:
+        return [round_ for round_ in self.store.rounds() if not round_.stage]
 
     def listed(self, played: Collection[int]) -> list[int]:
         """A team's row goes to its entry or, until that has played, to its last entry that did."""
@@ -103,7 +126,7 @@ class CompetitionRun(Run):
         return self.store.with_role(EntrantRole.COMPANION)
 
     def news(self) -> str | None:
-        finals = all_series(self.store.rounds())
+        finals = all_series(self.store.stages())
         if not finals or not finals[-1].last.voided:
             return None
         return (
@@ -130,6 +153,9 @@ class FinalRun(CompetitionRun):
         return self._final.boards
 
     def sittings(self) -> "Sittings":
+        return Run.sittings(self)
+
+    def sittings_for(self, listed: Collection[int]) -> "Sittings":
         return Run.sittings(self)
 
     def reservation(self) -> str | None:

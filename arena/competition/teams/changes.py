@@ -12,6 +12,7 @@ from arena.competition.play.final import is_out_of_final
 from arena.competition.play.phases import closing_time
 from arena.competition.play.regulations import Regulations
 from arena.competition.play.voiding import follow_deadlines
+from arena.competition.teams.enrolment import require_room
 from arena.competition.teams.names import require_fit
 from arena.competition.teams.status import team_status
 from arena.errors import ArenaError
@@ -86,6 +87,7 @@ def bring_back(store: Store, name: str, by: str) -> Outcome:
         if not team.is_withdrawn:
             return Outcome(warnings=[f"{team.name} was not withdrawn, so nothing changed."])
         teams.set_withdrawn(team, False)
+        require_room(teams)
         outcome.warn(follow_deadlines(store, closed_at))  # its extension comes back with it
         if is_out_of_final(store, team):
             outcome.warn(

@@ -14,7 +14,8 @@ from arena.records.store.database import store_path
 from arena.records.store.rosters import KeptRow, keep_rows, kept_rows
 from arena.records.store.tables import ORGANISER, Team
 from arena.records.store.teams import Teams, name_key
-from arena.tournament.plan import MAX_ENTRANTS
+
+MAX_TEAMS = 1_000
 
 Tokens = list[tuple[str, str]]  # each team's name, and its token
 
@@ -43,8 +44,7 @@ def enrol(
         kept = kept_rows(store)  # first, since a new team may be given the id of one that was removed
         done = Enrolment(first_names=_under_first_names(teams.all(), listed))
         by_name = _add_teams(teams, listed, done)
-        if len(teams.all()) > MAX_ENTRANTS:
-            raise ArenaError(f"a competition takes up to {MAX_ENTRANTS} teams, not {len(teams.all())}.")
+        require_room(teams)
         if rows:
             kept, done.changes = _revise_rows(teams, kept, rows, by_name)
         keep_rows(store, kept)
@@ -52,6 +52,13 @@ def enrol(
         if done.tokens and hand_out:
             hand_out(done.tokens)
     return done
+
+
+def require_room(teams: Teams) -> None:
+    """Call this once teams have come in, in the same transaction. Withdrawn ones do not count."""
+    count = sum(not team.is_withdrawn for team in teams.all())
+    if count > MAX_TEAMS:
+        raise ArenaError(f"a competition takes up to {MAX_TEAMS:,} teams, not {count:,}.")
 
 
 def check_before_making(folder: Path, listed: Sequence[RosterTeam]) -> None:

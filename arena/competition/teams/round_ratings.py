@@ -9,6 +9,8 @@ from arena.analysis.ratings.sittings import load_sittings
 from arena.records.record import LEGS, EntrantRole
 from arena.records.store import Store
 
+_MOST_KEPT = 2_000  # rounds
+
 
 class RoundRating(NamedTuple):
     games: int
@@ -29,6 +31,8 @@ class RoundRatings:
         if fitted_on != boards_played:
             ratings = _fit(store, round_)
             self._kept[first] = boards_played, ratings
+            if len(self._kept) > _MOST_KEPT:
+                self._kept.pop(min(self._kept), None)
         return ratings
 
 

@@ -195,6 +195,10 @@ class Store:
     def rounds(self) -> list[Round]:
         return list(ROUNDS.select(self.db))
 
+    def stages(self) -> list[Round]:
+        """The rounds of staged play. A competition may have thousands of others."""
+        return list(ROUNDS.select(self.db, "stage"))
+
     def last_round(self) -> Round | None:
         return next(ROUNDS.select(self.db, "id = (SELECT max(id) FROM round)"), None)
 
@@ -213,6 +217,7 @@ class Store:
         deals: Sequence[Deal] = (),
         *,
         companions: Sequence[int] = (),
+        played_for: Sequence[int] | None = None,
         first_board: int | None = None,
         stage: int | None = None,
         places: int = 0,
@@ -245,6 +250,7 @@ class Store:
                 places=places,
                 budget_end=budget_end,
                 company=json.dumps(list(companions)),
+                for_whom=None if played_for is None else json.dumps(list(played_for)),
             )
 
     def add_latecomer(self, entrant: int) -> None:

@@ -1,10 +1,12 @@
 """What the analysis and the audit ask of a store: sums, counts, and columns in bulk."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from arena.records.record import LEGS
 from arena.records.store.game_tables import GAMES, SITTINGS, FaultRow, SittingRow
 from arena.records.store.store import Store
 from arena.records.usage import BotUsage
@@ -60,6 +62,27 @@ def conduct_of(store: Store, entrant: int) -> tuple[int, int, int]:
         [entrant],
     ).fetchone()
     return int(games), int(spoiled), int(incidents)
+
+
+def boards_towards_enough(store: Store, entrants: Collection[int]) -> dict[int, int]:
+    """How many each has played in the rounds that were for some entries only: see `Round.played_for`."""
+    rows = store.db.execute(
+        f"""SELECT entrant, sum(games) / {LEGS} FROM effort
+        JOIN block ON block.id = effort.block JOIN round ON round.id = block.round
+        WHERE entrant IN (SELECT value FROM json_each(?)) AND for_whom IS NOT NULL GROUP BY entrant""",
+        [json.dumps(list(entrants))],
+    )
+    return dict.fromkeys(entrants, 0) | dict(rows)
+
+
+def played_towards_enough(store: Store) -> set[int]:
+    """The entrants that have any such boards."""
+    rows = store.db.execute(
+        """SELECT id FROM entrant WHERE EXISTS (SELECT 1 FROM effort
+        JOIN block ON block.id = effort.block JOIN round ON round.id = block.round
+        WHERE effort.entrant = entrant.id AND for_whom IS NOT NULL)"""
+    )
+    return {entrant for (entrant,) in rows}
 
 
 def fault_totals(store: Store) -> list[tuple[int, str, int, int]]:

@@ -65,6 +65,8 @@ class Round(NamedTuple):
     # JSON: the companions' ids, if this round is a gauntlet. Each of `field` then has an arm of its own.
     company: str = "[]"
     added: int = 0  # how many, at the end of `field`, joined after the round had been played
+    # JSON: the entries that a competition's round was opened for, where others sit out or are opponents.
+    for_whom: str | None = None
 
     @classmethod
     def unscheduled(cls, boards: int) -> "Round":
@@ -92,6 +94,10 @@ class Round(NamedTuple):
     @property
     def companions(self) -> tuple[int, ...]:
         return tuple(json.loads(self.company))
+
+    @property
+    def played_for(self) -> tuple[int, ...] | None:
+        return None if self.for_whom is None else tuple(json.loads(self.for_whom))
 
     @property
     def latecomers(self) -> tuple[int, ...]:

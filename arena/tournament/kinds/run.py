@@ -36,6 +36,7 @@ class Run:
     # Whether its entrants are the versions of teams, which come and go, among house bots.
     has_teams = False
     arms_in_a_block = 1  # they are stored together, so no board is ever found with only some of them
+    boards_searched_for_swings = ALL_BOARDS.stop  # the latest, for the site's front page
     beyond_audit: Sequence[str] = ()  # what its games cannot show to be right
 
     def __init__(self, store: Store) -> None:
@@ -191,6 +192,10 @@ class Run:
 
         return load_sittings(self.store, self.rated_boards())
 
+    def sittings_for(self, listed: Collection[int]) -> "Sittings":
+        """The same for a table that lists these entrants, as one that was published earlier may."""
+        return self.sittings()
+
     def is_over(self) -> bool:
         return all(round_.is_revealed for round_ in self.store.rounds())
 
@@ -277,6 +282,7 @@ class Run:
                 "boards_played": played.get(round_.id, 0),
                 "abandoned": round_.abandoned is not None,
                 "field": [names[entrant] for entrant in round_.entrants],
+                "played_for": round_.played_for and [names[entrant] for entrant in round_.played_for],
                 "companions": [names[companion] for companion in round_.companions],
                 "added": round_.added,
                 "replaced": absent[round_.id],

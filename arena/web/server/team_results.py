@@ -56,9 +56,11 @@ class TeamResults:
 
     def _rounds(self, store: Store, report: Report, versions: Mapping[int, Entrant]) -> list[dict[str, Any]]:
         published, rows = report.standings.rounds, []
-        for round_ in by_secret(published)[-_ROUNDS:]:
-            boards = range(round_["first_board"], round_["last_board"] + 1)
-            played = sum(each["boards_played"] for each in published if each["first_board"] in boards)
+        own_names = {name for name, entrant in report.ids.items() if entrant in versions}
+        played_in = [round_ for round_ in by_secret(published) if not own_names.isdisjoint(round_["field"])]
+        for round_ in played_in[-_ROUNDS:]:
+            stages = [each for each in published if each["secret_hash"] == round_["secret_hash"]]
+            played = sum(stage["boards_played"] for stage in stages)
             about = {
                 "round": round_["round"],
                 "number": round_["number"],

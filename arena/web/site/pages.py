@@ -122,7 +122,9 @@ class Report:
         lines = {name: history[self.ids[name]] for name in leaders}
         self._history = {name: points for name, points in lines.items() if len(points) > 1}
         self._versions = _versions_in_order(store, self.standings)
-        self._swings = biggest_swings(store, _SWINGS, int(self._sittings.board.min(initial=2**62)))
+        first_rated = int(self._sittings.board.min(initial=2**62))
+        first_searched = self._last_board - run.boards_searched_for_swings + 1
+        self._swings = biggest_swings(store, _SWINGS, max(first_rated, first_searched))
         self._gaps: dict[tuple[str, str], tuple[float, float, float]] = {}
         for pair in self.standings.head_to_head:
             self._gaps[pair.ahead, pair.behind] = (pair.difference, pair.low, pair.high)
