@@ -48,6 +48,17 @@ def test_a_rating_is_the_plain_mean_of_the_entrants_own_games(tmp_path):
     assert "against x, y and z." in arena_here("standings", folder).stdout
 
 
+def test_stats_says_why_it_tests_no_pair(tmp_path):
+    assert (
+        "a gauntlet's entrants never meet" in arena_here("stats", made_up.gauntlet(tmp_path / "run")).stdout
+    )
+
+
+def test_a_board_folds_a_long_name_between_its_words(tmp_path):
+    folder = made_up.gauntlet(tmp_path / "run", names=("champion (field)",))
+    assert arena_here("show", folder, "--board", 1).stdout.count("(field)") == 4
+
+
 def test_a_final_rates_a_house_bot_by_its_own_chair_and_races_only_the_teams(tmp_path):
     folder = made_up.gauntlet_final(tmp_path / "cup")
     with Store.open(folder) as store:
@@ -109,14 +120,17 @@ def test_bad_options_are_named_before_any_play(tmp_path, words, complaint):
 
 @pytest.mark.slow
 def test_no_entrant_moves_anothers_figures_and_an_interrupted_gauntlet_resumes(tmp_path):
-    alone, crowd = tmp_path / "alone", tmp_path / "crowd"
+    pair, crowd = tmp_path / "pair", tmp_path / "crowd"
     options = ("--boards", 12, "--first-board", 40, "--seed", "same", "--workers", 1)
-    arena("run", "bold", *FIELD, *options, "--out", alone)
+    arena("run", "bold", "random", *FIELD, *options, "--out", pair)
     (tmp_path / "dead.py").write_text("raise SystemExit(1)\n")
     rivals = tmp_path / "dead.py", villain(tmp_path, "--revoke=1")
-    said = arena("run", *rivals, "bold", *FIELD, *options, "--out", crowd).stderr
+    said = arena("run", *rivals, "bold", "novice", "random", *FIELD, *options, "--out", crowd).stderr
     assert "goes on without 'dead'" in " ".join(said.split())
-    assert figures(crowd, "bold") == figures(alone, "bold")
+    assert figures(crowd, "bold") == figures(pair, "bold")
+    assert figures(crowd, "random") == figures(pair, "random")
+    (gap,) = table_of(pair)["head_to_head"]
+    assert gap in table_of(crowd)["head_to_head"]
     assert standings_of(crowd)["dead"]["disqualified"]
     assert standings_of(crowd)["villain"]["faults"]
     verify_from_its_log(crowd)
@@ -128,5 +142,5 @@ def test_no_entrant_moves_anothers_figures_and_an_interrupted_gauntlet_resumes(t
     with Store.open(crowd) as store:
         assert "6 boards still to play" in run_of(store).unfinished()
     arena("resume", crowd, "--workers", 1)
-    assert figures(crowd, "bold") == figures(alone, "bold")
+    assert figures(crowd, "bold") == figures(pair, "bold")
     arena_here("verify", crowd)

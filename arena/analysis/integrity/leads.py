@@ -26,6 +26,8 @@ class LeadFinder:
 
 
 def synergy_sentences(synergy: Synergy) -> list[str]:
+    if not synergy.entrants_meet:
+        return ["No pair is tested, since a gauntlet's entrants never meet."]
     if not synergy.tests:
         return ["Too little evidence to test any pair."]
     found = [

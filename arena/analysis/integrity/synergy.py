@@ -42,6 +42,7 @@ class Synergy:
     leads: list[Lead]
     soft_defences: list[SoftDefence] = field(default_factory=list)
     first_board: int = 1  # of those that were tested
+    entrants_meet: bool = True  # in a gauntlet they do not, so there is nothing to test
 
 
 class _Effect(NamedTuple):

@@ -106,8 +106,13 @@ def _player(record: GameRecord, seat: Seat) -> list[Text]:
     total = f" {fault_mark(record, seat)}{pence(record.total(seat), 0)}"
     room = _WIDTH - 2 - len(total)
     name = printable(record.players[seat]) if record.players else ""
-    first, *rest = chop_cells(name, max(room, 2)) or [""]
+    first, *rest = _folded(name, max(room, 2)) or [""]
     return [Text(f"{seat} ") + padded(Text(first), room) + total, *(Text(f"  {part}") for part in rest)]
+
+
+def _folded(name: str, room: int) -> list[str]:
+    """Between its words, where it has any. Some letters are two cells wide, which `wrap` does not know."""
+    return [part for line in wrap(name, room) for part in chop_cells(line, room)]
 
 
 def _trick(trick: Trick, is_marked: bool) -> Text:
