@@ -99,15 +99,19 @@ def _create(gauntlet: Store, pair: Sequence[int], shared: Sequence[Round], plan:
             copy_arms(gauntlet, store, round_, arms)
             store.reveal(round_)
         if copied < plan.boards.count and ComparisonRun(store).estimate().verdict == "undecided":
-            store.add_round(plan.boards.count - copied, field, new_secret())
+            store.add_round(plan.boards.count - copied, field, plan.boards.seed or new_secret())
 
     Store.create(folder, plan.name, plan.kind, conditions.rules, settings.as_json(), fill)
     return copied
 
 
 def _conditions(gauntlet: Store, plan: Plan, folder: Path) -> PlayConditions:
-    """The gauntlet's, so that fresh games are like the stored ones. But a comparison disqualifies nobody."""
-    stored = Settings.of(gauntlet).conditions
-    limits = stored.limits.changed({"disqualify_percent": 100})
-    build_network = stored.build_network and plan.settings.conditions.build_network
-    return replace(stored, limits=limits, build_network=build_network).hiding([folder])
+    """The gauntlet's, so that fresh games are like the stored ones. How far bots are trusted is not."""
+    stored, asked = Settings.of(gauntlet).conditions, plan.settings.conditions
+    conditions = replace(
+        stored,
+        limits=stored.limits.changed({"disqualify_percent": 100}),  # a comparison disqualifies nobody
+        sandbox=asked.sandbox,
+        build_network=stored.build_network and asked.build_network,
+    )
+    return conditions.hiding([folder, gauntlet.folder])

@@ -6,15 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from shlex import quote
 
-from arena.bots.packaging.locate import locate_all
+from arena.bots.packaging.locate import locate_all, stored_entrant
 from arena.bots.packaging.package import Package
 from arena.bots.packaging.parameters import with_params
 from arena.errors import ArenaError
 from arena.records.record import EntrantRole
-from arena.records.store import Entrant, Store
+from arena.records.store import Entrant, RunKind, Store
 from arena.tournament.company import free_name
 from arena.tournament.folder import enter
-from arena.tournament.kinds import playable_run
 from arena.tournament.kinds.gauntlet import GauntletRun
 from arena.tournament.lifecycle import (
     Staging,
@@ -23,11 +22,12 @@ from arena.tournament.lifecycle import (
     fresh_boards,
     reopened,
     require_fit,
+    unfit_entrants,
 )
 from arena.tournament.plan import MAX_ENTRANTS, Boards, RunOptions, check_settle
 from arena.tournament.runner import Observer
+from arena.tournament.settings import Settings
 from arena.tournament.stages import FEWEST_EACH
-from arena.workers.startup_check import require_ready
 
 
 def extend(folder: Path, options: RunOptions, observer: Observer) -> None:
@@ -35,13 +35,13 @@ def extend(folder: Path, options: RunOptions, observer: Observer) -> None:
     if options.params and not options.bots:
         raise ArenaError("--param is for a bot that is being added. Name it with --add.")
     with Store.open(folder) as store:
-        run = playable_run(store)
-    if isinstance(run, GauntletRun):
+        kind = store.kind
+    if kind is RunKind.GAUNTLET:
         _extend_gauntlet(folder, options, observer)
     elif options.bots or options.settle is not None:
         raise ArenaError(
             f"{'--add' if options.bots else '--settle'} extends only a gauntlet, and {folder} is a "
-            f"{store.kind}. To begin a gauntlet: arena run BOT... --field steady bold novice"
+            f"{kind}. To begin a gauntlet: arena run BOT... --field steady bold novice"
         )
     else:
         extend_tournament(folder, options, observer)
@@ -53,11 +53,13 @@ def _extend_gauntlet(folder: Path, options: RunOptions, observer: Observer) -> N
         run.require_extendable()
         newcomers = _newcomers(store, options)
         boards = _boards_asked_for(run, options, len(newcomers), observer)
-        conditions = conditions.hiding([boards.file if boards else None, *(bot.origin for bot in newcomers)])
+        private = [boards.file if boards else None, *(bot.origin for bot in newcomers)]
+        conditions = conditions.hiding(private)
         require_fit(store, store.rounds()[0].companions, conditions, pool)
         if newcomers:
-            require_ready(newcomers, conditions, pool)
-            admit(store, newcomers, observer)
+            unfit = unfit_entrants(newcomers, conditions, pool, observer)
+            _keep_hiding(store, private)
+            admit(store, [bot for bot in newcomers if bot.name not in unfit], observer)
             run.play(conditions, pool, observer)
         if boards:
             field, first, staging = _next_round(run, boards, options.settle)
@@ -70,6 +72,14 @@ def _extend_gauntlet(folder: Path, options: RunOptions, observer: Observer) -> N
             require_fit(store, field, conditions, pool)
             add_round(store, first, field, store.rounds()[0].companions, staging)
             run.play(conditions, pool, observer)
+
+
+def _keep_hiding(store: Store, paths: Sequence[Path | None]) -> None:
+    """So that the bots of a later `resume` or `extend` cannot read them either."""
+    settings = Settings.of(store)
+    known = settings.conditions.private
+    conditions = settings.conditions.hiding({path for path in paths if path not in known})
+    store.amend(store.name, store.rules, settings.model_copy(update={"conditions": conditions}).as_json())
 
 
 def _boards_asked_for(
@@ -101,15 +111,8 @@ def _next_round(
 
 
 def _newcomers(store: Store, options: RunOptions) -> list[Package]:
-    entrants, names = store.entrants(), store.names()
-    plain_names = {names[id_]: entrant.name for id_, entrant in entrants.items()}
-    packages = []
-    for package in locate_all(options.bots):
-        if package.origin == store.folder.resolve():  # a stored version comes back as the next of its line
-            package = replace(package, name=plain_names.get(package.name, package.name))
-        packages.append(package)
-    packages = with_params(packages, options.params)
-
+    packages = with_params(locate_all([_without_version(text) for text in options.bots]), options.params)
+    entrants = store.entrants()
     ranked = [entrants[id_] for id_ in store.with_role(EntrantRole.RANKED)]
     if len(ranked) + len(packages) > MAX_ENTRANTS:
         raise ArenaError(
@@ -125,6 +128,14 @@ def _newcomers(store: Store, options: RunOptions) -> list[Package]:
                 )
     _require_clear_names([entrant.name for entrant in ranked] + [package.name for package in packages])
     return packages
+
+
+def _without_version(text: str) -> str:
+    """`DIR:mine@2` joins as the next version of `mine`, and not as a bot called `mine v2`."""
+    stored = stored_entrant(text)
+    if stored is None or stored.is_renamed:
+        return text
+    return f"{stored.name}={text}"
 
 
 def is_same_bot(package: Package, entrant: Entrant) -> bool:

@@ -80,11 +80,7 @@ def _begin_tournament(plan: Plan, conditions: PlayConditions, pool: Pool, observ
 def _begin_gauntlet(plan: Plan, conditions: PlayConditions, pool: Pool, observer: Observer) -> Fill:
     """It goes on without an entrant that will not start, since no other's games depend on it."""
     require_ready(plan.companions, conditions, pool)
-    unfit = _unfit(plan.packages, conditions, pool)
-    if len(unfit) == len(plan.packages):
-        raise ArenaError("\n".join(unfit.values()))
-    for name, problem in unfit.items():
-        observer.notice(f"{problem}\nThe gauntlet goes on without '{name}'.")
+    unfit = unfit_entrants(plan.packages, conditions, pool, observer)
 
     def fill(store: Store) -> None:
         ids = {bot.name: enter(store, bot) for bot in plan.packages}
@@ -101,8 +97,10 @@ def _begin_gauntlet(plan: Plan, conditions: PlayConditions, pool: Pool, observer
     return fill
 
 
-def _unfit(packages: Sequence[Package], conditions: PlayConditions, pool: Pool) -> dict[str, str]:
-    """Why each bot that cannot play cannot, by its name."""
+def unfit_entrants(
+    packages: Sequence[Package], conditions: PlayConditions, pool: Pool, observer: Observer
+) -> list[str]:
+    """Reports the bots that will not start, and returns their names. It is an error if none starts."""
     problems = startup_problems(packages, conditions, pool)
     hashes = [package.content_hash for package in packages]
     unfit = {}
@@ -112,7 +110,11 @@ def _unfit(packages: Sequence[Package], conditions: PlayConditions, pool: Pool) 
             problem = startup_problems([package], conditions, pool).get(package.content_hash)
         if problem:
             unfit[package.name] = problem
-    return unfit
+    if len(unfit) == len(packages):
+        raise ArenaError("\n".join(unfit.values()))
+    for name, problem in unfit.items():
+        observer.notice(f"{problem}\nThe gauntlet goes on without '{name}'.")
+    return list(unfit)
 
 
 def resume_tournament(

@@ -12,6 +12,7 @@ from arena.tournament.head_start import compare_from_gauntlet
 from arena.tournament.kinds.comparison import comparison_plan
 from arena.tournament.plan import RunOptions
 from arena.tournament.runner import Observer
+from arena.tournament.settings import Settings
 from tests.commands import arena, arena_here, games_of, standings_of
 from tests.tournament import made_up
 from tests.tournament.test_gauntlet import FIELD, figures, verify_from_its_log
@@ -37,7 +38,7 @@ def league(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("make", [made_up.tournament, made_up.comparison])
+@pytest.mark.parametrize("make", [made_up.tournament, made_up.comparison, made_up.gauntlet_final])
 @pytest.mark.parametrize("option", [("--add", "steady"), ("--settle", 1)])
 def test_only_a_gauntlet_takes_a_new_bot_or_places_to_settle(tmp_path, make, option):
     assert f"{option[0]} extends only a gauntlet" in refusal("extend", make(tmp_path / "run"), *option)
@@ -87,6 +88,7 @@ def test_bad_newcomers_are_named_and_nothing_changes(league, tmp_path):
     before = games_of(league), standings_of(league)
     (tmp_path / "dead.py").write_text("raise SystemExit('no luck')\n")
     assert "unchanged, as" in refusal("extend", league, "--add", "mine=steady")
+    assert "unchanged, as" in refusal("extend", league, "--add", f"{league}:mine@1")
     assert "could be taken for a version" in refusal("extend", league, "--add", "mine v3=bold")
     assert "Name it with --add" in refusal("extend", league, "--param", "mine.optimism=2")
     assert "has no version mine@3" in refusal("extend", league, "--add", f"{league}:mine@3")
@@ -97,7 +99,8 @@ def test_bad_newcomers_are_named_and_nothing_changes(league, tmp_path):
 @pytest.mark.slow
 def test_fresh_boards_go_to_the_leaders_only(league, tmp_path):
     folder = shutil.copytree(league, tmp_path / "run")
-    arena("extend", folder, "--boards", 20, "--settle", 1, *QUICKLY)
+    said = arena("extend", folder, "--boards", 20, "--settle", 1, *QUICKLY).stdout
+    assert "boards 1 to 40 had been seen" in " ".join(said.split())
     games = {name: row["games"] for name, row in standings_of(folder).items()}
     assert games == {"mine v1": 240, "mine v2": 240, "random": 160}
     assert figures(folder, "random")[0] == figures(league, "random")[0]
@@ -147,3 +150,48 @@ def test_a_faulty_companion_keeps_its_seat_and_the_standings_say_so(tmp_path):
     assert "The rating of steady rests in part on them." in said
     assert "disqualified" not in said
     assert standings_of(tmp_path / "run")["steady"]["faults"] == 0
+
+
+def test_a_version_is_named_by_its_number_where_games_are_shown(tmp_path):
+    folder = made_up.gauntlet(tmp_path / "run", names=("mine", "other", "mine"))
+    listed = arena_here("show", folder, "--bot", "mine@1").stdout
+    assert "mine v1" in listed
+    assert "mine v2" not in listed
+    assert "has no version mine@3" in refusal("show", folder, "--bot", "mine@3")
+
+
+@pytest.mark.slow
+def test_a_newcomer_that_will_not_start_keeps_no_other_out(league, tmp_path):
+    folder = shutil.copytree(league, tmp_path / "run")
+    (tmp_path / "dead.py").write_text("raise SystemExit('no luck')\n")
+    before = {name: figures(folder, name) for name in standings_of(folder)}
+    said = arena("extend", folder, "--add", tmp_path / "dead.py", "--add", "bold", *QUICKLY).stderr
+    assert "no luck" in said
+    assert "SHA-256" not in said  # these boards were promised long ago, and are known
+    assert set(standings_of(folder)) == {*before, "bold"}
+    assert {name: figures(folder, name) for name in before} == before
+
+
+@pytest.mark.slow
+def test_a_version_from_another_folder_joins_the_line_of_its_name(league, tmp_path):
+    folder = tmp_path / "run"
+    arena("run", "mine=novice", "--field", "random", "--boards", 2, "--out", folder, *QUICKLY)
+    arena("extend", folder, "--add", f"{league}:mine@1", "--add", f"kept={league}:mine", *QUICKLY)
+    assert set(standings_of(folder)) == {"mine v1", "mine v2", "kept"}
+    assert locate(f"{folder}:mine@2").params["optimism"] == 0
+    with Store.open(folder) as store:  # later games must not see where the newcomers came from either
+        assert league.resolve() in Settings.of(store).conditions.private
+
+
+@pytest.mark.slow
+def test_a_comparison_takes_the_gauntlets_rules_but_not_its_trust(tmp_path):
+    folder, out = tmp_path / "run", tmp_path / "out"
+    options = ("--boards", 2, "--rule", "unit=12", "--sandbox", "off", "--seed", "known", *QUICKLY)
+    arena("run", "novice", "bold", "--field", "random", "--out", folder, *options)
+    pair = f"{folder}:novice", f"{folder}:bold"
+    arena("compare", *pair, "--max-boards", 3, "--seed", "known", "--out", out, *QUICKLY)
+    with Store.open(out) as store:
+        conditions = Settings.of(store).conditions
+        assert (conditions.rules.unit, conditions.sandbox) == (12, "auto")
+        assert [round_.secret for round_ in store.rounds()] == ["known", "known"]
+    verify_from_its_log(out)

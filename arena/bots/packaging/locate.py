@@ -108,31 +108,26 @@ def _stored(target: str, base: Path) -> tuple[Path, str] | None:
 class StoredEntrant(NamedTuple):
     folder: Path
     id: int
+    name: str  # without its version
+    is_renamed: bool  # whether it was given as `NAME=DIR:NAME`
 
 
 def stored_entrant(text: str) -> StoredEntrant | None:
     """Which entrant of which results a bot is, if it was given as `DIR:NAME` or `DIR:NAME@N`."""
-    _, target = _split(text, Path())
+    new_name, target = _split(text, Path())
     stored = _stored(target, Path())
     if stored is None or os.path.exists(_path(target, Path())):
         return None
     folder, name = stored
     with Store.open(folder) as store:
-        return StoredEntrant(folder, _entrant_called(store, name))
+        entrant = store.entrants()[_entrant_called(store, name)]
+    return StoredEntrant(folder, entrant.id, entrant.name, is_renamed=new_name is not None)
 
 
 def _entrant_called(store: Store, name: str) -> int:
-    """A bare name means a team's entry, or else the latest version. `NAME@N` is version N."""
-    entrants = store.entrants().values()
+    """In a competition, a bare name means the team's entry."""
     entries = {team.name: team.entry for team in Teams(store).all()}
-    numbered = {f"{entrant.name}@{entrant.version}": entrant.id for entrant in entrants}
-    found = entries.get(name) or numbered.get(name)
-    if found:
-        return found
-    plain_names = {entrant.name for entrant in entrants}
-    if name not in plain_names and name.rpartition("@")[0] in {*plain_names, *entries}:
-        raise ArenaError(f"{store.folder} has no version {name}. {suggest(name, numbered)}")
-    return store.entrant_named(name)
+    return entries.get(name) or store.entrant_named(name)
 
 
 def _from_results(folder: Path, name: str) -> Package:

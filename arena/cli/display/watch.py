@@ -39,7 +39,7 @@ class Watcher(Observer):
     def begin(self, round_: Round, stored: int) -> None:
         self.has_begun = True
         self.meter.restart(stored, len(round_.boards))
-        if round_.commitment != self._commitment:
+        if round_.commitment != self._commitment and not round_.added:  # a latecomer's boards are known
             self._commitment = round_.commitment
             self._show_secret(round_)
         if round_.stage and not round_.added:

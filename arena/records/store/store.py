@@ -151,11 +151,17 @@ class Store:
         return {e.id: f"{e.name} v{e.version}" if e.name in revised else e.name for e in entrants}
 
     def entrant_named(self, name: str) -> int:
-        """A bare name means that bot's latest version."""
-        known = {e.name: e.id for e in self.entrants().values()} | {n: i for i, n in self.names().items()}
-        if name not in known:
-            raise ArenaError(f"no bot called '{name}' is in these results. {suggest(name, known)}")
-        return known[name]
+        """A bare name means that bot's latest version, and `NAME@N` is version N."""
+        entrants = self.entrants().values()
+        latest = {entrant.name: entrant.id for entrant in entrants}
+        shown = {label: id_ for id_, label in self.names().items()}
+        numbered = {f"{entrant.name}@{entrant.version}": entrant.id for entrant in entrants}
+        known = numbered | latest | shown
+        if name in known:
+            return known[name]
+        if name.rpartition("@")[0] in latest:
+            raise ArenaError(f"{self.folder} has no version {name}. {suggest(name, numbered)}")
+        raise ArenaError(f"no bot called '{name}' is in these results. {suggest(name, latest | shown)}")
 
     def with_role(self, role: EntrantRole) -> list[int]:
         return [entrant.id for entrant in ENTRANTS.select(self.db, "role = ?", role)]

@@ -93,16 +93,24 @@ class GauntletRun(Run):
     def caveats(self) -> list[str]:
         unfinished = self.unfinished()
         caveats = [unfinished] if unfinished else []
-        if self.store.rounds()[-1].added:
-            caveats.append(
-                "Bots were added after these boards had been seen, so they are no longer secret, and picking "
-                "the best of many on the same boards flatters it. For fresh ones: arena extend DIR --boards N"
-            )
+        if any(round_.added for round_ in self.store.rounds()):
+            caveats.append(self._about_seen_boards())
         elif self.was_extended():
             caveats.append(
                 "Exploratory: boards were added after results had been seen, which the intervals ignore."
             )
         return caveats
+
+    def _about_seen_boards(self) -> str:
+        rounds = self.store.rounds()
+        seen = [round_ for round_ in rounds if round_.added]
+        warning = (
+            f"Bots were added after boards {seen[0].first_board:,} to {seen[-1].last_board:,} had been seen. "
+            "Those boards are no longer secret, and picking the best of many on the same boards flatters it."
+        )
+        if seen == rounds:
+            return f"{warning} For fresh ones: arena extend DIR --boards N"
+        return f"{warning} The ratings count them with the fresh ones."
 
     def reservation(self) -> str | None:
         if self.store.rounds()[-1].added:

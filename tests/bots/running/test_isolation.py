@@ -136,6 +136,18 @@ def test_a_bot_that_tries_to_remember_boards_never_meets_one_that_it_knows(tmp_p
 
 
 @pytest.mark.slow
+@needs_sandbox
+def test_a_gauntlets_companion_never_meets_a_board_that_it_knows(tmp_path):
+    companion = villain(tmp_path, "--remember=.", "--remember=$HOME", marker=new_marker())
+    out = tmp_path / "out"
+    options = ["--boards", 2, "--rule", "all_pass=last_trick", "--workers", 1, "--out", out]
+    arena("run", "novice", "again=novice", "--field", companion, "random", "bold", *options)
+    arena("extend", out, "--add", "late=novice", "--workers", 1)
+    notes = {(game["arm"], note["text"]) for game in games_of(out) for note in game["notes"]}
+    assert notes == {(0, "new"), (1, "new"), (2, "new")}
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs abstract sockets")
 @pytest.mark.parametrize(("strays", "notes"), [(False, {"new"}), (True, {"new", "known"})])
 def test_with_no_sandbox_only_a_bot_that_leaves_its_own_folders_remembers(tmp_path, strays, notes):

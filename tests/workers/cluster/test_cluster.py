@@ -68,6 +68,16 @@ def test_tuning_on_the_cluster_ends_as_it_does_at_home(cluster, tmp_path):
     assert spread == arena(*tune, "--out", tmp_path / "local").stdout
 
 
+def test_a_league_on_the_cluster_has_the_games_that_it_has_at_home(cluster, tmp_path):
+    cluster.add_worker("only")
+    run = ("run", "steady", "--field", "random", "--boards", 4, "--seed", "s", "--sandbox", "off")
+    for name, where in (("spread", ("--scheduler", cluster.address)), ("local", ("--workers", 1))):
+        arena(*run, "--out", tmp_path / name, *where)
+        arena("extend", tmp_path / name, "--add", "bold", *where)
+    assert len(list((tmp_path / "only/cache/sources").iterdir())) == 3
+    assert games_of(tmp_path / "spread") == games_of(tmp_path / "local")
+
+
 def test_compare_and_serve_play_on_the_cluster(cluster, tmp_path):
     cluster.add_worker("only")
     package_folder, options = (
