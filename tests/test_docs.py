@@ -96,7 +96,7 @@ def test_an_analysts_pages(tmp_path):
 
 @pytest.mark.slow
 def test_the_page_that_beats_steady(tmp_path):
-    first, opinion, tuning, last = blocks("improving.md", "sh")
+    first, opinion, tuning, last, league = blocks("improving.md", "sh")
     assert "Worse" in shell(f"{first.strip()} --seed docs", tmp_path)
     assert "my-bot" in shell(opinion, tmp_path)
     manifest, tuned = blocks("improving.md", "toml")
@@ -106,6 +106,7 @@ def test_the_page_that_beats_steady(tmp_path):
     assert "fresh boards" in shell(f"{tuning.strip()} --boards 400", tmp_path)
     (tmp_path / "my-bot/bot.toml").write_text(manifest.partition("[params]")[0] + tuned)
     assert shell(f"{last.strip()} --seed docs", tmp_path).startswith("Better")
+    assert "my-bot v2 is stronger than my-bot v1" in shell(league, tmp_path)
 
 
 @pytest.mark.slow
