@@ -53,6 +53,8 @@ LADDER: list[tuple[str, ...]] = [
         # The default was stored as if it had been chosen. It now follows the kind of final.
         """UPDATE tournament SET settings = json_remove(settings, '$.competition.final_places')
             WHERE json_extract(settings, '$.competition.final_places') = 3""",
+        """CREATE TABLE notice (id INTEGER NOT NULL, time REAL NOT NULL, text TEXT NOT NULL,
+            is_taken_down INTEGER NOT NULL, PRIMARY KEY (id))""",
         "ALTER TABLE event ADD COLUMN actor TEXT",
         "CREATE TABLE roster_line (roster INTEGER NOT NULL, team INTEGER, cells TEXT NOT NULL)",
         "ALTER TABLE round ADD COLUMN reopened_from REAL",

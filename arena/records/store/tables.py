@@ -196,6 +196,15 @@ class Event(NamedTuple):
     actor: str | None = None  # who did it. Store formats before 3 did not say
 
 
+class Notice(NamedTuple):
+    """An announcement. One that is taken down keeps its row, so that no other gets its number."""
+
+    id: int
+    time: float
+    text: str
+    is_taken_down: bool = False
+
+
 class Probe(NamedTuple):
     """What one bot chose in one set of positions."""
 
@@ -215,4 +224,5 @@ ROSTER_LINES = Table("roster_line", RosterLine)
 SUBMISSIONS = Table("submission", Submission, "id")
 ABSENCES = Table("absence", Absence, "round, entrant")
 EVENTS = Table("event", Event, "id")
+NOTICES = Table("notice", Notice, "id")
 PROBES = Table("probe", Probe, "quiz, bot")

@@ -2,7 +2,7 @@
 
 import typer
 
-from arena.cli.commands.competition import enrol, records, teams, terms
+from arena.cli.commands.competition import enrol, notices, records, teams, terms
 from arena.cli.options import TakesAField
 
 competition = typer.Typer(
@@ -11,6 +11,7 @@ competition = typer.Typer(
     no_args_is_help=True,
 )
 competition.command("set", cls=TakesAField)(terms.amend)
+competition.command()(notices.announce)
 for command in (
     *(
         enrol.enrol,

@@ -36,7 +36,7 @@ def open_or_make(folder: Path) -> Iterator["Store"]:
         yield store
 
 
-def carry_out(folder: Path, operation: Callable[..., "Outcome"], *arguments: str) -> None:
+def carry_out(folder: Path, operation: Callable[..., "Outcome"], *arguments: object) -> None:
     """Does something to a competition as its organiser, and says what came of it."""
     from arena.competition.folder import open_competition
     from arena.records.store.tables import ORGANISER
