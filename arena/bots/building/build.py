@@ -14,6 +14,7 @@ import trio
 from arena.bots.building import dependencies
 from arena.bots.building.dates import MAKE_NAMES, date_for_build, stand_before_make
 from arena.bots.building.locks import holding
+from arena.bots.building.users import note_builder, note_user
 from arena.bots.file_snapshots import Listing, Witness, first_loss, list_files, read_snapshot, write_snapshot
 from arena.bots.limits import MIB
 from arena.bots.packaging.package import WHEELS, Package, require_whole
@@ -65,9 +66,10 @@ async def build_with_snapshot(package: Package, host: Host) -> Built:
         return found
     place = _place(package, host, host.build_network)
     async with holding(place.with_suffix(".lock")):
-        found = _as_it_was_made(place)
+        found = _as_it_was_made(place, package)
         if found:
             return found
+        note_builder(place, package.folder)
         with _draft(place.with_suffix(".new"), package) as draft:
             dependencies.copy_libraries(draft.home, package.folder, earlier_than=draft.dates.start)
             await _run_build(package, host, draft)
@@ -88,14 +90,15 @@ def find_build(package: Package, host: Host) -> Built | None:
     files = require_whole(package.name, package.folder, package.content_hash)
     if not package.manifest.needs_build:
         return Built(package.folder, files)
-    offline = _as_it_was_made(_place(package, host, network=False))
-    return offline or _as_it_was_made(_place(package, host, host.build_network))
+    offline = _as_it_was_made(_place(package, host, network=False), package)
+    return offline or _as_it_was_made(_place(package, host, host.build_network), package)
 
 
-def _as_it_was_made(place: Path) -> Built | None:
+def _as_it_was_made(place: Path, package: Package) -> Built | None:
     snapshot = read_snapshot(place.with_suffix(".seal")) if lease(place) else None
     if snapshot is None or first_loss(snapshot, list_files(place)):
         return None
+    note_user(place, package.folder)
     return Built(place, snapshot)
 
 

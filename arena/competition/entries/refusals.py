@@ -1,6 +1,7 @@
 """The reasons for which a team may not change its entry, and the record of them."""
 
 import time
+from pathlib import Path
 
 from arena.bots.packaging.sameness import is_same_bot
 from arena.competition.teams.status import team_status
@@ -23,6 +24,10 @@ class Unusable(ArenaError):
     """An upload was refused unchecked, and is on record as a submission."""
 
 
+class NoRoom(ArenaError):
+    """The disk is nearly full, so no team may upload."""
+
+
 class TooOften(ArenaError):
     def __init__(self, limit: int, seconds: int) -> None:
         super().__init__(f"the limit is {limit} uploads an hour. Try again in {seconds // 60 + 1} min.")
@@ -42,10 +47,10 @@ def note_refusal(store: Store, team: Team, reason: str) -> None:
             store.note("refused", reason, team.id)
 
 
-def refuse_if_disqualified(store: Store, team: Team, content_hash: str) -> None:
+def refuse_if_disqualified(store: Store, team: Team, bot: Path) -> None:
     packages = stored_packages(store)
     for entrant in Teams(store).versions_of(team):
-        if entrant.disqualified and is_same_bot(packages / entrant.content_hash, packages / content_hash):
+        if entrant.disqualified and is_same_bot(packages / entrant.content_hash, bot):
             raise ArenaError(
                 f"these are the files of version {entrant.version}, which is disqualified: "
                 f"{entrant.disqualified}. Its logs are on your team's page."

@@ -16,6 +16,7 @@ from arena.errors import ArenaError
 from arena.records.store import Store
 from arena.records.store.tables import TEAM, Submission, Team
 from arena.records.store.teams import Teams, failed_step
+from arena.tournament.folder import stored_packages
 
 
 def decide(
@@ -71,7 +72,7 @@ def _choose_version(store: Store, team: Team, number: object) -> None:
             raise ArenaError(
                 f"version {number} is disqualified: {reason}. Choose another, or submit a changed bot."
             )
-        refuse_if_disqualified(store, team, versions[number].content_hash)
+        refuse_if_disqualified(store, team, stored_packages(store) / versions[number].content_hash)
         if teams.count_since(team, "entry", time.time() - HOUR) >= NOTES_AN_HOUR:
             raise Closed(
                 f"your team has changed its entry {NOTES_AN_HOUR} times in an hour. Try again later."

@@ -11,9 +11,10 @@ import os
 import secrets
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
+from arena.cache import unless_leased
 from arena.records.results_folder import SHARED_FILES, STORED_BOTS
 from arena.systems import IS_UNIX
 
@@ -37,6 +38,11 @@ def holding_files(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
+def unless_files_are_held(folder: Path) -> AbstractContextManager[bool]:
+    """Says whether nobody is `holding_files`. If so, nobody can begin to until this ends."""
+    return unless_leased(folder)
+
+
 def share_files(folder: Path, bot: Path) -> None:
     """Makes each of a bot's files a link to the competition's one copy of it. The bot is whole throughout."""
     index = folder / SHARED_FILES
@@ -49,7 +55,7 @@ def share_files(folder: Path, bot: Path) -> None:
 
 def bots_not_shared(folder: Path) -> Iterator[Path]:
     """Those that came from an earlier release, or through a copy that did not keep links."""
-    indexed = {file.stat().st_ino for file in files_in(folder / SHARED_FILES)}
+    indexed = {file.stat().st_ino for file in (folder / SHARED_FILES).glob("[!.]*")}
     for bot in sorted((folder / STORED_BOTS).glob("[!.]*")):
         if any(file.stat().st_ino not in indexed for file in files_in(bot)):
             yield bot
