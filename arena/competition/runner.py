@@ -10,6 +10,9 @@ from arena.competition.entries.checks import CHECKS_AT_ONCE, Checks
 from arena.competition.entries.uploads import Intake
 from arena.competition.look_alikes.prober import Prober
 from arena.competition.play.rounds import Rounds
+from arena.competition.storage.clean_up import CleanUp
+from arena.competition.storage.limits import room_in_words
+from arena.competition.storage.usage import room_left
 from arena.errors import ArenaError, describe
 from arena.records.store import Store
 from arena.referee.conditions import PlayConditions, SandboxMode
@@ -19,18 +22,23 @@ from arena.workers.local_pool import LocalPool
 from arena.workers.pools import Machines
 
 _POLL_SECONDS = 0.25
+_DISK_SECONDS = 1
+_CLEAN_UP_SECONDS = 10
 _RETRY_SECONDS = 15
 
 
 class CompetitionRunner:
-    """Checks submissions, plays rounds and probes entries. Each duty has a thread of its own."""
+    """Checks submissions, plays rounds, probes entries and tends the disk, each in a thread of its own."""
 
     def __init__(
         self, folder: Path, sandbox: SandboxMode, machines: Machines, observer: Observer, runs_entries: bool
     ) -> None:
         self.stopping = threading.Event()
         self.intake = Intake(is_open=runs_entries)
-        self.duties = [self.check_submissions, self.play_rounds, self.probe_entries] if runs_entries else []
+        self.duties = [self.watch_disk, self.clean_up]
+        if runs_entries:
+            self.duties += [self.check_submissions, self.play_rounds, self.probe_entries]
+        self._halted = threading.Event()  # while the disk is nearly full, and once the server is stopping
         self._folder = folder
         self._sandbox = sandbox
         self._machines = machines
@@ -50,10 +58,36 @@ class CompetitionRunner:
     def probe_entries(self) -> None:
         self._keep_at(self._probe_entries)
 
+    def clean_up(self) -> None:
+        self._keep_at(self._clean_up)
+
+    def watch_disk(self) -> None:
+        self._keep_at(self._watch_disk)
+        self._halted.set()
+
+    def _clean_up(self, store: Store) -> None:
+        clean_up = CleanUp(store, self.stopping.is_set)
+        while not self.stopping.is_set():
+            clean_up.run()
+            self.stopping.wait(_CLEAN_UP_SECONDS)
+
+    def _watch_disk(self, store: Store) -> None:
+        while not self.stopping.is_set():
+            store.reload()
+            room = room_left(store)
+            if room.is_nearly_full != self._halted.is_set():
+                if room.is_nearly_full:
+                    self._halted.set()
+                else:
+                    self._halted.clear()
+                self._observer.notice(room_in_words(room))
+            self.stopping.wait(_DISK_SECONDS)
+
     def _probe_entries(self, store: Store) -> None:
         prober = Prober(store, self._observer.notice)
         while not self.stopping.wait(_POLL_SECONDS):
-            prober.catch_up(self._conditions(store), self.stopping.is_set)
+            if not self._halted.is_set():
+                prober.catch_up(self._conditions(store), self._halted.is_set)
 
     def _keep_at(self, duty: Callable[[Store], None]) -> None:
         while not self.stopping.is_set():
@@ -78,9 +112,11 @@ class CompetitionRunner:
             checks = Checks(store, pool, self._observer.notice)
             while not self.stopping.wait(_POLL_SECONDS):
                 checks.take_back()
-                self._places = checks.hand_out(lambda: self._conditions(store))
+                if not self._halted.is_set():
+                    self._places = checks.hand_out(lambda: self._conditions(store))
 
     def _play_rounds(self, store: Store) -> None:
-        rounds = Rounds(store, self._machines, self._observer, self.intake, self.stopping)
+        rounds = Rounds(store, self._machines, self._observer, self.intake, self._halted)
         while not self.stopping.wait(_POLL_SECONDS):
-            rounds.play_what_is_due(lambda: self._conditions(store))
+            if not self._halted.is_set():
+                rounds.play_what_is_due(lambda: self._conditions(store))

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import urllib.error
 import urllib.request
+from collections.abc import Callable
 from contextlib import contextmanager
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class Reply(NamedTuple):
 class Served(NamedTuple):
     url: str
     process: subprocess.Popen
+    said: Callable[[], str]  # its log so far
 
     def ask(self, path, token=None, body=None, **headers):
         if token is not None:
@@ -60,7 +62,7 @@ def serving(*arguments, port=0, command=ARENA):
         try:
             wait_until(lambda: "http://" in said() or process.poll() is not None)
             assert process.poll() is None, said()
-            yield Served(re.search(r"http://\S+", said())[0], process)
+            yield Served(re.search(r"http://\S+", said())[0], process, said)
         finally:
             process.send_signal(signal.SIGINT)
             try:

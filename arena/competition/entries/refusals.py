@@ -48,9 +48,9 @@ def note_refusal(store: Store, team: Team, reason: str) -> None:
 
 
 def refuse_if_disqualified(store: Store, team: Team, bot: Path) -> None:
-    packages = stored_packages(store)
     for entrant in Teams(store).versions_of(team):
-        if entrant.disqualified and is_same_bot(packages / entrant.content_hash, bot):
+        kept = stored_packages(store) / entrant.content_hash
+        if entrant.disqualified and (kept.name == bot.name or is_same_bot(kept, bot)):
             raise ArenaError(
                 f"these are the files of version {entrant.version}, which is disqualified: "
                 f"{entrant.disqualified}. Its logs are on your team's page."

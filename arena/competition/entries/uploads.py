@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.bots.packaging.locate import in_the_archive
 from arena.bots.packaging.sameness import is_same_bot
+from arena.bots.running.workspace import remove_tree
 from arena.check.report import Mark, Step
 from arena.competition.entries.refusals import (
     HOUR,
@@ -18,6 +19,8 @@ from arena.competition.entries.refusals import (
 from arena.competition.entries.unpacker import keep_upload
 from arena.competition.entries.versions import decide
 from arena.competition.play.regulations import Regulations
+from arena.competition.storage.files import holding_files, put_in_place, share_files
+from arena.competition.storage.limits import require_room, require_within_share
 from arena.errors import ArenaError, HostFailure
 from arena.records.store import Store
 from arena.records.store.tables import Submission, Team
@@ -54,6 +57,7 @@ def admit(store: Store, team: Team) -> None:
     """Raises the reason why a team may not upload just now, if there is one."""
     regulations, now = Regulations.of(store), time.time()
     require_open(store, team)
+    require_room(store)
     recent = [entry.received for entry in Teams(store).submissions(team) if entry.received > now - HOUR]
     if len(recent) >= regulations.uploads_an_hour:
         frees_at = sorted(recent)[-regulations.uploads_an_hour] + HOUR
@@ -65,8 +69,7 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
     admit(store, team)  # again, since a slow upload may have outlasted the deadline
     teams, received = Teams(store), time.time()
     try:
-        content_hash = keep_upload(upload, stored_packages(store), Regulations.of(store))
-        refuse_if_disqualified(store, team, content_hash)
+        submission = _queue(store, team, upload, received)
     except HostFailure:
         raise
     except ArenaError as error:
@@ -75,16 +78,34 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
             refused = teams.submit(team, None, received)
             decide(store, refused, [asdict(Step("Unpack", Mark.FAILED, problem))], is_accepted=False)
         raise Unusable(problem) from None
-    return teams.submit(team, _known_hash(store, team, content_hash), received)
+    return submission
 
 
-def _known_hash(store: Store, team: Team, content_hash: str) -> str:
+def _queue(store: Store, team: Team, upload: Path, received: float) -> Submission:
+    """The files stay in the scratch folder until it is certain that they are to be kept."""
+    scratch = upload.with_name("packaged")
+    try:
+        bot = scratch / keep_upload(upload, scratch, Regulations.of(store))
+        refuse_if_disqualified(store, team, bot)
+        known = _known_hash(store, team, bot)
+        with holding_files(store.folder):
+            if known in (None, bot.name):  # the same files again may mend a damaged copy
+                share_files(store.folder, bot)
+                if known is None:
+                    require_within_share(store, team, bot)
+                put_in_place(store.folder, bot)
+            return Teams(store).submit(team, known or bot.name, received)
+    finally:
+        remove_tree(scratch)
+
+
+def _known_hash(store: Store, team: Team, bot: Path) -> str | None:
     """The hash under which the team has sent this bot before, so that it stays one version."""
     packages, submissions = stored_packages(store), Teams(store).submissions(team)
     known = [sent.content_hash for sent in submissions if sent.content_hash and sent.status != Status.REFUSED]
-    if content_hash in known:
-        return content_hash
+    if bot.name in known:
+        return bot.name
     for earlier in dict.fromkeys(known):
-        if is_same_bot(packages / earlier, packages / content_hash):
+        if is_same_bot(packages / earlier, bot):
             return earlier
-    return content_hash
+    return None

@@ -1,6 +1,6 @@
 """Removes what a competition needs no longer.
 
-It records nothing: what is to go follows from the store. So a clean-up that was killed is finished by the next.
+What is to go follows from the store alone, so a clean-up that was killed is finished by the next.
 """
 
 from collections import defaultdict

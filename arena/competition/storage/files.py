@@ -9,14 +9,20 @@ import filecmp
 import hashlib
 import os
 import secrets
+import shutil
 import stat
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
+from arena.bots.packaging.package import content_hash
+from arena.bots.running.workspace import remove_tree
 from arena.cache import unless_leased
 from arena.records.results_folder import SHARED_FILES, STORED_BOTS
 from arena.systems import IS_UNIX
+
+_placing = threading.Lock()
 
 
 @contextmanager
@@ -51,6 +57,15 @@ def share_files(folder: Path, bot: Path) -> None:
         # A copy does as well, where the disk has no hard links or a file has all that it can have.
         with suppress(OSError):
             _share(file, index)
+
+
+def put_in_place(folder: Path, bot: Path) -> None:
+    """Moves a bot, whose folder is named for its hash, into `bots/`, unless it is there and whole."""
+    kept = folder / STORED_BOTS / bot.name
+    with _placing:  # two teams may send the same bot at once
+        if content_hash(kept) != kept.name:
+            remove_tree(kept)
+            shutil.move(bot, kept)
 
 
 def bots_not_shared(folder: Path) -> Iterator[Path]:

@@ -18,11 +18,12 @@ from starlette.routing import Route
 from arena.bots.limits import MIB
 from arena.bots.running.workspace import remove_tree
 from arena.competition.deadlines import time_code, time_words
-from arena.competition.entries.refusals import Closed, TooOften, Unusable, note_refusal
+from arena.competition.entries.refusals import Closed, NoRoom, TooOften, Unusable, note_refusal
 from arena.competition.entries.versions import choose_version
 from arena.competition.history import as_entries
 from arena.competition.play.regulations import Regulations
 from arena.competition.runner import CompetitionRunner
+from arena.competition.storage.files import holding_files
 from arena.competition.teams.status import team_status
 from arena.errors import ArenaError
 from arena.records.formats.jsonl import write_jsonl
@@ -79,6 +80,8 @@ class TeamRoutes:
                     return act(store, team)
                 except Closed as error:
                     raise HTTPException(403, str(error)) from None
+                except NoRoom as error:
+                    raise HTTPException(507, str(error)) from None
                 except TooOften as error:
                     raise HTTPException(429, str(error), {"Retry-After": str(error.seconds)}) from None
 
@@ -229,7 +232,7 @@ def _as_reason(error: Exception) -> str:
 
 def _write_logs(store: Store, versions: list[int], out: IO[bytes]) -> None:
     withheld = run_of(store).withheld()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+    with holding_files(store.folder), zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         for entrant in map(store.entrants().__getitem__, versions):
             for log in sorted(log_folder(store, entrant).glob("*.log")):
                 if withheld is None or first_board_of(log) < withheld.first_board:
