@@ -55,6 +55,14 @@ class Published(BaseModel, extra="allow"):
     table: str | None = None
     winners: list[str] | None = None
 
+    @property
+    def rounds_left_out(self) -> int:
+        """An archive of a competition's final begins with that final's first stage."""
+        is_final = self.kind is RunKind.COMPETITION and self.table == "final"
+        if is_final and self.rounds and self.rounds[0].stage == 1 and not self.rounds[0].voided:
+            return self.rounds[0].round - 1
+        return 0
+
 
 def read_published(path: Path) -> Published:
     advice = "Give the standings.json of a site, or what `arena standings DIR --json` prints."

@@ -14,7 +14,7 @@ from arena.audit.rounds import check_logged_rounds, check_stored_rounds
 from arena.errors import CheckFailed
 from arena.records.record import LEGS
 from arena.records.store import Store
-from arena.records.wording import listed
+from arena.records.wording import counted, listed
 from arena.results import run_of
 from arena.results.log import team_of
 from arena.tournament.kinds import Run
@@ -38,6 +38,8 @@ class StandingsAudit(NamedTuple):
 
 def audit_standings(store: Store, published: Published, path: Path, is_rebuilt: bool) -> StandingsAudit:
     """The store's games must have been audited. It `is_rebuilt` if it was made from a log and this file."""
+    if not is_rebuilt and 0 < published.rounds_left_out < len(store.rounds()):
+        store.begin_at(store.rounds()[published.rounds_left_out])
     claims, names, run = TableClaims(published), store.names(), run_of(store)
     seated = {
         round_.id: {names[entrant] for entrant in load_sittings(store, round_.boards).who_played()}
@@ -205,6 +207,9 @@ def _table_in_words(evidence: Evidence) -> str:
 def _taken_on_trust(published: Published) -> Iterator[str]:
     """What the games cannot show to be right."""
     rounds = published.rounds
+    if published.rounds_left_out:
+        left_out = counted(published.rounds_left_out, "round")
+        yield f"what came before the final: these standings leave out {left_out}"
     for words, chosen in (
         ("the deals of {}, which came from a file", [r for r in rounds if r.deals_file]),
         (

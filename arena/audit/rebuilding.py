@@ -86,9 +86,9 @@ def _check_roles(run: Run, in_log: LogRoles) -> None:
 def _add_rounds(scratch: ScratchStore, run: Run, published: Published, enter: Enter) -> list[Round]:
     for name in [*(published.substitutes or ()), *(row.name for row in published.standings)]:
         enter(name)
-    for number, given in enumerate(published.rounds, start=1):
+    for number, given in enumerate(published.rounds, start=1 + published.rounds_left_out):
         first = scratch.store.boards_planned() + 1
-        if run.may_skip_boards:
+        if run.may_skip_boards or (published.rounds_left_out and given is published.rounds[0]):
             first = max(first, given.first_board)
         if (
             (given.round, given.first_board) != (number, first)

@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from pathlib import Path
 from shlex import quote
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -37,6 +37,9 @@ def publish(
     folder: Folder,
     out: Annotated[Path | None, typer.Option(metavar="SITE", help="DIR/site by default.")] = None,
     notes: Annotated[bool, typer.Option("--notes", help="Include bots' notes, for anyone to read.")] = False,
+    table: Annotated[
+        Literal["final"] | None, typer.Option(help="Publish a competition's final alone, as an archive.")
+    ] = None,
 ) -> None:
     """Write the results as a site, with a replay of every game."""
     from arena.cli.display.progress import Meter
@@ -45,8 +48,9 @@ def publish(
 
     with Store.open(folder) as store, Meter("boards") as meter:
         out = out or store.folder / "site"
+        entrants = publish.narrow_to_final(store) if table else None
         meter.restart(0, store.boards_played())
-        publish.publish(store, out, notes, meter.update)
+        publish.publish(store, out, notes, meter.update, entrants)
     print_result(f"The site is at {(out / 'index.html').resolve().as_uri()}")
 
 

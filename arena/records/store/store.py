@@ -115,6 +115,17 @@ class Store:
         """From now on, this reader finds the store as if the round, which is the last, had no games yet."""
         conditions = {table.name: f"board < {round_.first_board}" for table in TABLES_OF_BOARDS}
         conditions[BLOCKS.name] = f"round < {round_.id}"
+        self._show_only(conditions)
+
+    def begin_at(self, round_: Round) -> None:
+        """From now on, this reader finds the store as if there had been no rounds before this one."""
+        conditions = {table.name: f"board >= {round_.first_board}" for table in TABLES_OF_BOARDS}
+        conditions[ROUNDS.name] = f"id >= {round_.id}"
+        conditions[BLOCKS.name] = conditions[ABSENCES.name] = f"round >= {round_.id}"
+        conditions[USAGE.name] = f"block IN (SELECT id FROM main.block WHERE round >= {round_.id})"
+        self._show_only(conditions)
+
+    def _show_only(self, conditions: dict[str, str]) -> None:
         self.db.execute("PRAGMA query_only = OFF")
         for name, condition in conditions.items():  # a temporary view hides the table that has its name
             self.db.execute(f"CREATE TEMP VIEW {name} AS SELECT * FROM main.{name} WHERE {condition}")

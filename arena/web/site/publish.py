@@ -3,7 +3,7 @@
 import gzip
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import TextIO
 
 from arena.analysis.stats import StatsBook
 from arena.cache import lease, unless_leased
+from arena.competition.play.phases import current_final
 from arena.errors import ArenaError
 from arena.records.formats.jsonl import write_jsonl
 from arena.records.formats.pbn import write_pbn
@@ -37,8 +38,27 @@ _OURS = (
 )
 
 
-def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int], None]) -> None:
-    """`progress` hears how many boards have been written."""
+def narrow_to_final(store: Store) -> set[int]:
+    """Hides from this reader all that came before the final. Returns the entrants that it concerns."""
+    final = current_final(store) if run_of(store).has_teams else None
+    if final is None or not final.last.is_revealed:
+        raise ArenaError(
+            f"{store.folder} has no final that is over and counts. Without --table, all its results are "
+            "published."
+        )
+    store.begin_at(final.stages[0])
+    evidence = run_of(store).evidence()
+    return {*evidence.listed, *evidence.sittings.who_played()}
+
+
+def publish(
+    store: Store,
+    site: Path,
+    with_notes: bool,
+    progress: Callable[[int], None],
+    entrants: Collection[int] | None = None,
+) -> None:
+    """`progress` hears how many boards have been written. If `entrants` are given, only they get pages."""
     public.withhold_boards(store)
     private = run_of(store).private_entrants()
     authors = {name for entrant, name in store.names().items() if with_notes and entrant not in private}
@@ -52,7 +72,11 @@ def publish(store: Store, site: Path, with_notes: bool, progress: Callable[[int]
         _write_games(store, draft, authors, progress)
         report, stats = Report(run_of(store)), StatsBook(store)
         downloads = {path.name: path.stat().st_size for path in sorted((draft / "logs").iterdir())}
-        pages = {f"bots/{id_}.html": report.bot_page(name, stats) for name, id_ in report.ids.items()}
+        pages = {
+            f"bots/{id_}.html": report.bot_page(name, stats)
+            for name, id_ in report.ids.items()
+            if entrants is None or id_ in entrants
+        }
         pages |= {"index.html": report.front_page(downloads), "replay.html": report.replay_page()}
         pages["rules.html"] = report.rules_page()
         # Beside the log too, so that the front page's command works in a copy of that folder.
