@@ -39,6 +39,8 @@ class CompetitionRunner:
         if runs_entries:
             self.duties += [self.check_submissions, self.play_rounds, self.probe_entries]
         self._halted = threading.Event()  # while the disk is nearly full, and once the server is stopping
+        # Only the rounds' own thread clears this, so a round that was cut short never passes for whole.
+        self._leave_round = threading.Event()
         self._folder = folder
         self._sandbox = sandbox
         self._machines = machines
@@ -63,7 +65,11 @@ class CompetitionRunner:
 
     def watch_disk(self) -> None:
         self._keep_at(self._watch_disk)
+        self._halt()
+
+    def _halt(self) -> None:
         self._halted.set()
+        self._leave_round.set()
 
     def _clean_up(self, store: Store) -> None:
         clean_up = CleanUp(store, self.stopping.is_set)
@@ -77,7 +83,7 @@ class CompetitionRunner:
             room = room_left(store)
             if room.is_nearly_full != self._halted.is_set():
                 if room.is_nearly_full:
-                    self._halted.set()
+                    self._halt()
                 else:
                     self._halted.clear()
                 self._observer.notice(room_in_words(room))
@@ -116,7 +122,8 @@ class CompetitionRunner:
                     self._places = checks.hand_out(lambda: self._conditions(store))
 
     def _play_rounds(self, store: Store) -> None:
-        rounds = Rounds(store, self._machines, self._observer, self.intake, self._halted)
+        rounds = Rounds(store, self._machines, self._observer, self.intake, self._leave_round)
         while not self.stopping.wait(_POLL_SECONDS):
+            self._leave_round.clear()
             if not self._halted.is_set():
                 rounds.play_what_is_due(lambda: self._conditions(store))
