@@ -59,6 +59,7 @@ COMPETITION = Fields(
         *("boards_each", "enough_boards", "final_boards"),
         *("final_kind", "final_places", "pause_minutes", "hide_sample_bots"),
         *("upload_mib", "unpacked_mib", "upload_files", "uploads_an_hour", "tables", "table_bots"),
+        *("sign_up", "sign_ups_an_hour", "waiting_list"),
         *("team_mib", "reserve_mib", "clean_up"),
     ),
     in_play=Fields("round", "number", "stage", "boards", "played"),

@@ -23,6 +23,7 @@ class RunRow(NamedTuple):
     created: str
     probe_secret: str | None = None  # deals the positions with which look-alikes are found
     workers: int | None = None  # that a competition's server plays with
+    trusts_entrants: bool = False  # whether its latest server was started with --trust-entrants
 
 
 class Entrant(NamedTuple):
@@ -139,10 +140,25 @@ class Team(NamedTuple):
     entered: float = 0.0  # when that was sent or chosen
     details: str = "{}"  # JSON: its members' cells as format 2 joined them, until it has a `RosterLine`
     enrolled_as: str | None = None  # its first name, if it has been renamed
+    joined: float | None = None  # when it signed up, unless the organiser enrolled it
+    contact: str | None = None  # what it gave then. It is private
+    is_waiting: bool = False  # for approval
 
     @property
     def has_token(self) -> bool:
         return self.token_hash is not None
+
+    @property
+    def takes_part(self) -> bool:
+        return not self.is_withdrawn and not self.is_waiting
+
+
+class Moderator(NamedTuple):
+    """Someone who helps the organiser, from a browser."""
+
+    id: int
+    name: str
+    token_hash: str | None = None  # none once it is revoked
 
 
 class RosterLine(NamedTuple):
@@ -220,6 +236,7 @@ ROUNDS = Table("round", Round, "id")
 BLOCKS = Table("block", BlockRow, "id")
 USAGE = Table("effort", UsageRow, "entrant, block")
 TEAMS = Table("team", Team, "id", unique=("name", "token_hash"))
+MODERATORS = Table("moderator", Moderator, "id", unique=("name", "token_hash"))
 ROSTER_LINES = Table("roster_line", RosterLine)
 SUBMISSIONS = Table("submission", Submission, "id")
 ABSENCES = Table("absence", Absence, "round, entrant")
