@@ -17,7 +17,7 @@ from arena.rules import deal_board
 from arena.rules.dealing import commitment
 from arena.tournament.kinds import Run
 from arena.tournament.seating import Seating
-from arena.tournament.stages import Series, Stage, all_series, anchors_of
+from arena.tournament.stages import Series, Stage, all_series, anchors_of, house_chairs
 
 
 def audit_log(path: Path, secrets: Sequence[str] = ()) -> Iterator[GameRecord]:
@@ -80,14 +80,15 @@ def _was_played_out(run: Run, stage: Round) -> bool:
 def _is_as_planned(store: Store, stage: Round, following: Round | None, due: Stage | None) -> bool:
     if following is None or due is None:
         return following is None and due is None
-    if following.companions != stage.companions:
+    if (following.companions, following.run_off) != (stage.companions, stage.run_off):
         return False
     if following.companions:
         found = [entrant for entrant in following.entrants if entrant not in following.latecomers]
         return due == Stage(found, len(following.boards))
     house = {*anchors_of(store), *store.with_role(EntrantRole.SUBSTITUTE)}
     found = [entrant for entrant in following.entrants if entrant not in house]
-    return due == Stage(found, len(following.boards)) and len(following.entrants) == max(4, len(found))
+    has_its_house_bots = len(following.entrants) - len(found) == house_chairs(len(found), stage.run_off)
+    return due == Stage(found, len(following.boards)) and has_its_house_bots
 
 
 def was_dealt_by(secret: str, record: GameRecord) -> bool:

@@ -32,6 +32,7 @@ class PublishedRound(BaseModel, extra="allow"):
     stage: int | None = Field(None, ge=1, lt=2**20)
     places: int = Field(0, ge=0, le=MAX_ENTRANTS)
     budget_end: int = Field(0, ge=0, lt=2**40)
+    run_off: bool = False
     voided: str | None = None
 
 

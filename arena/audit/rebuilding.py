@@ -115,7 +115,7 @@ def _add_rounds(scratch: ScratchStore, run: Run, published: Published, enter: En
                 began=0.0,
                 abandoned=1.0 if given.abandoned else None,
                 **given.model_dump(
-                    include={"deals_file", "stage", "places", "budget_end", "voided", "added"}
+                    include={"deals_file", "stage", "places", "budget_end", "run_off", "voided", "added"}
                 ),
             )
         )

@@ -53,6 +53,8 @@ def check_logged_rounds(claims: TableClaims, run: Run, seated: Mapping[int, Coll
             given.check("added", 0)  # in a gauntlet, no game shows when it was played
         if round_.played_for is None and (round_.stage or not run.has_teams):
             given.tick("played_for")
+        if not round_.stage or round_.companions:
+            given.check("run_off", False)
         if is_plain:
             _tick_if_plain(given)
     claims.compare("boards_planned", store.boards_in_rounds())

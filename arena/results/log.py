@@ -51,7 +51,10 @@ class LogRun(Run):
         return list({team_of(names[entrant]): entrant for entrant in everyone}.values())
 
     def caveats(self) -> list[str]:
-        return ["A log does not say who was disqualified, or whether boards are missing.", *self.gaps()]
+        return [
+            "A log does not say who was disqualified, or whether boards are missing or play was staged.",
+            *self.gaps(),
+        ]
 
     def gaps(self) -> list[str]:
         games = self._games_left_out

@@ -185,7 +185,7 @@ def _add_budget(run: Run, series: Series, boards: Boards) -> None:
             "the places that this tournament was to settle are settled, so it needs no more boards."
         )
     staging = Staging(len(series.stages) + 1, series.last.places, boards.count)
-    add_round(run.store, replace(boards, count=stage.boards), run.field_of(stage), staging=staging)
+    add_round(run.store, replace(boards, count=stage.boards), run.field_of(stage, series), staging=staging)
 
 
 def add_round(

@@ -29,6 +29,11 @@ def boards_for_each(each: int, field: int) -> int:
     return ceil(each * max(field, 4) / 4)
 
 
+def house_chairs(entrants: int, is_run_off: bool) -> int:
+    """How many places in the field of a later stage go to a house bot. A run-off always has one."""
+    return max(4 - entrants, 1 if is_run_off else 0)
+
+
 def all_series(rounds: Sequence[Round]) -> list["Series"]:
     series: list[list[Round]] = []
     for round_ in rounds:
@@ -51,6 +56,10 @@ class Series(NamedTuple):
     @property
     def boards(self) -> range:
         return range(self.stages[0].first_board, self.last.last_board + 1)
+
+    @property
+    def is_run_off(self) -> bool:
+        return self.stages[0].run_off
 
     def up_to(self, count: int) -> "Series":
         """The series as it was when it had so many stages."""

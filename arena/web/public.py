@@ -40,7 +40,7 @@ STANDINGS = Fields(
     rounds=Fields(
         *("round", "first_board", "last_board", "boards_played", "secret_hash", "secret", "deals_file"),
         *("field", "played_for", "companions", "added", "replaced"),
-        *("abandoned", "stage", "places", "budget_end", "voided"),
+        *("abandoned", "stage", "places", "budget_end", "run_off", "voided"),
     ),
     standings=Fields(
         *("name", "team", "content_hash", "score", "low", "high", "games", "faults"),

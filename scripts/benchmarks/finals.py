@@ -12,13 +12,13 @@ from benchmarks.gaming import GAMERS, TEAMS, winners
 from benchmarks.measure import Bench, Row
 from benchmarks.staged import Field, Trial, judged, level_order, staged_standings
 
-ENTRANTS, BUDGET_EACH, TRIALS = 30, 2_000, 3_000
+ENTRANTS, BUDGET_EACH, TRIALS = 30, 2_000, 1_000
 EQUAL_FIELDS, OTHER_TRIALS, COMPETITIONS = (2, 5, 30), 300, 2_000
 
 
 def final_rows(bench: Bench, luck: Floats) -> Iterator[Row]:
     yield from _settling_rows(luck, 3, "first three in order", TRIALS)
-    yield from _settling_rows(luck, 1, "right winner", TRIALS // 3)
+    yield from _settling_rows(luck, 1, "right winner", TRIALS)
     rng = np.random.default_rng(1)
     for size in EQUAL_FIELDS:
         equals = Field(np.zeros(size + 1), luck)
@@ -51,6 +51,10 @@ def _settling_rows(luck: Floats, places: int, what: str, count: int) -> Iterator
         f"level with {4 * level_boards / ENTRANTS:,.0f}: {level:.1%}",
         bool(mean.is_right >= level - 0.01),
     )
+    if places == 1:
+        yield Row(
+            "--settle 1: the best of 30 wins", f"{mean.is_right:.1%}", "90%", bool(mean.is_right >= 0.9)
+        )
     for name, share, least in (
         ("intervals covered", mean.covered, 0.93),
         ("winner's interval covered", mean.winner_covered, 0.93),

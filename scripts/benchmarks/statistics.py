@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks.finals import final_rows
+from benchmarks.friends import friend_rows
 from benchmarks.measure import Bench, Row
 from benchmarks.played import real_results
 from benchmarks.simulation import coverage, fixed_size, level_differences, stopping
@@ -24,6 +25,7 @@ def rows(bench: Bench) -> Iterator[Row]:
             yield Row(f"{field}: {name} covered", f"{share:.1%}", "93 to 97%", 0.93 <= share <= 0.97)
         yield Row(f"{field}: all ranks held", f"{held.rank_ranges:.1%}", "95%", held.rank_ranges >= 0.95)
     yield from final_rows(bench, results - results.mean(axis=0))
+    yield from friend_rows(results - results.mean(axis=0))
     level = level_differences(results)
     for name, differences in level.items():
         ends = stopping(differences, RUNS, margin=0)

@@ -1,6 +1,8 @@
 """All the tests of fair play, made in one pass over the games."""
 
-from arena.analysis.game_arrays import GameArrays
+from typing import NamedTuple
+
+from arena.analysis.game_arrays import GameArrays, game_arrays
 from arena.analysis.integrity.later_legs import LaterLegs, LegTally
 from arena.analysis.integrity.pair_tallies import PairTallies
 from arena.analysis.integrity.synergy import Synergy, find_synergy
@@ -25,24 +27,31 @@ class LeadFinder:
         return find_synergy(self._pairs, self._unit), self._legs.judge(self._names, self._unit)
 
 
+class Suspicion(NamedTuple):
+    """A lead of any kind, in words."""
+
+    bots: tuple[str, ...]
+    sentence: str
+
+
+def findings_in(store: Store, boards: range) -> tuple[Synergy, LaterLegs]:
+    finder = LeadFinder(store, boards)
+    for games in game_arrays(store, boards):
+        finder.add(games)
+    return finder.findings()
+
+
+def suspicions_in(store: Store, boards: range) -> list[Suspicion]:
+    synergy, later_legs = findings_in(store, boards)
+    return _of_pairs(synergy) + _of_legs(later_legs)
+
+
 def synergy_sentences(synergy: Synergy) -> list[str]:
     if not synergy.entrants_meet:
         return ["No pair is tested, since a gauntlet's entrants never meet."]
     if not synergy.tests:
         return ["Too little evidence to test any pair."]
-    found = [
-        f"{soft.defender} defends softly against {soft.caller}: {soft.tricks:.2f} fewer tricks a game"
-        f" ({soft.low:.2f} to {soft.high:.2f})."
-        for soft in synergy.soft_defences
-    ]
-    for lead in synergy.leads:
-        one, other = lead.bots
-        claim = {
-            "at_one_table": f"{one} and {other} each gain when they share a table",
-            "at_expense": f"{one} gains at the expense of {other}",
-            "as_partners": f"{one} and {other} each gain as partners",
-        }[lead.kind]
-        found.append(f"{claim}: {pence(lead.pence)} pence a game ({interval(lead.low, lead.high)}).")
+    found = [suspicion.sentence for suspicion in _of_pairs(synergy)]
     found.append(_outcome(bool(found), synergy.tests))
     if "at_expense" not in synergy.kinds_tested and synergy.leads:
         found.append("Among four bots, a pair that gains as partners cannot be told from the other two.")
@@ -52,12 +61,35 @@ def synergy_sentences(synergy: Synergy) -> list[str]:
 def leg_sentences(later_legs: LaterLegs) -> list[str]:
     if not later_legs.tests:
         return ["Too little evidence to test any bot."]
-    found = [
-        f"{lead.bot} does better in a board's later legs than in its first: {pence(lead.pence)} pence a game "
-        f"({interval(lead.low, lead.high)}). It may be hearing about the cards."
-        for lead in later_legs.leads
-    ]
+    found = [suspicion.sentence for suspicion in _of_legs(later_legs)]
     return [*found, _outcome(bool(found), later_legs.tests)]
+
+
+def _of_pairs(synergy: Synergy) -> list[Suspicion]:
+    found = []
+    for soft in synergy.soft_defences:
+        claim = f"{soft.defender} defends softly against {soft.caller}"
+        size = f"{soft.tricks:.2f} fewer tricks a game ({soft.low:.2f} to {soft.high:.2f})"
+        found.append(Suspicion((soft.defender, soft.caller), f"{claim}: {size}."))
+    for lead in synergy.leads:
+        one, other = lead.bots
+        claim = {
+            "at_one_table": f"{one} and {other} each gain when they share a table",
+            "at_expense": f"{one} gains at the expense of {other}",
+            "as_partners": f"{one} and {other} each gain as partners",
+        }[lead.kind]
+        size = f"{pence(lead.pence)} pence a game ({interval(lead.low, lead.high)})"
+        found.append(Suspicion(lead.bots, f"{claim}: {size}."))
+    return found
+
+
+def _of_legs(later_legs: LaterLegs) -> list[Suspicion]:
+    found = []
+    for lead in later_legs.leads:
+        claim = f"{lead.bot} does better in a board's later legs than in its first"
+        size = f"{pence(lead.pence)} pence a game ({interval(lead.low, lead.high)})"
+        found.append(Suspicion((lead.bot,), f"{claim}: {size}. It may be hearing about the cards."))
+    return found
 
 
 def _outcome(has_leads: bool, tests: int) -> str:

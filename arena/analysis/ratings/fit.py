@@ -35,15 +35,23 @@ class Ratings:
     residuals: Floats  # pence a game above expectation, for each sitting and chair
     solve: Callable[[Floats], Floats]  # the normal equations, for testing a further term against the same fit
 
+    @property
+    def deciding_boards(self) -> Integers:
+        """Those that each rating rests on. In a run-off they are not all that were played."""
+        return self.boards
+
     def has_interval(self, place: int) -> bool:
-        return self.is_linked and bool(self.boards[place] >= MIN_BOARDS)
+        return self.is_linked and bool(self.deciding_boards[place] >= MIN_BOARDS)
 
     def margin(self, place: int, is_staged: bool = False) -> float | None:
         """Half the width of the 95% interval. Staged play picks out the lucky, so needs more room."""
         if not self.has_interval(place):
             return None
         error = np.sqrt(max(self.covariance[place, place], 0.0))
-        return float(half_width(error, self.boards[place] - 1, interval_level(is_staged)))
+        return float(half_width(error, self.deciding_boards[place] - 1, self._level(is_staged)))
+
+    def _level(self, is_staged: bool) -> float:
+        return interval_level(is_staged)
 
 
 def interval_level(is_staged: bool) -> float:
@@ -56,7 +64,7 @@ def tidy(pence: float) -> float:
 
 
 @dataclass(frozen=True)
-class _Model:
+class Model:
     """The strengths that fit best. Entrants are numbered from 0, and `who` has those numbers by chair."""
 
     who: Integers
@@ -81,7 +89,7 @@ def fit_ratings(
     Every game is evidence, but only the `wanted` entrants, if they are given, get a rating.
     """
     ids = np.flatnonzero(np.bincount(sittings.entrants.ravel()))
-    model = _fit_strengths(sittings, ids)
+    model = fit_strengths(sittings, ids)
     chosen = np.arange(len(ids))
     if wanted is not None:
         chosen = np.flatnonzero(np.isin(ids, list(wanted)))
@@ -90,40 +98,42 @@ def fit_ratings(
     influence = np.zeros((len(ids), len(chosen)))
     is_linked = True
     for group in _slices(len(chosen), _RATINGS_AT_ONCE):
-        contrast = _contrast(ids, chosen[group], unranked, anchors)
+        contrast = contrast_for(ids, chosen[group], unranked, anchors)
         score[group] += model.strength @ contrast
         influence[:, group] = model.solve(contrast)
-        is_linked = is_linked and _is_linked(model, contrast, influence[:, group])
-    covariance = _clustered_covariance(sittings, model, chosen, influence)
+        is_linked = is_linked and is_known(model, contrast, influence[:, group])
+    covariance = clustered_covariance(sittings, model, chosen, influence)
     return Ratings(
         ids[chosen], score, covariance, model.boards[chosen], is_linked, model.residuals, model.solve
     )
 
 
-def _fit_strengths(sittings: Sittings, ids: Integers) -> _Model:
+def fit_strengths(sittings: Sittings, ids: Integers) -> Model:
     count = len(ids)
-    is_dense = count <= MOST_DENSE
     who = np.searchsorted(ids, sittings.entrants)
-    parts = _slices(len(who), _ROWS_AT_ONCE)
     seats = np.bincount(who.ravel(), minlength=count)
     boards = np.bincount(who[sittings.is_first_copy()], minlength=count)
-
-    # Each chair's lead over its table is one row of the model, and a table's rows give these sums.
-    meetings = outer_sums(((who[part], np.ones(who[part].shape)) for part in parts), count, is_dense)
-    own = outer_sums([(np.arange(count)[:, None], np.sqrt(seats)[:, None])], count, is_dense)
-    normal = LEAD**2 * (own - meetings / 4)
-    del meetings
+    normal = normal_equations(who, count, is_dense=count <= MOST_DENSE)
     solve = solver(normal)
     residuals = sittings.scores / LEGS
     strength = solve(LEAD * sum_by(who, residuals, count))
-    for part in parts:
+    for part in _slices(len(who), _ROWS_AT_ONCE):
         at_table = strength[who[part]]
         residuals[part] -= LEAD * (at_table - at_table.mean(axis=1, keepdims=True))
     penalty = sum_by(who, sittings.penalties, count) / LEGS / seats
-    return _Model(who, seats, boards, strength, penalty, normal, solve, residuals)
+    return Model(who, seats, boards, strength, penalty, normal, solve, residuals)
 
 
-def _clustered_covariance(sittings: Sittings, model: _Model, chosen: Integers, influence: Floats) -> Floats:
+def normal_equations(who: Integers, count: int, is_dense: bool) -> Matrix:
+    """Each chair's lead over its table is one row of the model, and a table's rows give these sums."""
+    parts = _slices(len(who), _ROWS_AT_ONCE)
+    seats = np.bincount(who.ravel(), minlength=count)
+    meetings = outer_sums(((who[part], np.ones(who[part].shape)) for part in parts), count, is_dense)
+    own = outer_sums([(np.arange(count)[:, None], np.sqrt(seats)[:, None])], count, is_dense)
+    return LEAD**2 * (own - meetings / 4)
+
+
+def clustered_covariance(sittings: Sittings, model: Model, chosen: Integers, influence: Floats) -> Floats:
     """The sandwich estimate. Its first rows are for the strengths, and as many again for the penalties."""
     count = len(model.strength)
     small_sample = np.sqrt(model.boards / np.maximum(model.boards - 1, 1))
@@ -146,7 +156,7 @@ def _clustered_covariance(sittings: Sittings, model: _Model, chosen: Integers, i
     return covariance
 
 
-def _is_linked(model: _Model, contrast: Floats, influence: Floats) -> bool:
+def is_known(model: Model, contrast: Floats, influence: Floats) -> bool:
     """Where no chain of tables joins an entrant to its rivals, the games cannot give their difference."""
     if len(model.strength) == 1:
         return True
@@ -157,7 +167,9 @@ def _slices(length: int, size: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, length, size)]
 
 
-def _contrast(ids: Integers, places: Integers, unranked: Collection[int], anchors: Collection[int]) -> Floats:
+def contrast_for(
+    ids: Integers, places: Integers, unranked: Collection[int], anchors: Collection[int]
+) -> Floats:
     """A column for each place, which takes its strength less the mean of its rivals'."""
     itself = np.arange(len(ids))[:, None] == places
     rivals = np.isin(ids, list(anchors))[:, None]

@@ -9,7 +9,7 @@ from math import ceil
 import numpy as np
 from scipy.special import ndtr
 
-from arena.analysis.ratings.differences import Differences
+from arena.analysis.ratings.differences import Differences, Pairs
 from arena.analysis.ratings.fit import SEPARATED, Ratings, interval_level, tidy
 from arena.analysis.ratings.sittings import Sittings
 from arena.records.record import LEGS
@@ -40,8 +40,8 @@ class HeadToHead:
 class Margins:
     """Compares the entrants at these places in the ratings, best first. Each must have an interval."""
 
-    def __init__(self, ratings: Ratings, places: Sequence[int]) -> None:
-        self._differences = Differences(ratings, places)
+    def __init__(self, ratings: Ratings, places: Sequence[int], unproven: Pairs = ()) -> None:
+        self._differences = Differences(ratings, places, unproven)
 
     def head_to_head(
         self, names: Sequence[str], boards_played: int, is_staged: bool = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
-from itertools import chain
+from itertools import chain, combinations
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -39,8 +39,10 @@ class Sittings:
 
     def is_first_copy(self) -> NDArray[np.bool_]:
         """Which chairs count an entrant once for each sitting, however many copies of it sat."""
-        same = self.entrants[:, :, None] == self.entrants[:, None, :]
-        return np.asarray(~np.tril(same, -1).any(axis=2))
+        is_first = np.ones(self.entrants.shape, bool)
+        for earlier, later in combinations(range(self.entrants.shape[1]), 2):
+            is_first[:, later] &= self.entrants[:, later] != self.entrants[:, earlier]
+        return is_first
 
 
 def by_name(values: Iterable[int], columns: Sequence[str]) -> Callable[[str], Integers]:

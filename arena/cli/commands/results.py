@@ -27,9 +27,12 @@ def standings(
 
     with open_run(folder) as run:
         others = run.other_tables()
-        table = others.get(other or "", run).standings()
+        shown = others.get(other or "", run)
+        table = shown.standings()
         if other not in (None, table.table):
             raise ArenaError(f"there is no table '{other}'. {suggest(other or '', [table.table, *others])}")
+        for lead in shown.leads_on_leaders(table):
+            table.caveats.append(f"A lead on unfair play, which is not a verdict: {lead.sentence}")
         comparison = run.comparison()
         verdict = {"comparison": comparison.as_json()} if comparison and as_json else {}
         if comparison and not as_json:

@@ -53,13 +53,9 @@ def is_out_of_final(store: Store, team: Team) -> bool:
 
 def findings(store: Store, final: Series) -> list[str]:
     """What the tests of synergy and of legs found in a final's games."""
-    from arena.analysis.game_arrays import game_arrays
-    from arena.analysis.integrity.leads import LeadFinder, leg_sentences, synergy_sentences
+    from arena.analysis.integrity.leads import findings_in, leg_sentences, synergy_sentences
 
-    finder = LeadFinder(store, final.boards)
-    for games in game_arrays(store, final.boards):
-        finder.add(games)
-    synergy, later_legs = finder.findings()
+    synergy, later_legs = findings_in(store, final.boards)
     return [
         f"Pair synergy in the final: {' '.join(synergy_sentences(synergy))}",
         f"Later legs in the final: {' '.join(leg_sentences(later_legs))}",

@@ -22,7 +22,7 @@ COLUMNS = (
     *("rank", "team", "status", "version", "score", "low", "high", "games", "faults", "content_hash"),
     *("best_rank", "worst_rank"),
     *(f"over_{name}{ending}" for name in ANCHORS for ending in ("", "_clear")),
-    *("plays_like", "entered", "against"),
+    *("plays_like", "entered", "against", "fair_play"),
 )
 _HOW_TO_GET_ROWS = "enrol the roster again, which changes no token and no result"
 
@@ -85,7 +85,9 @@ def _doubts(teams: list[Team], students: list[KeptRow]) -> list[str]:
 
 def _results(store: Store) -> dict[Team, dict[str, object]]:
     """Each team's cells, the best team first. Ranks are among the teams, without the house bots."""
-    standings = competition_run(store).standings()
+    run = competition_run(store)
+    standings = run.standings()
+    suspicions = run.leads_on_leaders(standings)
     statuses = team_statuses(store, Teams(store).all())
     entrants = store.entrants()
     ids = {name: entrant for entrant, name in store.names().items()}
@@ -106,6 +108,7 @@ def _results(store: Store) -> dict[Team, dict[str, object]]:
             cells["entered"] = time_words(
                 team.entered if version == status.entry else sent[0], to_the_second=True
             )
+            cells["fair_play"] = " ".join(found.sentence for found in suspicions if row.name in found.bots)
         alike = [lead.other_name for lead in leads if lead.entrant.name == team.name]
         cells["plays_like"] = "; ".join(dict.fromkeys(alike))
         results[team] = cells

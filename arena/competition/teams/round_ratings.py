@@ -8,6 +8,8 @@ from arena.analysis.ratings.methods import GauntletMethod, RatingMethod
 from arena.analysis.ratings.sittings import load_sittings
 from arena.records.record import LEGS, EntrantRole
 from arena.records.store import Store
+from arena.tournament.kinds.run import Run
+from arena.tournament.stages import all_series
 
 _MOST_KEPT = 2_000  # rounds
 
@@ -39,6 +41,9 @@ class RoundRatings:
 def _fit(store: Store, round_: Mapping[str, Any]) -> dict[int, RoundRating]:
     sittings = load_sittings(store, range(round_["first_board"], round_["last_board"] + 1))
     method = GauntletMethod(companions=()) if round_["companions"] else RatingMethod()
+    if round_["run_off"]:
+        finals = all_series(store.stages())
+        method = Run(store).rating_method(next(f for f in finals if round_["first_board"] in f.boards))
     substitutes, house = store.with_role(EntrantRole.SUBSTITUTE), store.with_role(EntrantRole.HOUSE)
     ratings = method.rate(sittings, substitutes, house, sittings.who_played())
     return {

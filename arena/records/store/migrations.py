@@ -67,6 +67,7 @@ LADDER: list[tuple[str, ...]] = [
         "ALTER TABLE round ADD COLUMN company TEXT NOT NULL DEFAULT '[]'",
         "ALTER TABLE round ADD COLUMN added INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE round ADD COLUMN for_whom TEXT",
+        "ALTER TABLE round ADD COLUMN run_off INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE absence ADD COLUMN disqualified TEXT",
         """UPDATE absence SET disqualified = (SELECT disqualified FROM entrant WHERE id = absence.entrant)
             WHERE reason GLOB 'it was disqualified: *'""",

@@ -242,7 +242,8 @@ class Store:
     ) -> Round:
         """Adds the next boards. Their deals come from the secret, unless they are given.
 
-        The deals for all of a series are given with its first stage.
+        The deals for all of a series are given with its first stage. A new round-robin with places to
+        settle is a run-off, and a later stage keeps the rule of the one before it.
 
         With `companions`, the round is a gauntlet, in a store of any kind. Each of the `entrants` plays all
         its boards from chair 0, in the arm that has its place in that list. An id may be in both lists. The
@@ -253,6 +254,9 @@ class Store:
             if stage in (None, 1):  # a series that ended early may have left deals from its file
                 self.db.execute("DELETE FROM deal WHERE board >= ?", [first])
             DEALS.insert(self.db, [deal_row(board, deal) for board, deal in enumerate(deals, start=first)])
+            run_off = stage == 1 and places > 0 and not companions
+            if stage and stage > 1:
+                run_off = self.rounds()[-1].run_off
             return ROUNDS.add(
                 self.db,
                 first_board=first,
@@ -268,6 +272,7 @@ class Store:
                 budget_end=budget_end,
                 company=json.dumps(list(companions)),
                 for_whom=None if played_for is None else json.dumps(list(played_for)),
+                run_off=run_off,
             )
 
     def add_latecomer(self, entrant: int) -> None:

@@ -68,6 +68,8 @@ class Round(NamedTuple):
     added: int = 0  # how many, at the end of `field`, joined after the round had been played
     # JSON: the entries that a competition's round was opened for, where others sit out or are opponents.
     for_whom: str | None = None
+    # Whether its series is a run-off. One that began under version 0.1.0 keeps that version's rule.
+    run_off: bool = False
 
     @classmethod
     def unscheduled(cls, boards: int) -> "Round":

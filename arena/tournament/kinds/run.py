@@ -12,10 +12,11 @@ from arena.referee.conditions import PlayConditions
 from arena.tournament.disqualification import substitute
 from arena.tournament.runner import Observer, RoundRunner
 from arena.tournament.seating import GauntletSeating, Seating
-from arena.tournament.stages import Series, Stage, all_series, anchors_of
+from arena.tournament.stages import Series, Stage, all_series, anchors_of, house_chairs
 from arena.workers.jobs import Pool
 
 if TYPE_CHECKING:
+    from arena.analysis.integrity.leads import Suspicion
     from arena.analysis.ratings.comparison import Comparison
     from arena.analysis.ratings.methods import RatingMethod
     from arena.analysis.ratings.sittings import Sittings
@@ -82,7 +83,7 @@ class Run:
                 return None
             return store.add_round(
                 stage.boards,
-                stage.entrants if last.companions else self.field_of(stage),
+                stage.entrants if last.companions else self.field_of(stage, series),
                 last.secret,
                 last.deals_file,
                 companions=last.companions,
@@ -118,10 +119,10 @@ class Run:
         """Those from which its next stage is planned."""
         return series.boards
 
-    def field_of(self, stage: Stage) -> list[int]:
+    def field_of(self, stage: Stage, series: Series) -> list[int]:
         """Spare chairs go to a house bot. One that is out of the race could throw games to a friend."""
-        spare_chairs = 4 - len(stage.entrants)
-        if spare_chairs <= 0:
+        spare_chairs = house_chairs(len(stage.entrants), series.is_run_off)
+        if not spare_chairs:
             return stage.entrants
         anchors = anchors_of(self.store)
         filler = anchors[0] if anchors else substitute(self.store)
@@ -130,7 +131,11 @@ class Run:
     def rating_method(self, series: Series | None) -> "RatingMethod":
         """How the sittings of this series are rated, or with none, those of the other rounds."""
         from arena.analysis.ratings.methods import GauntletMethod, RatingMethod
+        from arena.analysis.ratings.run_off import RunOff
 
+        if series and series.is_run_off:
+            stages = [stage.boards for stage in series.stages]
+            return RunOff(stages, series.last.places, self.store.rules.unit)
         rounds = series.stages if series else [round_ for round_ in self.store.rounds() if not round_.stage]
         if rounds and rounds[-1].companions:
             return GauntletMethod(rounds[-1].companions)
@@ -159,6 +164,15 @@ class Run:
         from arena.analysis.ratings.standings import standings_of
 
         return standings_of(self.evidence())
+
+    def leads_on_leaders(self, table: "Standings") -> list["Suspicion"]:
+        """The leads on unfair play that touch a leading place of a final or staged run. Never public."""
+        series = self.series()
+        if series is None or series.last.companions:
+            return []
+        from arena.analysis.integrity.leaders import leads_on_leaders
+
+        return leads_on_leaders(self.store, table, series.stages)
 
     def evidence(self) -> "Evidence":
         from arena.analysis.ratings.standings import Evidence
@@ -289,6 +303,7 @@ class Run:
                 "stage": round_.stage,
                 "places": round_.places,
                 "budget_end": round_.budget_end,
+                "run_off": bool(round_.run_off),
                 "voided": round_.voided,
             }
             for round_ in store.rounds()
