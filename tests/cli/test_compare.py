@@ -11,7 +11,7 @@ import pytest
 from arena.analysis.ratings.sequential import FIRST_LOOK
 from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
-from tests.commands import arena, finish, games_of, start_arena, wait_until
+from tests.commands import arena, arena_here, finish, games_of, start_arena, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -63,6 +63,8 @@ def test_a_few_boards_with_chosen_companions_are_undecided(tmp_path):
     done = compare(tmp_path, "bold", "steady", *field, "--max-boards", 6, "--json", "--fail-if-worse")
     found = json.loads(done.stdout)
     assert (found["verdict"], found["boards"], found["low"]) == ("undecided", 6, None)
+    assert found["companions"] == ["a", "b", "c"]
+    assert "That is against a, b and c." in arena_here("standings", tmp_path).stdout
     tables = {(game["arm"], *sorted(game["players"].values())) for game in games_of(tmp_path)}
     assert tables == {(0, "a", "b", "bold", "c"), (1, "a", "b", "c", "steady")}
 

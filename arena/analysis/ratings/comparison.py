@@ -26,6 +26,7 @@ class Comparison:
 
     new: str
     old: str
+    companions: list[str]
     margin: float
     estimate: Estimate
     faults: tuple[int, int]
@@ -77,6 +78,7 @@ class Comparison:
         return asdict(self.estimate) | {
             "new": self.new,
             "old": self.old,
+            "companions": self.companions,
             "margin": self.margin,
             "faults": dict(zip(("new", "old"), self.faults, strict=True)),
             "companion_faults": self.companion_faults,
@@ -111,10 +113,11 @@ def comparison_of(store: Store, margin: float, first_look: int) -> Comparison:
     widest = np.argsort(-np.abs(differences), kind="stable")[:_BOARDS_LISTED]
     counted_boards = range(1, int(boards.max(initial=0)) + 1)
     names = store.names()
-    new, old, *_ = store.rounds()[0].entrants
+    new, old, *companions = store.rounds()[0].entrants
     return Comparison(
         new=names[new],
         old=names[old],
+        companions=[names[companion] for companion in companions],
         margin=margin,
         estimate=estimate,
         faults=(int(pairs.faults[0::2, 0].sum()), int(pairs.faults[1::2, 0].sum())),

@@ -12,6 +12,7 @@ from arena.analysis.ratings.fit import MIN_BOARDS, Ratings, tidy
 from arena.analysis.ratings.margins import HeadToHead
 from arena.analysis.ratings.methods import RatingMethod
 from arena.analysis.ratings.sittings import Sittings
+from arena.analysis.ratings.weak_company import lead_owed_to_the_weak
 from arena.records.record import LEGS
 from arena.records.store import Entrant
 from arena.records.wording import counted, places_in_words
@@ -279,6 +280,7 @@ def _caveats(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list
         if entrant.is_substitute and entrant.id in played:
             caveats.append(f"{entrant.name}, which is not ranked, took {_seats_of_substitute(evidence)}.")
     caveats += evidence.method.caveats(evidence.sittings, ratings, names)
+    caveats += _doubts_about_the_leader(evidence, ratings, rows)
     shared = evidence.boards_with_copies()
     if shared:
         caveats.append(
@@ -288,6 +290,16 @@ def _caveats(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list
     if evidence.is_isolated is False:
         caveats.append("Not isolated: the bots ran without the sandbox.")
     return caveats
+
+
+def _doubts_about_the_leader(evidence: Evidence, ratings: Ratings, rows: list[Standing]) -> list[str]:
+    """Only where everyone plays alike, and is rated against the rest of the field."""
+    if evidence.places or evidence.anchors or evidence.method.companions or not evidence.names_winners:
+        return []
+    ids = {name: entrant for entrant, name in evidence.names.items()}
+    order = [ids[row.name] for row in rows if row.low is not None]
+    doubt = lead_owed_to_the_weak(evidence.sittings, ratings, order, evidence.substitutes, evidence.names)
+    return [doubt] if doubt else []
 
 
 def _seats_of_substitute(evidence: Evidence) -> str:

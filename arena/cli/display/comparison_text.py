@@ -6,7 +6,7 @@ from shlex import quote
 from arena.analysis.ratings.comparison import Comparison
 from arena.analysis.ratings.reasons import Reason
 from arena.cli.console import print_result, print_table, warn
-from arena.records.wording import counted, interval, pence
+from arena.records.wording import counted, interval, listed, pence
 
 
 def show_comparison(found: Comparison, folder: Path, is_over: bool = True) -> None:
@@ -17,6 +17,7 @@ def show_comparison(found: Comparison, folder: Path, is_over: bool = True) -> No
         "too few for an interval" if estimate.low is None else f"95%: {interval(estimate.low, estimate.high)}"
     )
     print_result(f"The difference is {pence(estimate.difference)} pence a game over {evidence} ({within}).")
+    print_result(f"That is against {listed(found.companions)}. In other company it may differ.", "dim")
     for name, faults in zip((found.new, found.old), found.faults, strict=True):
         if faults:
             warn(f"{name} had {counted(faults, 'fault')}, whose penalties are counted.")
