@@ -1,9 +1,11 @@
 """What a game costs in a large gauntlet, and what it costs to join one."""
 
+import resource
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from arena.records.store import Store
 from arena.records.store.summaries import count_games, fault_totals
@@ -11,45 +13,72 @@ from benchmarks.measure import ARENA, Bench, Row, measure
 
 ENTRANTS = 30
 BOARDS = 1_000  # for each entrant: the default of `arena run`
-TRIES = 3
+TRIES = 5
 FIELD = ("steady", "bold", "novice")
-# The medians of a few short runs differ by this much when nothing does.
-NOISE = 1.1
+
+
+class Seconds(NamedTuple):
+    clock: float
+    cpu: float  # the arena's own, without the sandboxed bots. Other work on the machine moves it less
 
 
 def rows(bench: Bench) -> Iterator[Row]:
     """Every table has the same four bots, in the tournament and in the gauntlet."""
     large, small = bench.new_path(), bench.new_path()
-    tournament = _seconds_a_game(bench.new_path(), "entrant=steady", *FIELD, "--boards", ENTRANTS * BOARDS)
-    gauntlet = _seconds_a_game(large, *_entrants(ENTRANTS), "--field", *FIELD, "--boards", BOARDS)
-    yield Row(f"a game in a tournament of 4, {ENTRANTS * BOARDS:,} boards", f"{1e6 * tournament:.0f} µs")
-    yield Row(f"a game in a gauntlet of {ENTRANTS}, {BOARDS:,} boards each", f"{1e6 * gauntlet:.0f} µs")
-    ratio = gauntlet / tournament
-    yield Row("the gauntlet against the tournament", f"{ratio:.2f}×", "at most 1.5×", ratio <= 1.5)
+    tournament = _a_game(bench.new_path(), "entrant=steady", *FIELD, "--boards", ENTRANTS * BOARDS)
+    gauntlet = _a_game(large, *_entrants(ENTRANTS), "--field", *FIELD, "--boards", BOARDS)
+    for what, cost in (("a tournament of 4", tournament), (f"a gauntlet of {ENTRANTS}", gauntlet)):
+        yield Row(f"a game in {what}", f"{1e6 * cost.clock:.0f} µs, and {1e6 * cost.cpu:.0f} µs of CPU")
+    yield from _ratios("the gauntlet against the tournament", gauntlet, tournament, most=1.5)
 
-    _seconds_a_game(small, *_entrants(1), "--field", *FIELD, "--boards", BOARDS)
+    _a_game(small, *_entrants(1), "--field", *FIELD, "--boards", BOARDS)
     to_small, to_large = [], []
     for _ in range(TRIES):  # in turn, so that a machine's drift falls on both
-        to_small.append(_seconds_to_add(small, bench))
-        to_large.append(_seconds_to_add(large, bench))
-    yield Row(f"adding a second entrant, median of {TRIES}", f"{median(to_small):.2f} s")
-    yield Row(f"adding one to {ENTRANTS}, median of {TRIES}", f"{median(to_large):.2f} s")
-    ratio = median(to_large) / median(to_small)
-    yield Row("the later against the earlier", f"{ratio:.2f}×", f"1×, within {NOISE - 1:.0%}", ratio <= NOISE)
+        to_small.append(_adding(small, bench))
+        to_large.append(_adding(large, bench))
+    early, late = _median(to_small), _median(to_large)
+    for count, cost in ((1, early), (ENTRANTS, late)):
+        yield Row(
+            f"adding an entrant to {count}, median of {TRIES}",
+            f"{cost.clock:.2f} s, and {cost.cpu:.2f} s of CPU",
+        )
+    yield from _ratios("the later against the earlier", late, early, most=1)
+
+
+def _ratios(what: str, cost: Seconds, baseline: Seconds, most: float) -> Iterator[Row]:
+    ratio = cost.clock / baseline.clock
+    yield Row(what, f"{ratio:.2f}×", f"at most {most}×", ratio <= most)
+    yield Row("the same in the arena's own CPU, without the bots", f"{cost.cpu / baseline.cpu:.2f}×")
+
+
+def _median(costs: Sequence[Seconds]) -> Seconds:
+    return Seconds(median(cost.clock for cost in costs), median(cost.cpu for cost in costs))
 
 
 def _entrants(count: int) -> list[str]:
     return [f"entrant-{number}=steady" for number in range(count)]
 
 
-def _seconds_a_game(folder: Path, *arguments: object) -> float:
-    cost = measure([*ARENA, "run", *arguments, "--out", folder])
+def _a_game(folder: Path, *arguments: object) -> Seconds:
+    cost = _timed("run", *arguments, "--out", folder)
     with Store.open(folder) as store:
         if fault_totals(store):
             raise SystemExit("the workload had faults, so its speed would mean nothing")
-        return cost.seconds / count_games(store)
+        games = count_games(store)
+    return Seconds(cost.clock / games, cost.cpu / games)
 
 
-def _seconds_to_add(gauntlet: Path, bench: Bench) -> float:
+def _adding(gauntlet: Path, bench: Bench) -> Seconds:
     copy = shutil.copytree(gauntlet, bench.new_path())
-    return measure([*ARENA, "extend", copy, "--add", "newcomer=steady"]).seconds
+    return _timed("extend", copy, "--add", "newcomer=steady")
+
+
+def _timed(*arguments: object) -> Seconds:
+    before = _cpu_of_children()
+    clock = measure([*ARENA, *arguments]).seconds
+    return Seconds(clock, _cpu_of_children() - before)
+
+
+def _cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
