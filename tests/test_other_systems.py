@@ -34,6 +34,8 @@ def test_on_windows_every_command_that_runs_no_bot_works(finished, tmp_path):
         ("competition enrol cup --team Ålesund", "Ålesund,solo"),
         ("competition set cup --deadline 2031-03-28", "2031-03-2"),
         ("competition table cup", "Ålesund"),
+        ("competition status cup", "stopped"),
+        ("backup cup spare", "whole copy"),
         ("practice.py", "12"),
     ):
         assert expected in arena(*command.split(), command=WINDOWS, cwd=tmp_path).stdout, command

@@ -10,6 +10,7 @@ from arena import __version__
 from arena.cli.commands import (
     ask,
     authors,
+    backup,
     casual,
     compare,
     competition,
@@ -42,7 +43,7 @@ _GROUPS: dict[str, list[Any]] = {
     ],
     "For organisers": [
         *(tournaments.run, tournaments.resume, tournaments.extend, web.publish, web.serve),
-        *(competition.competition, machine.cache, machine.runtime),
+        *(competition.competition, backup.backup, machine.cache, machine.runtime),
     ],
     "For analysts": [
         *(results.standings, results.stats, games.show_games, review.review, solve.solve),

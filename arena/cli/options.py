@@ -55,7 +55,8 @@ Seed = Annotated[
     typer.Option(metavar="TEXT", help="Deal from this secret instead of a random one, for practice."),
 ]
 Workers = Annotated[
-    int | None, typer.Option(metavar="K", help="Worker processes. One for each core by default.")
+    int | None,
+    typer.Option(metavar="K", help="Worker processes. One for each usable core by default."),
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster that has this scheduler.")

@@ -74,11 +74,15 @@ def amend(store: Store, amendment: Amendment, by: str) -> Outcome:
             regulations = _with_companions(store, regulations, amendment.companions)
         settings = Settings(conditions=conditions, competition=regulations.model_dump())
         store.amend(amendment.options.name or store.name, conditions.rules, settings.as_json())
+        changes = []
         for key, value in _terms(store).items():
             if value != terms[key]:
                 store.note(
                     "deadline" if key == "deadline" else "setting", f"{key}: from {terms[key]} to {value}"
                 )
+                changes.append(f"Changed {key} from {terms[key]} to {value}.")
+        if amendment != Amendment():
+            outcome.done = "\n".join(changes) or "Nothing was changed: those terms were in force already."
         if _terms_of_play(store) == terms_of_play:
             outcome.warn(follow_deadlines(store, closed_at))
         else:

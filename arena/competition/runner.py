@@ -1,6 +1,6 @@
 """The work that a competition does by itself. All that it needs is in the store, so it outlives a crash."""
 
-import threading
+import time
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.competition.entries.checks import CHECKS_AT_ONCE, Checks
 from arena.competition.entries.uploads import Intake
+from arena.competition.health.pulse import PlayWatcher, Pulse, StopSignal, Watchdog
 from arena.competition.look_alikes.prober import Prober
 from arena.competition.play.rounds import Rounds
 from arena.competition.storage.clean_up import CleanUp
@@ -33,23 +34,34 @@ class CompetitionRunner:
     def __init__(
         self, folder: Path, sandbox: SandboxMode, machines: Machines, observer: Observer, runs_entries: bool
     ) -> None:
-        self.stopping = threading.Event()
+        self._watchdog = Watchdog()
+        self.stopping = StopSignal(self._watchdog)
         self.intake = Intake(is_open=runs_entries)
-        self.duties = [self.watch_disk, self.clean_up]
+        self.duties = [self.watch_disk, self.clean_up, self.update_store_file]
         if runs_entries:
             self.duties += [self.check_submissions, self.play_rounds, self.probe_entries]
-        self._halted = threading.Event()  # while the disk is nearly full, and once the server is stopping
+        # It is set while the disk is nearly full, and once the server is stopping.
+        self._halted = StopSignal(self._watchdog)
         # Only the rounds' own thread clears this, so a round that was cut short never passes for whole.
-        self._leave_round = threading.Event()
+        self._leave_round = StopSignal(self._watchdog)
         self._folder = folder
         self._sandbox = sandbox
         self._machines = machines
-        self._observer = observer
+        self._pulse = Pulse(takes_uploads=runs_entries, started=time.time())
+        self._observer = PlayWatcher(self._pulse, observer)
         self._places: dict[int, int] = {}
 
     def place_of(self, submission: int) -> int | None:
         """Its place in the queue, or 0 while it is being checked."""
         return self._places.get(submission)
+
+    def pulse(self) -> Pulse:
+        latest = {"taken": time.time(), "duties_seen": self._watchdog.all_seen_since}
+        return self._pulse.model_copy(update=latest)
+
+    def report_failure(self, text: str) -> None:
+        self._pulse.failed = time.time()
+        self._observer.notice(text)
 
     def check_submissions(self) -> None:
         self._keep_at(self._check_submissions)
@@ -66,6 +78,13 @@ class CompetitionRunner:
     def watch_disk(self) -> None:
         self._keep_at(self._watch_disk)
         self._halt()
+
+    def update_store_file(self) -> None:
+        self._keep_at(self._update_store_file)
+
+    def _update_store_file(self, store: Store) -> None:
+        while not self.stopping.wait(_POLL_SECONDS):
+            store.update_file()
 
     def _halt(self) -> None:
         self._halted.set()
@@ -96,14 +115,15 @@ class CompetitionRunner:
                 prober.catch_up(self._conditions(store), self._halted.is_set)
 
     def _keep_at(self, duty: Callable[[Store], None]) -> None:
+        self._watchdog.watch_this_thread()
         while not self.stopping.is_set():
             try:
                 with Store.open(self._folder, write=True) as store:
                     duty(store)
             except (ArenaError, OSError) as error:
-                self._observer.notice(f"The arena will try again, and no bot is to blame: {describe(error)}")
+                self.report_failure(f"The arena will try again, and no bot is to blame: {describe(error)}")
             except Exception:  # a fault in one duty must stop neither the others nor the site
-                self._observer.notice(
+                self.report_failure(
                     f"The arena has a fault of its own, and will try again. Please report it:\n"
                     f"{traceback.format_exc()}"
                 )
@@ -118,6 +138,7 @@ class CompetitionRunner:
             checks = Checks(store, pool, self._observer.notice)
             while not self.stopping.wait(_POLL_SECONDS):
                 checks.take_back()
+                self._pulse.checked = checks.last_ended or self._pulse.checked
                 if not self._halted.is_set():
                     self._places = checks.hand_out(lambda: self._conditions(store))
 

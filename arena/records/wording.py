@@ -52,6 +52,14 @@ def duration_words(seconds: float) -> str:
     return counted(max(5, 5 * round(seconds / 5)), "second")
 
 
+def size_words(size: int) -> str:
+    """`size` is in bytes."""
+    for unit, length in (("GiB", 1 << 30), ("MiB", 1 << 20)):
+        if size >= length:
+            return f"{size / length:,.1f} {unit}"
+    return f"{size / 1024:,.0f} KiB"
+
+
 def rank_words(card: Card) -> str:
     return "10" if card.rank == 10 else card.name[1]
 

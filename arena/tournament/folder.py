@@ -12,8 +12,8 @@ from arena.bots.packaging.package import Package, keep_package
 from arena.errors import ArenaError
 from arena.records.record import EntrantRole
 from arena.records.results_folder import BOT_LOGS, LOCK_NAME, STORED_BOTS, what_is_in
+from arena.records.run_lock import run_lock
 from arena.records.store import Entrant, Store
-from arena.records.store.database import run_lock
 
 
 @contextmanager

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from arena.bots.packaging.package import Package
 from arena.errors import ArenaError
 from arena.records.record import EntrantRole
+from arena.records.run_lock import run_lock
 from arena.records.store import Round, RunKind, Store
-from arena.records.store.database import run_lock, store_path
+from arena.records.store.database import store_path
 from arena.records.store.games import stored_deals
 from arena.records.store.tables import Absence
 from arena.referee.conditions import PlayConditions, SandboxMode

@@ -164,9 +164,12 @@ class RoundRunner:
     def _mention_memory(self) -> None:
         if not self._has_mentioned_memory:
             self._has_mentioned_memory = True
+            remedy = "raise the limit worker_mib, if this machine has more memory"
+            if self._sizing.budget == self._pool.memory_for_bots:
+                remedy = "give this container more memory"
             self._observer.notice(
                 f"These bots are large, so fewer play at once, within {self._sizing.budget // MIB:,} MiB. "
-                "If this machine has more memory, raise the limit worker_mib."
+                f"To let more play, {remedy}."
             )
 
     def _block(self, boards: list[int], group: range, at_once: int) -> Block | None:
@@ -244,3 +247,4 @@ class RoundRunner:
         # Only now: had the boards been played again, the logs would have told of their cards.
         for number, text in played.logs.items():
             write_log(self._store, self._entrants.by_id[number], block.boards[0], block.first_arm, text)
+        self._store.update_file()

@@ -44,7 +44,8 @@ class Sizing:
 
     @property
     def budget(self) -> int:
-        return max(self._pool.size, _SHARES_IN_A_BLOCK) * self._limits.worker_mib * MIB
+        allowed = max(self._pool.size, _SHARES_IN_A_BLOCK) * self._limits.worker_mib * MIB
+        return min(allowed, self._pool.memory_for_bots or allowed)
 
     @property
     def spans_pods(self) -> bool:
@@ -108,4 +109,4 @@ class Sizing:
 
     @property
     def _largest_block(self) -> int:
-        return _SHARES_IN_A_BLOCK * self._limits.worker_mib * MIB
+        return min(self.budget, _SHARES_IN_A_BLOCK * self._limits.worker_mib * MIB)

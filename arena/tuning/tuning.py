@@ -15,7 +15,7 @@ from arena.bots.packaging.parameters import with_params
 from arena.errors import ArenaError
 from arena.intervals import half_width_of_mean
 from arena.records.record import LEGS
-from arena.records.store.database import run_lock
+from arena.records.run_lock import run_lock
 from arena.referee.conditions import SandboxMode
 from arena.tournament.folder import claim_new
 from arena.tournament.kinds.comparison import DEFAULT_FIELD

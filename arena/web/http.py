@@ -1,10 +1,10 @@
 """What every route shares: listening, headers, errors as JSON, and bodies within a limit."""
 
 import json
+import logging
 import os
 import signal
 import socket
-import sys
 import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from functools import partial
@@ -27,6 +27,8 @@ from arena.web import STATIC
 _MAX_JSON_BYTES = 10_000
 _SILENCE_SECONDS = 60
 _LEAVING_SECONDS = 3
+# Longer than a proxy keeps an idle connection, or it may send a request just as we close that connection.
+_IDLE_SECONDS = 150
 _HEADERS = [
     (
         b"content-security-policy",
@@ -51,7 +53,7 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 
 
 async def serve_routes(routes: Sequence[BaseRoute], listener: socket.socket) -> None:
-    """Serves until Ctrl-C or SIGTERM, which it raises as `KeyboardInterrupt`."""
+    """Serves until SIGTERM, or until Ctrl-C, which it raises as `KeyboardInterrupt`."""
     handlers: dict[Any, Any] = dict.fromkeys((HTTPException, ArenaError, OSError, ClientDisconnect), _refusal)
     app = Starlette(
         routes=[*routes, Mount("/static", StaticFiles(directory=STATIC))], exception_handlers=handlers
@@ -67,25 +69,27 @@ async def serve_routes(routes: Sequence[BaseRoute], listener: socket.socket) -> 
 
     config = Config()
     config.bind, config.loglevel, config.backlog = [f"fd://{listener.detach()}"], "WARNING", 1024
+    config.keep_alive_timeout = _IDLE_SECONDS
     # Left to Python's own handler, an interrupt may land inside Hypercorn, which swallows it.
     with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(partial(serve, cast(Any, with_headers), config, mode="asgi"))
-            await anext(signals)
+            is_ctrl_c = await anext(signals) == signal.SIGINT
             # Hypercorn cannot be cancelled in a send to a stalled client, nor a thread in a long read. It is
             # safe to leave without them: the store is always whole, and workers clean up after themselves.
-            leaving = threading.Timer(_LEAVING_SECONDS, os._exit, [128 + signal.SIGINT])
+            leaving = threading.Timer(_LEAVING_SECONDS, os._exit, [128 + signal.SIGINT if is_ctrl_c else 0])
             leaving.daemon = True
             leaving.start()
             nursery.cancel_scope.cancel()
-    raise KeyboardInterrupt
+    if is_ctrl_c:
+        raise KeyboardInterrupt
 
 
 async def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, OSError | DiskFull | HostFailure):
-        print(f"A request failed: {describe(error)}", file=sys.stderr)
+        logging.getLogger(__name__).warning("A request failed: %s", describe(error))
         cause, status = (
             ("its disk is full", 507) if is_disk_full(error) else ("it has a fault of its own", 500)
         )

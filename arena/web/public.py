@@ -65,6 +65,8 @@ COMPETITION = Fields(
     in_play=Fields("round", "number", "stage", "boards", "played"),
 )
 
+HEALTH = Fields("status")
+
 BOT_STATS = Fields(
     *("name", "hands", "calls", "roles", "contracts", "seats", "places", "passes", "choices"),
     *("thinking", "faults", "penalties"),

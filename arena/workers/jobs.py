@@ -119,6 +119,10 @@ class Pool(Protocol):
         """How many jobs it can do at once."""
 
     @property
+    def memory_for_bots(self) -> int | None:
+        """The most that all its bots may use at once, in bytes, if the machine has set a limit."""
+
+    @property
     def running(self) -> Mapping[Job, float]:
         """The jobs in hand, and the progress of each."""
 

@@ -5,11 +5,21 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from arena.bots.limits import MIB
+from arena.bots.running.container import container_limits
+from arena.bots.running.threads import cores
 from arena.bots.running.workspace import make_workspace, remove_tree
 from arena.processes import ProcessPool
 from arena.workers.jobs import Job, Outcome
 
 _BACKGROUND_NICENESS = 10
+_MEMORY_FOR_A_WORKER = 512 * MIB  # with a few small bots
+
+
+def usual_workers() -> int:
+    """One for each core, if a container's memory has room for so many."""
+    memory = container_limits().memory
+    return cores() if memory is None else max(1, min(cores(), memory // _MEMORY_FOR_A_WORKER))
 
 
 class LocalPool(ProcessPool[Job, Outcome]):
@@ -20,6 +30,12 @@ class LocalPool(ProcessPool[Job, Outcome]):
         self.footprints: dict[str, int] = {}
         self._is_background = is_background
         self._folders: dict[Connection, Path] = {}
+
+    @property
+    def memory_for_bots(self) -> int | None:
+        """The other half of a container's memory is for the arena itself, and for builds and checks."""
+        memory = container_limits().memory
+        return None if memory is None else memory // 2
 
     def _start(self, *arguments: os.PathLike[str]) -> Connection:
         folder = make_workspace()

@@ -7,12 +7,11 @@ from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from arena.bots.running.threads import cores
 from arena.compilation import NOT_COMPILED, is_compiled
 from arena.errors import missing_extra
 from arena.referee.conditions import PlayConditions
 from arena.workers.jobs import Pool
-from arena.workers.local_pool import LocalPool
+from arena.workers.local_pool import LocalPool, usual_workers
 
 
 class Machines(NamedTuple):
@@ -40,7 +39,7 @@ def open_pool(
 ) -> Iterator[Pool]:
     if machines.scheduler is None:
         _mention_speed(notice)
-        with LocalPool(machines.workers or cores(), is_background) as pool:
+        with LocalPool(machines.workers or usual_workers(), is_background) as pool:
             yield pool
         return
     if not find_spec("distributed"):

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
 from tests.commands import ARENA, arena, arena_here, games_of, wait_until
 from tests.competition.test_server import TRUSTING, facts, settle
@@ -109,7 +110,8 @@ def test_a_bot_that_can_no_longer_run_gives_up_its_seats_and_its_team_is_told(tm
     games = games_of(folder)
     assert (len(games), any(game["faults"] for game in games)) == (64, False)
     assert "(house steady)" in games[-1]["players"].values()
-    arena_here("verify", folder)
+    arena_here("verify", folder / FILE_NAME)
+    arena_here("verify", folder, status=int(loss == "files"))
 
 
 def test_sigterm_ends_the_server_though_a_download_has_stalled_and_a_check_hangs(tmp_path):
@@ -130,7 +132,7 @@ def test_sigterm_ends_the_server_though_a_download_has_stalled_and_a_check_hangs
         assert client.recv(12) == b"HTTP/1.1 200"
         wait_until(lambda: marked(marker))
         server.process.send_signal(signal.SIGTERM)
-        assert server.process.wait(30) == 130
+        assert server.process.wait(30) == 0
         wait_until(lambda: not marked(marker), 20)
     arena_here("verify", folder)
 

@@ -7,6 +7,7 @@ from arena.competition.entries.versions import decide
 from arena.competition.folder import open_competition
 from arena.competition.look_alikes.leads import ALIKE, find_leads
 from arena.competition.look_alikes.position_sets import as_bytes, probe_name, probe_views
+from arena.competition.look_alikes.prober import Prober
 from arena.records.store.probes import keep_probes
 from arena.records.store.tables import Probe
 from arena.records.store.teams import Teams
@@ -52,6 +53,28 @@ def test_a_lead_must_rest_mostly_on_cards(tmp_path, passes, cards, leads):
             decide(store, teams.submit(teams.add(name), name), [], is_accepted=True)
             keep_probes(store, [Probe(probe_name(store.rules), name, choices, 0)])
         assert len(find_leads(store)) == leads
+
+
+def test_look_alikes_come_once_for_each_group(tmp_path):
+    cards = {"A": 7, "B": 7, "C": 7, "steady": 7, "D": 8, "E": 8, "twins": 9, "Own": 10}
+    files = {name: name for name in ("A", "B", "C", "D", "E", "Own")} | dict.fromkeys("XYZ", "twins")
+    with open_competition(tmp_path, create=True) as store:
+        teams, told = Teams(store), []
+        prober = Prober(store, told.append)
+        for bot, card in cards.items():
+            keep_probes(store, [Probe(probe_name(store.rules), bot, as_bytes([Card(card)] * 100), 0)])
+        for name, content_hash in files.items():
+            decide(store, teams.submit(teams.add(name), content_hash), [], is_accepted=True)
+        for entry in teams.entries():
+            prober._tell([entry])
+        prober._tell(teams.entries())
+    assert len(told) == 3
+    assert arena_here("competition", "look-alikes", tmp_path).stdout.splitlines() == [
+        "X v1, Y v1 and Z v1 have identical files.",
+        "A v1, B v1, C v1 and the sample bot steady play alike: each agrees with another of them in at least "
+        "100% of choices in the probe.",
+        "D v1 plays like E v1: they agree in 100 of 100 choices of the probe.",
+    ]
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from arena.competition.entries.refusals import Closed
 from arena.competition.entries.uploads import admit
 from arena.competition.entries.versions import choose_version
 from arena.competition.play.run import CompetitionRun
+from arena.records.results_folder import FILE_NAME
 from arena.records.store.teams import Teams
 from tests.commands import arena_here
 from tests.competition.cup import FUTURE, PAST, Cup, play_board
@@ -51,7 +52,7 @@ def test_a_slip_only_pauses_a_final_that_is_in_play(cup):
     cup.do("extend", "A", "none")
     cup.finish()
     assert cup.standings().winners
-    arena_here("verify", cup.folder)
+    arena_here("verify", cup.folder / FILE_NAME)
 
 
 @pytest.mark.parametrize("is_over", [True, False])
@@ -70,7 +71,7 @@ def test_a_change_meanwhile_voids_it_for_good_even_if_that_is_taken_back_too(cup
     assert "stands again" not in cup.do("extend", "A", "none").stderr
     table = cup.standings()
     assert (table.table, table.winners, bool(table.rounds[-1]["secret"])) == ("provisional", [], True)
-    arena_here("verify", cup.folder)
+    arena_here("verify", cup.folder / FILE_NAME)
 
 
 def test_an_upload_that_came_in_time_is_checked_before_the_final_can_stand_again(cup):
@@ -190,5 +191,5 @@ def test_a_provisional_table_that_counted_a_void_final_verifies_and_is_named_as_
     with monkeypatch.context() as as_in_the_second_release:
         as_in_the_second_release.delattr(CompetitionRun, "sittings")
         arena_here("publish", cup.folder, "--out", cup.folder / "old")
-    checked = arena_here("verify", cup.folder, "--standings", cup.folder / "old/standings.json")
+    checked = arena_here("verify", cup.folder / FILE_NAME, "--standings", cup.folder / "old/standings.json")
     assert "in which the boards of a void final count" in checked.stdout

@@ -52,7 +52,7 @@ def test_a_released_store_opens_whole(released, tmp_path):
     store = unpacked(released, tmp_path)
     games = [json.loads(line) for line in (released / "games.jsonl").read_text().splitlines()]
     assert has_all_of(games_of(store), games)
-    assert f"OK: {len(games)} games" in arena_here("verify", store).stdout
+    assert f"OK: {len(games)} games" in arena_here("verify", store / database.FILE_NAME).stdout
     for command, printed in json.loads((released / "answers.json").read_text()):
         lines = arena_here(*(store if word == "DIR" else word for word in command)).stdout.splitlines()
         assert has_all_of(list(map(json.loads, lines)), printed), command

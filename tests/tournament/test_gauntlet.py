@@ -67,7 +67,7 @@ def test_a_final_rates_a_house_bot_by_its_own_chair_and_races_only_the_teams(tmp
     assert fields == [["Owls", "Larks", *made_up.HOUSE], ["Owls", "Larks"]]
     rows = standings_of(folder)
     assert [rows[name]["games"] for name in ("Owls", "steady (house)")] == [4 * 13, 4 * 10]
-    arena_here("verify", folder)
+    arena_here("verify", folder / FILE_NAME)
 
 
 def test_boards_that_begin_later_are_counted_and_verified(tmp_path):

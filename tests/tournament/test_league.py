@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from arena.bots.packaging.locate import locate
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
 from arena.results import run_of
 from arena.tournament.head_start import compare_from_gauntlet
@@ -56,7 +57,7 @@ def test_an_entrant_added_to_a_staged_gauntlet_leaves_its_stages_verifiable(tmp_
     with Store.open(folder, write=True) as store:
         store.add_latecomer(store.add_entrant("late", "0" * 64))
         assert "35 boards still to play" in run_of(store).unfinished()
-    arena_here("verify", folder)
+    arena_here("verify", folder / FILE_NAME)
     with Store.open(folder, write=True) as store:
         for round_ in store.rounds():
             made_up.play(store, round_, only_arm=len(round_.entrants) - 1)

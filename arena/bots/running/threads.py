@@ -1,5 +1,6 @@
 """What the threads of a process are doing at this moment, and how crowded the machine is."""
 
+import math
 import os
 import threading
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bots.running.container import container_limits
 from arena.bots.running.sandbox import lock_guard
 
 HAS_PROC = Path(f"/proc/self/task/{os.getpid()}/children").exists()
@@ -71,8 +73,9 @@ def is_referee_at_work() -> bool:
 
 
 def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many cores this process may use. A container may see more than it has the time of."""
+    seen = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(seen, math.ceil(container_limits().cores or seen))
 
 
 def core_share() -> float:

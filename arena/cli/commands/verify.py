@@ -11,6 +11,7 @@ import typer
 
 from arena.cli.console import print_result
 from arena.cli.options import GameSource
+from arena.errors import CheckFailed
 from arena.records.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -32,12 +33,15 @@ def verify(
     """Referee every recorded game again, and name the first thing that is wrong."""
     from arena.audit.published import read_published
     from arena.audit.rebuilding import rebuilt_store
+    from arena.competition.storage.files import holding_files
     from arena.records.source import open_source
     from arena.records.store import Store
     from arena.records.store.database import is_store
 
     published = standings and read_published(standings)
     with ExitStack() as opened:
+        if source.is_dir():
+            opened.enter_context(holding_files(source))
         if is_store(source):
             store = opened.enter_context(Store.open(source))
         elif published:
@@ -48,6 +52,7 @@ def verify(
             _verify_games_alone(source, secret or [])
             return
         games, boards = _audited_games(store, secret or [], source)
+        bots = _audited_bots(store) if source.is_dir() else None
         rounds, audit = store.rounds(), None
         if standings and published:
             from arena.audit.ratings import audit_standings
@@ -58,6 +63,10 @@ def verify(
     rotated = "rotated as scheduled" if all(round_.entrants for round_ in rounds) else "rotated"
     print_result(f"OK: {counted(games, 'game')}, {sound}, with seats {rotated}.")
     _show_deals(rounds, boards)
+    if bots is not None:
+        print_result(f"The folder has the files of its {counted(bots, 'bot')}, unchanged.")
+    elif is_store(source):
+        print_result("Not checked: the bots' files. To check those, name the store's folder.", "yellow")
     if audit:
         print_result(
             f"{standings} is {audit.table}. Its ratings, intervals and ranks follow from these games."
@@ -81,6 +90,19 @@ def _audited_games(store: "Store", secrets: Sequence[str], source: Path) -> tupl
             if games % 500 == 0:
                 meter.update(games)
     return games, boards
+
+
+def _audited_bots(store: "Store") -> int:
+    """How many different bots the folder needs."""
+    from arena.results.kept_bots import loss_words, lost_bots, needed_bots
+
+    lost = lost_bots(store)
+    if lost:
+        raise CheckFailed(
+            f"the games are sound, but {loss_words(store.folder, lost)} Put them back from a backup, "
+            f"which `arena backup` makes. To check the games alone, name {store.path}"
+        )
+    return len(needed_bots(store))
 
 
 def _show_deals(rounds: Sequence["Round"], seen: Collection[int]) -> None:

@@ -1,6 +1,10 @@
 """Commands that make pages."""
 
+import logging
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from shlex import quote
@@ -31,6 +35,7 @@ WebPort = Annotated[
     int, typer.Option(metavar="N", min=0, max=65_535, help="The port; 0 for any that is free.")
 ]
 _LOOPBACK = "127.0.0.1"
+_log = logging.getLogger(__name__)
 
 
 def publish(
@@ -54,6 +59,28 @@ def publish(
     print_result(f"The site is at {(out / 'index.html').resolve().as_uri()}")
 
 
+@contextmanager
+def _as_a_service() -> Iterator[None]:
+    """It keeps a log, and SIGTERM ends it with status 0, even before `serve_routes` has taken that over."""
+    from arena.cli.display.server_log import printing_the_log
+
+    was_told_to_stop = False
+
+    def stop(*_: object) -> None:
+        nonlocal was_told_to_stop
+        was_told_to_stop = True
+        signal.raise_signal(signal.SIGINT)
+
+    signal.signal(signal.SIGTERM, stop)
+    try:
+        with printing_the_log():
+            yield
+    except* KeyboardInterrupt:
+        if not was_told_to_stop:
+            raise
+
+
+@_as_a_service()
 def serve(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A competition, or a new folder for one.")],
     roster: Annotated[
@@ -77,7 +104,8 @@ def serve(
     from arena.cli.display.enrolment import print_enrolment
     from arena.cli.display.watch import Announcer
     from arena.competition.teams import enrolment
-    from arena.records.store.database import run_lock
+    from arena.records.network_folders import network_warning
+    from arena.records.run_lock import run_lock
     from arena.records.store.teams import Teams
     from arena.referee.conditions import PlayConditions
     from arena.tournament.plan import check_count
@@ -87,7 +115,7 @@ def serve(
     from arena.workers.pools import Machines
 
     check_count("workers", workers)
-    settled = PlayConditions(sandbox=sandbox or "auto").settled(warn).sandbox
+    settled = PlayConditions(sandbox=sandbox or "auto").settled(_log.warning).sandbox
     runs_entries = settled == "on" or trust_entrants
     if roster:
         if tokens:
@@ -99,19 +127,22 @@ def serve(
         if roster:
             done = enrolment.enrol(store, read.teams, read.rows, partial(hand_out_tokens, tokens))
             print_enrolment(done, folder, tokens)
+        warning = network_warning(store.folder)
+        if warning:
+            _log.warning(warning)
         if not runs_entries:
-            warn("No uploads are taken and no rounds played. If you trust every team, add: --trust-entrants")
+            _log.warning(
+                "No uploads are taken and no rounds played. If you trust every team, add: --trust-entrants"
+            )
         if Settings.of(store).conditions.limits.wait_factor is None:
-            warn(
+            _log.warning(
                 "This competition does not limit waiting, so a bot that sleeps can hold it up. To limit it: "
                 f"arena competition set {quote(str(folder))} --limit wait_factor=1"
             )
         if not Teams(store).all():
-            print_status(
-                f"No teams yet. To add them: arena competition enrol {quote(str(folder))} ROSTER.csv"
-            )
+            _log.info(f"No teams yet. To add them: arena competition enrol {quote(str(folder))} ROSTER.csv")
         sys.stdout.flush()
-        print_status(f"Serving {store.name} at {address}", style="bold")
+        _log.info("Serving %s at %s", store.name, address)
         trio.run(
             serve_competition,
             store.folder,
@@ -121,6 +152,7 @@ def serve(
             Machines(workers, scheduler),
             Announcer(),
         )
+        _log.info("Stopped")
 
 
 def sit(

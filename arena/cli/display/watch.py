@@ -1,5 +1,6 @@
 """What the organiser sees while boards are played."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 # About what 128 random bits take to write.
 _SAFE_SEED_LENGTH = 22
+_log = logging.getLogger(__name__)
 
 
 def _size(round_: Round, stored: int = 0) -> str:
@@ -76,10 +78,10 @@ class Announcer(Observer):
 
     def begin(self, round_: Round, stored: int) -> None:
         stage = f", stage {round_.stage} of the final" if round_.stage else ""
-        print_status(f"Round {round_.id}{stage}: {_size(round_, stored)}")
+        _log.info("Round %d%s: %s", round_.id, stage, _size(round_, stored))
 
     def notice(self, text: str) -> None:
-        warn(text)
+        _log.warning("%s", text)
 
 
 @contextmanager

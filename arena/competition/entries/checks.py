@@ -10,6 +10,7 @@ from arena.bots.packaging.locate import open_kept
 from arena.bots.packaging.package import DamagedCopy, Package
 from arena.check.report import Mark, Step, has_passed
 from arena.competition.entries.versions import decide
+from arena.competition.log import log_upload
 from arena.processes import Losses, Lost, TooManyLosses
 from arena.records.store import Store
 from arena.records.store.tables import Submission
@@ -35,6 +36,10 @@ class Checks:
         self._packages: dict[int, Package] = {}
         self._losses = defaultdict[int, Losses](Losses)  # by submission
         self._last_turn = defaultdict[int, float](float)
+
+    @property
+    def last_ended(self) -> float | None:
+        return max(self._last_turn.values(), default=None)
 
     def hand_out(self, conditions: Callable[[], PlayConditions]) -> dict[int, int]:
         """Begins all that it can. Returns each submission's place in its lane, or 0 if it has begun."""
@@ -82,6 +87,7 @@ class Checks:
                     outcome.decision_seconds,
                     params,
                 )
+                log_upload(self._store, submission)
             elif isinstance(outcome, Lost | Refused):
                 try:
                     self._losses[submission.id].add(outcome.reason)  # it is still waiting, and goes out again
@@ -93,6 +99,7 @@ class Checks:
         self._notice(f"Submission {submission.id} could not be checked: {reason}")
         sorry = Step("Check", Mark.FAILED, "the arena could not check it. Tell the organiser")
         decide(self._store, submission, [asdict(sorry)], is_accepted=False)
+        log_upload(self._store, submission)
 
     def _has_build(self, submission: Submission) -> bool:
         return self._package(submission).manifest.needs_build

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from arena.bots.packaging.sameness import is_same_bot
+from arena.competition.log import log
 from arena.competition.teams.status import team_status
 from arena.errors import ArenaError
 from arena.records.store import Store
@@ -44,6 +45,7 @@ def note_refusal(store: Store, team: Team, reason: str) -> None:
     """For a choice of version, or an upload that never became a submission."""
     with store.operation(TEAM):
         if Teams(store).count_since(team, "refused", time.time() - HOUR) < NOTES_AN_HOUR:
+            log.info("A request from %s is refused: %s", team.name, reason)  # first: the disk may be full
             store.note("refused", reason, team.id)
 
 

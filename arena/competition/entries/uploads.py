@@ -18,6 +18,7 @@ from arena.competition.entries.refusals import (
 )
 from arena.competition.entries.unpacker import keep_upload
 from arena.competition.entries.versions import decide
+from arena.competition.log import log_upload
 from arena.competition.play.regulations import Regulations
 from arena.competition.storage.files import holding_files, put_in_place, share_files
 from arena.competition.storage.limits import require_room, require_within_share
@@ -77,7 +78,9 @@ def receive(store: Store, team: Team, upload: Path) -> Submission:
         with store.transaction():
             refused = teams.submit(team, None, received)
             decide(store, refused, [asdict(Step("Unpack", Mark.FAILED, problem))], is_accepted=False)
+        log_upload(store, refused)
         raise Unusable(problem) from None
+    log_upload(store, submission)
     return submission
 
 

@@ -36,16 +36,17 @@ class Lead(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        own = f"{self.entrant.name} v{self.entrant.version}"
-        other = self.other
-        if isinstance(other, str):
-            whom = "an untouched starter" if other == STARTER else f"the sample bot {other}"
-        else:
-            whom = f"{other.name} v{other.version}"
+        own, whom = bot_words(self.entrant), bot_words(self.other)
         if self.source == "files":
             return f"{own} has files identical to those of {whom}."
         where = "of the probe" if self.source == "probe" else "that it made in the final"
         return f"{own} plays like {whom}: they agree in {self.agreed} of {self.choices} choices {where}."
+
+
+def bot_words(bot: Entrant | str) -> str:
+    if isinstance(bot, str):
+        return "an untouched starter" if bot == STARTER else f"the sample bot {bot}"
+    return f"{bot.name} v{bot.version}"
 
 
 def probe_key(bot: Entrant | str) -> str:
@@ -81,13 +82,13 @@ def find_leads(store: Store, subjects: Collection[int] | None = None) -> list[Le
         if entry in chosen:
             leads += _alike([entry], versions, probes_of(store, set_name), "final")
     strongest: dict[tuple[int, str | None], Lead] = {}
-    for lead in sorted(leads, key=_strength, reverse=True):
+    for lead in sorted(leads, key=strength, reverse=True):
         other_team = None if isinstance(lead.other, str) else lead.other.name
         strongest.setdefault((lead.entrant.id, other_team), lead)
     return sorted(strongest.values(), key=lambda lead: (lead.entrant.name, lead.entrant.version))
 
 
-def _strength(lead: Lead) -> float:
+def strength(lead: Lead) -> float:
     """Identical files say more than any agreement."""
     return math.inf if lead.source == "files" else lead.agreed / lead.choices
 

@@ -8,6 +8,7 @@ from arena.bots.packaging.locate import locate, sample_bot
 from arena.bots.packaging.package import DamagedCopy, Package
 from arena.bots.packaging.starters import starter_folder
 from arena.competition.look_alikes import position_sets
+from arena.competition.look_alikes.groups import Group, in_groups
 from arena.competition.look_alikes.leads import (
     KNOWN_BOTS,
     STARTER,
@@ -91,14 +92,19 @@ def _outcome_of(job: Interview, pool: LocalPool, should_stop: Callable[[], bool]
     return None
 
 
+def _gist(group: Group) -> set[tuple[str, bool]]:
+    """Another version of a team that is in the group is no news. Identical files are."""
+    return {(name, group.source == "files") for name in group.names}
+
+
 class Prober:
-    """Makes the `pending_probes`, and tells the organiser of each new lead."""
+    """Makes the `pending_probes`, and tells the organiser of each group of look-alikes that has grown."""
 
     def __init__(self, store: Store, notice: Callable[[str], None]) -> None:
         self._store = store
         self._notice = notice
         self._views: dict[str, list[View]] = {}  # each position set, by its name
-        self._told = {lead.sentence for lead in find_leads(store, Teams(store).entries())}
+        self._told = [_gist(group) for group in in_groups(find_leads(store, Teams(store).entries()))]
         self._seen: object = None
 
     def catch_up(self, conditions: PlayConditions, should_stop: Callable[[], bool]) -> None:
@@ -177,7 +183,8 @@ class Prober:
     def _tell(self, versions: list[int]) -> None:
         if not versions:
             return
-        for lead in find_leads(self._store, versions):
-            if lead.sentence not in self._told:
-                self._told.add(lead.sentence)
-                self._notice(f"A look-alike, which is a lead and not a verdict: {lead.sentence}")
+        for group in in_groups(find_leads(self._store, versions)):
+            gist = _gist(group)
+            if not any(gist <= told for told in self._told):
+                self._told.append(gist)
+                self._notice(f"A look-alike, which is a lead and not a verdict: {group.sentence}")

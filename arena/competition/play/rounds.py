@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from arena.bots.packaging.package import DamagedCopy
 from arena.bots.running.threads import cores
 from arena.competition.entries.uploads import Intake
+from arena.competition.log import log_end_of_round
 from arena.competition.play.budget import budget_for
 from arena.competition.play.companions import company_for_final
 from arena.competition.play.final import findings, start_of_final
@@ -33,6 +34,7 @@ from arena.tournament.lifecycle import new_secret
 from arena.tournament.runner import Observer, RoundRunner
 from arena.tournament.stages import anchors_of, boards_for_each
 from arena.workers.jobs import Pool
+from arena.workers.local_pool import usual_workers
 from arena.workers.pools import Machines, open_pool
 from arena.workers.startup_check import startup_problems
 
@@ -72,7 +74,7 @@ class Rounds:
         self._stopping = stopping
         self._rested_until = 0.0
         if machines.scheduler is None:
-            store.record_workers(min(machines.workers or cores(), cores()))
+            store.record_workers(min(machines.workers or usual_workers(), cores()))
 
     def play_what_is_due(self, conditions: Callable[[], PlayConditions]) -> None:
         """Plays the round that is unfinished or due, and any stages that follow it."""
@@ -202,6 +204,7 @@ class Rounds:
         if self._stopping.is_set():
             return None
         following = run.conclude(round_)
+        log_end_of_round(store, round_)
         if round_.stage and not following:
             self._announce_final()
         return following

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from arena import __version__
 from arena.errors import ArenaError, DiskFull
-from arena.records.results_folder import FILE_NAME, LOCK_NAME, Holds, what_is_in
+from arena.records.results_folder import FILE_NAME, Holds, what_is_in
+from arena.records.run_lock import is_run_here, keeping_runs_out
 from arena.records.store import migrations
-from arena.systems import IS_UNIX
 
 APPLICATION_ID = int.from_bytes(b"Solo", "big")
 _BUSY_SECONDS = 60
 _WAL_MODE = b"\2\2"  # at bytes 18 and 19 of the file
+_KEPT_LOG_BYTES = 16 << 20  # a long read makes the log grow, and it is cut back to this afterwards
 
 
 def store_path(folder: Path) -> Path:
@@ -69,6 +70,27 @@ def create(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
 @contextmanager
 def connect(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
     """Opens a store in the present format. A writer migrates an old one, and a reader leaves it unchanged."""
+    with _as_it_is(path, write) as db:
+        if write and migrations.format_of(db) < migrations.present_format():
+            _migrate_unless_in_use(db, path)
+        with _writing(db) if write else _reading(db) as opened:
+            yield opened
+
+
+def copy_store(path: Path, target: Path) -> None:
+    """Writes one moment of a store as one plain file, in the format that it has."""
+    target.touch(0o600)  # it holds the secret
+    with _as_it_is(path, write=False) as db, closing(sqlite3.connect(target)) as copy:
+        with plain_errors(target):
+            db.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+        (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise ArenaError(f"cannot use {path}: it is damaged ({verdict.splitlines()[-1]}).")
+
+
+@contextmanager
+def _as_it_is(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
     if not path.is_file() and what_is_in(path.parent) is Holds.TUNING:
         raise ArenaError(
             f"{path.parent} holds a tuning, which keeps no games. `arena resume` finishes it or shows its "
@@ -83,8 +105,7 @@ def connect(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
         closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)) as db,
     ):
         _check_format(db, path)
-        with _writing(db) if write else _reading(db) as opened:
-            yield opened
+        yield db
 
 
 def _is_sealed(path: Path) -> bool:
@@ -109,6 +130,7 @@ def _reading(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def _writing(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
     db.execute("PRAGMA journal_mode = WAL")
+    db.execute(f"PRAGMA journal_size_limit = {_KEPT_LOG_BYTES}")
     try:
         if not migrations.is_up_to_date(db):
             migrations.migrate(db)
@@ -117,6 +139,20 @@ def _writing(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         # Leaves one plain file, which can be copied, or read from a read-only folder.
         with suppress(sqlite3.OperationalError):
             db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+
+def _migrate_unless_in_use(db: sqlite3.Connection, path: Path) -> None:
+    """An older arena would go on writing in its own format, and what it then accepted would be lost."""
+    folder = path.resolve().parent
+    with keeping_runs_out(folder) as is_free:
+        if not is_free and not is_run_here(folder):
+            raise ArenaError(
+                f"an older arena is still running in {path.parent}, and could not go on once this one "
+                f"({__version__}) had written there. Nothing was changed. Stop it first, or use its own "
+                "`arena` command."
+            )
+        db.execute("PRAGMA journal_mode = WAL")
+        migrations.migrate(db)
 
 
 def _check_format(connection: sqlite3.Connection, path: Path) -> None:
@@ -128,24 +164,3 @@ def _check_format(connection: sqlite3.Connection, path: Path) -> None:
             f"{path} is in format {found}, from a newer arena; this one ({__version__}) reads up to format "
             f"{present}. Upgrade solo-arena to open it."
         )
-
-
-@contextmanager
-def run_lock(folder: Path) -> Iterator[None]:
-    """Keeps a second run out of a folder. The system lets go when the holder dies, however it dies."""
-    if not IS_UNIX:  # where nothing can run
-        yield
-        return
-    import fcntl
-
-    with (folder / LOCK_NAME).open("a+") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            lock.seek(0)
-            holder = f" (process {pid})" if (pid := lock.read().strip()) else ""
-            raise ArenaError(f"another run{holder} is using {folder}. Wait for it, or stop it.") from None
-        lock.truncate(0)
-        with suppress(OSError):  # a full disk will be reported by something that matters more
-            os.write(lock.fileno(), str(os.getpid()).encode())
-        yield

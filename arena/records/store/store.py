@@ -107,6 +107,13 @@ class Store:
                 f"{self.path} has been moved or removed. Put it back, or resume from where it is now."
             )
 
+    def update_file(self) -> None:
+        """Moves what SQLite has in its log into the store's own file, so that a copy of that loses little.
+
+        It waits for nobody. What a reader holds back is moved the next time.
+        """
+        self.db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
     def let_go(self) -> None:
         """Ends a reader's hold on the file. One that may pause for long must not keep a writer out."""
         self.db.commit()

@@ -145,6 +145,10 @@ class Teams:
             for sent in SUBMISSIONS.select(self._db, "team = ?", team.id)
         ]
 
+    def with_status(self, status: Status) -> list[Submission]:
+        """Withdrawn teams' submissions too."""
+        return list(SUBMISSIONS.select(self._db, "status = ?", status))
+
     def waiting(self) -> list[Submission]:
         in_the_running = "team IN (SELECT id FROM team WHERE NOT is_withdrawn)"
         return list(SUBMISSIONS.select(self._db, f"status = ? AND {in_the_running}", Status.WAITING))

@@ -24,6 +24,7 @@ from arena.tournament.runner import Observer
 from arena.tournament.settings import Settings
 from arena.web.card_table.room import CardRoom, Offer
 from arena.web.http import serve_routes
+from arena.web.server.health import HealthRoutes
 from arena.web.server.public_routes import PublicRoutes
 from arena.web.server.team_routes import TeamRoutes
 from arena.web.site.pages import render
@@ -55,7 +56,9 @@ class CompetitionApp:
         self._sandbox = sandbox
         self._runs_entries = runs_entries
         self.public = PublicRoutes(folder, runs_entries)
+        self.health = HealthRoutes(folder, runner)
         self.routes = [
+            *self.health.routes,
             *self.public.routes,
             *TeamRoutes(folder, runner, self.public.report).routes,
             *CardRoom(self._offer, nursery).routes,
@@ -84,12 +87,14 @@ async def serve_competition(
     async with trio.open_nursery() as nursery:
         try:
             app = CompetitionApp(folder, sandbox, runs_entries, runner, nursery)
-            nursery.start_soon(app.public.keep_fresh, observer.notice)
+            nursery.start_soon(app.public.keep_fresh, runner.report_failure)
+            nursery.start_soon(app.health.keep_pulse)
             for duty in runner.duties:
                 nursery.start_soon(trio.to_thread.run_sync, duty)
             await serve_routes(app.routes, listener)
         finally:
             runner.stopping.set()
+        nursery.cancel_scope.cancel()
 
 
 async def serve_card_table(
@@ -107,3 +112,4 @@ async def serve_card_table(
         await serve_routes(
             [*(Route(path, page) for path in ("/", "/play.html", "/rules.html")), *room.routes], listener
         )
+        nursery.cancel_scope.cancel()

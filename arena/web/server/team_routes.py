@@ -27,6 +27,7 @@ from arena.competition.storage.files import holding_files
 from arena.competition.teams.status import team_status
 from arena.errors import ArenaError
 from arena.records.formats.jsonl import write_jsonl
+from arena.records.results_folder import INCOMING
 from arena.records.store import Store
 from arena.records.store.games import stored_games
 from arena.records.store.tables import Submission, Team
@@ -49,7 +50,7 @@ class TeamRoutes:
         self._results = TeamResults(report)
         self._folder = folder
         self._runner = runner
-        self._incoming = folder.resolve() / "incoming"
+        self._incoming = folder.resolve() / INCOMING
         self._uploading: set[int] = set()
         self._downloads = trio.CapacityLimiter(1)
         remove_tree(self._incoming)  # uploads that a kill cut short

@@ -58,6 +58,7 @@ class ClusterPool:
     def __init__(self, client: Client, address: str, most: int | None, notice: Callable[[str], None]) -> None:
         self.running: dict[Job, float] = {}
         self.footprints: dict[str, int] = {}
+        self.memory_for_bots: int | None = None
         self._client = client
         self._address = address
         self._most = most

@@ -17,6 +17,7 @@ from arena.competition.play.regulations import Regulations
 from arena.competition.storage.clean_up import CleanUp
 from arena.competition.storage.files import holding_files
 from arena.competition.storage.usage import folder_size
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
 from arena.records.store.game_tables import GAMES, NOTES, NoteRow
 from arena.records.store.games import stored_games
@@ -121,7 +122,7 @@ def test_logs_and_notes_last_for_a_versions_latest_twenty_rounds(tmp_path):
     kept = rounds_kept(cup)
     assert kept["Larks v1"] == [1, 2]
     assert kept["Owls"] == kept["Larks v2"] == kept["bold (house)"] == list(range(4, 24))
-    arena_here("verify", cup.folder)
+    arena_here("verify", cup.folder / FILE_NAME)
 
 
 def test_logs_and_notes_last_for_five_versions_and_the_entry_and_a_finals_for_ever(tmp_path):

@@ -1,5 +1,6 @@
 """Old stores: read without being changed, and migrated whole or not at all."""
 
+import fcntl
 import os
 import shutil
 import signal
@@ -13,8 +14,9 @@ import pytest
 
 from arena import data
 from arena.records.results_folder import FILE_NAME
+from arena.records.run_lock import run_lock
 from arena.records.store import Store, migrations
-from tests.commands import ARENA, ROOT, arena, games_of, start_arena
+from tests.commands import ARENA, ROOT, arena, arena_here, games_of, start_arena
 from tests.promises.test_promises import FORMATS, RELEASED, unpacked
 from tests.records.store import next_format
 
@@ -54,6 +56,19 @@ def test_a_migrated_store_is_laid_out_as_a_new_one_is(released, tmp_path, finish
     assert games_of(tmp_path) == games
 
 
+def test_a_store_is_not_migrated_under_an_older_server(tmp_path):
+    folder = unpacked(RELEASED / "competition-2-log-1", tmp_path)
+    before = (folder / FILE_NAME).read_bytes()
+    with (folder / "run.lock").open("a+") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # as every release does
+        for command in (["competition", "set", folder, "--name=New"], ["serve", folder, "--port=0"]):
+            assert "an older arena is still running" in arena_here(*command, status=2).stderr
+        arena_here("competition", "teams", folder)
+        assert (folder / FILE_NAME).read_bytes() == before
+    with run_lock(folder), Store.open(folder, write=True):  # as `resume` does
+        assert sql(folder, "PRAGMA user_version") == [(migrations.present_format(),)]
+
+
 def test_a_corrected_view_reaches_an_old_store_and_a_users_own_view_stays(old):
     right = sql(old, "SELECT * FROM reviews")
     sql(old, f"{WRONG_VIEW}; CREATE VIEW mine AS SELECT count(*) FROM games")
@@ -77,12 +92,12 @@ def test_commands_that_read_leave_an_old_store_unchanged_even_in_a_read_only_fol
         assert subprocess.run([*UNPRIVILEGED, "touch", old / "new"], capture_output=True).returncode
         for command in (
             ["standings"],
-            ["verify"],
             ["export"],
             ["show"],
             ["query", "SELECT motto FROM entrant"],
         ):
             assert arena(command[0], old, *command[1:], command=[*UNPRIVILEGED, *later_arena()]).stdout
+        assert arena("verify", old / FILE_NAME, command=[*UNPRIVILEGED, *later_arena()]).stdout
     finally:
         old.chmod(0o755)
     assert [path.name for path in old.iterdir()] == [FILE_NAME]

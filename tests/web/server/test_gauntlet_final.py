@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.competition.teams.at_home import final_at_home
+from arena.records.results_folder import FILE_NAME
 from arena.records.store.teams import Teams
 from arena.tournament.folder import write_log
 from tests.commands import arena, arena_here, standings_of, wait_until
@@ -53,7 +54,7 @@ def test_the_house_bots_take_the_chair_so_a_copy_of_one_has_no_margin_over_it(cu
     owls = cup.grades()["Owls"]
     assert (owls["over_steady"], owls["over_steady_clear"]) == ("0.0", "no")
     assert owls["against"] == "steady (house), bold (house) and novice (house)"
-    arena_here("verify", cup.folder)
+    arena_here("verify", cup.folder / FILE_NAME)
 
 
 def test_it_is_level_unless_the_organiser_asks_for_places(cup):
@@ -69,7 +70,7 @@ def test_a_staged_one_gives_a_command_for_the_boards_that_each_team_played(tmp_p
     (command,) = at_home(cup, "Owls").commands
     assert "--boards 60 --first-board 1 --seed 'the same in every class'" in command
     assert at_home(cup, "weak") is None  # it was disqualified, and has no figure
-    arena_here("verify", tmp_path)
+    arena_here("verify", tmp_path / FILE_NAME)
 
 
 def test_its_kind_cannot_change_once_it_has_begun(cup):

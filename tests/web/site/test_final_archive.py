@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from arena.records.results_folder import FILE_NAME
 from tests.commands import arena_here
 from tests.competition.cup import Cup
 from tests.tournament import made_up
@@ -31,7 +32,7 @@ def test_an_archive_has_the_final_alone_and_verifies_against_its_log_and_the_fol
     boards = {json.loads(line)["board"] for line in games_in(site)}
     assert boards == set(range(final[0]["first_board"], final[-1]["last_board"] + 1))
     assert not list((site / "tables").iterdir())
-    for source in (site / "logs/games.jsonl.gz", folder):
+    for source in (site / "logs/games.jsonl.gz", folder / FILE_NAME):
         said = " ".join(arena_here("verify", source, "--standings", site / "standings.json").stdout.split())
         assert "is the table of the final" in said
         assert f"leave out {final[0]['round'] - 1} round" in said

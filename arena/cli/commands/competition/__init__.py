@@ -2,7 +2,7 @@
 
 import typer
 
-from arena.cli.commands.competition import enrol, notices, records, teams, terms
+from arena.cli.commands.competition import enrol, notices, records, status, teams, terms
 from arena.cli.options import TakesAField
 
 competition = typer.Typer(
@@ -14,6 +14,7 @@ competition.command("set", cls=TakesAField)(terms.amend)
 competition.command()(notices.announce)
 for command in (
     *(
+        status.status,
         enrol.enrol,
         teams.teams,
         teams.token,

@@ -91,6 +91,7 @@ def history(
 def look_alikes(folder: Folder, as_json: Json = False) -> None:
     """List the versions that play like another team's, a sample bot or a starter."""
     from arena.competition.folder import open_competition
+    from arena.competition.look_alikes.groups import in_groups
     from arena.competition.look_alikes.leads import find_leads
 
     with open_competition(folder, write=False) as store:
@@ -110,8 +111,8 @@ def look_alikes(folder: Folder, as_json: Json = False) -> None:
                 for lead in leads
             ]
         )
-    for lead in leads:
-        print_result(lead.sentence)
+    for group in in_groups(leads):
+        print_result(group.sentence)
     if leads:
         return print_status(
             "Each of these is a lead, and not a verdict. To read the code: arena competition sources"

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.commands.competition.common import WHEN, Folder, carry_out, open_or_make, print_outcome
-from arena.cli.console import print_result, print_status
+from arena.cli.commands.competition.common import WHEN, Folder, carry_out, open_or_make
+from arena.cli.console import print_result, print_status, warn
 from arena.cli.options import BuildNetwork, LimitSettings, Params, Rules, param_changes, settings
 from arena.errors import ArenaError
 
@@ -33,7 +33,7 @@ def amend(
     ] = None,
     param: Params = None,
 ) -> None:
-    """Change the rules, limits or deadline, and print what is now in force."""
+    """Change the rules, limits or deadline, and print what has changed and what is now in force."""
     from arena.competition import organiser
     from arena.competition.play.forecast import outlook
     from arena.records.store.tables import ORGANISER
@@ -51,8 +51,11 @@ def amend(
     amendment.check()
     with open_or_make(folder) as store:
         outcome = organiser.amend(store, amendment, ORGANISER)
+        if outcome.done:
+            print_result(f"{outcome.done}\n")
         _print_terms(store)
-        print_outcome(outcome)
+        for warning in outcome.warnings:
+            warn(warning)
         forecast = outlook(store)
     if forecast:
         print_status(forecast)
