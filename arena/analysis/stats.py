@@ -171,14 +171,6 @@ def stats_of(store: Store) -> Stats:
     book = StatsBook(store, [finder.add, choices.add])
     bots = [replace(book.bot(entrant), choices=choices.of(entrant, book.names)) for entrant in book.names]
     synergy, later_legs = finder.findings()
-    rounds = store.rounds()
-    if rounds and all(round_.companions for round_ in rounds):
-        # No two entrants meet. A companion plays each board many times, which these tests do not allow for.
-        companions = {book.names[companion] for companion in rounds[0].companions}
-        synergy = Synergy(tests=0, kinds_tested=[], leads=[], entrants_meet=False)
-        later_legs = replace(
-            later_legs, leads=[lead for lead in later_legs.leads if lead.bot not in companions]
-        )
     return Stats(book.boards, bots, book.field, synergy, later_legs)
 
 

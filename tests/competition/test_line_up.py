@@ -136,3 +136,13 @@ def test_a_server_with_nothing_new_comes_to_rest_and_wakes_for_an_upload(tmp_pat
         owls, larks = Teams(store).entries()
         assert [round_.played_for for round_ in store.rounds()] == [(owls,), (owls,), (larks,), (larks,)]
         assert owls in store.rounds()[-1].entrants
+
+
+def test_a_long_table_pairs_its_later_rows_with_their_neighbours_and_the_house_bots(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.analysis.ratings.margins.MOST_PAIRED", 2)
+    cup = Cup(tmp_path, *"ABCD", "weak")
+    cup.play()
+    table = cup.standings()
+    assert table.standings[-1].name == "weak"
+    rivals = {pair.ahead for pair in table.head_to_head if pair.behind == "weak"}
+    assert rivals == {table.standings[-2].name, *table.anchors}

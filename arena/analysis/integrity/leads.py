@@ -1,6 +1,9 @@
 """All the tests of fair play, made in one pass over the games."""
 
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from arena.analysis.game_arrays import GameArrays, game_arrays
 from arena.analysis.integrity.later_legs import LaterLegs, LegTally
@@ -16,15 +19,27 @@ class LeadFinder:
 
     def __init__(self, store: Store, boards: range) -> None:
         self._names, self._unit = store.names(), store.rules.unit
-        self._pairs = PairTallies(load_sittings(store, boards), self._names)
+        rounds = [r for r in store.rounds() if r.first_board < boards.stop and r.last_board >= boards.start]
+        gauntlets = [round_ for round_ in rounds if round_.companions]
+        self._entrants_meet = not rounds or len(gauntlets) < len(rounds)
+        # A companion plays each board many times, which these tests do not allow for.
+        self._companions = {self._names[id_] for round_ in gauntlets for id_ in round_.companions}
+        self._gauntlet_boards = [board for round_ in gauntlets for board in round_.boards]
+        sittings = load_sittings(store, boards)
+        self._pairs = PairTallies(sittings[~np.isin(sittings.board, self._gauntlet_boards)], self._names)
         self._legs = LegTally(max(self._names, default=0) + 1)
 
     def add(self, games: GameArrays) -> None:
-        self._pairs.add(games)
+        self._pairs.add(games.of_sittings(~np.isin(games.boards, self._gauntlet_boards)))
         self._legs.add(games)
 
     def findings(self) -> tuple[Synergy, LaterLegs]:
-        return find_synergy(self._pairs, self._unit), self._legs.judge(self._names, self._unit)
+        later_legs = self._legs.judge(self._names, self._unit)
+        leads = [lead for lead in later_legs.leads if lead.bot not in self._companions]
+        synergy = Synergy(tests=0, kinds_tested=[], leads=[], entrants_meet=False)
+        if self._entrants_meet:
+            synergy = find_synergy(self._pairs, self._unit)
+        return synergy, replace(later_legs, leads=leads)
 
 
 class Suspicion(NamedTuple):

@@ -1,6 +1,6 @@
 """Entrants against each other: their differences, and ranges of ranks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -14,6 +14,8 @@ from arena.analysis.ratings.fit import SEPARATED, Ratings, interval_level, tidy
 from arena.analysis.ratings.sittings import Sittings
 from arena.records.record import LEGS
 
+# Pairs grow as a square. A row after this many is compared only with its neighbours and the house bots.
+MOST_PAIRED = 203
 _DRAWS = 2_000
 # The draws are normal and real scores are skewed. At 0.95, simulated ranges held only 93 times in 100.
 _SIMULTANEOUS_LEVEL = 0.975
@@ -44,12 +46,15 @@ class Margins:
         self._differences = Differences(ratings, places, unproven)
 
     def head_to_head(
-        self, names: Sequence[str], boards_played: int, is_staged: bool = False
+        self, names: Sequence[str], boards_played: int, is_staged: bool = False, anchors: Collection[str] = ()
     ) -> list[HeadToHead]:
         """In staged play the intervals are those that settle places, and more boards are the pair's own."""
         margins = self._differences.half_widths(interval_level(is_staged))
         pairs = []
         for one, other in combinations(range(len(names)), 2):
+            are_neighbours, has_anchor = other == one + 1, names[one] in anchors or names[other] in anchors
+            if other >= MOST_PAIRED and not are_neighbours and not has_anchor:
+                continue
             gap, margin = tidy(self._differences.gap[one, other]), tidy(margins[one, other])
             boards = int(self._differences.boards[one, other]) if is_staged else boards_played
             more = max(0, ceil(boards * ((margin / gap) ** 2 - 1))) if gap else None

@@ -218,7 +218,8 @@ def _compare_rows(
         row = measured[number]
         row.best_team_rank, row.worst_team_rank = best, worst + sum(bool(other.team) for other in unmeasured)
     boards = len(evidence.sittings) if evidence.table.startswith("final") else evidence.boards
-    return margins.head_to_head([row.name for row in measured], boards, evidence.places > 0)
+    anchors = {names[anchor] for anchor in evidence.anchors}
+    return margins.head_to_head([row.name for row in measured], boards, evidence.places > 0, anchors)
 
 
 def _rows(evidence: Evidence, ratings: Ratings) -> list[Standing]:

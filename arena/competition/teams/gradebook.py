@@ -1,6 +1,6 @@
 """A competition's results by team or by student, for the organiser's records."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from typing import NamedTuple
 
 from arena.analysis.ratings.standings import Standing, Standings
@@ -95,6 +95,7 @@ def _results(store: Store) -> dict[Team, dict[str, object]]:
     places = {name: place for place, name in enumerate(standing_of)}
     shown = {status.team.entry or 0 for status in statuses} | {ids[row.name] for row in standings.teams}
     leads = find_leads(store, shown)
+    margins = _margins(standings)
     results = {}
     for status in sorted(statuses, key=lambda status: places.get(status.team.name, len(places))):
         team = status.team
@@ -103,7 +104,7 @@ def _results(store: Store) -> dict[Team, dict[str, object]]:
         if row:
             version = entrants[ids[row.name]]
             sent = [s.received for s in Teams(store).submissions(team) if s.entrant == version.id]
-            cells |= {"version": version.version, **_figures(row), **dict(_margins(row, standings))}
+            cells |= {"version": version.version, **_figures(row), **margins.get(row.name, {})}
             cells["against"] = standings.against
             cells["entered"] = time_words(
                 team.entered if version == status.entry else sent[0], to_the_second=True
@@ -136,11 +137,13 @@ def _figures(row: Standing) -> dict[str, object]:
     }
 
 
-def _margins(row: Standing, standings: Standings) -> Iterator[tuple[str, object]]:
-    """A margin is clear when its 95% interval does not take in zero, whichever its sign."""
+def _margins(standings: Standings) -> dict[str, dict[str, object]]:
+    """Each row's cells. A margin is clear when its 95% interval does not take in zero, whichever its sign."""
+    cells = defaultdict[str, dict[str, object]](dict)
     for pair in standings.head_to_head:
         for own, other, sign in ((pair.ahead, pair.behind, 1), (pair.behind, pair.ahead, -1)):
-            if own == row.name and other in standings.anchors:
+            if other in standings.anchors:
                 column = f"over_{other.removesuffix(' (house)')}"
-                yield column, round(sign * pair.difference, 3) + 0.0
-                yield f"{column}_clear", "yes" if pair.low > 0 or pair.high < 0 else "no"
+                cells[own][column] = round(sign * pair.difference, 3) + 0.0
+                cells[own][f"{column}_clear"] = "yes" if pair.low > 0 or pair.high < 0 else "no"
+    return cells

@@ -199,3 +199,11 @@ def test_a_companion_that_will_not_start_is_refused_at_once(cup, tmp_path):
     said = arena("competition", "set", cup.folder, "--field", tmp_path / "broken.py", status=2).stderr
     assert "broken" in said
     assert "Private companions" not in cup.do("set").stdout
+
+
+def test_its_games_are_kept_out_of_the_tests_of_pairs(cup):
+    cup.play()
+    before = json.loads(arena_here("stats", cup.folder, "--json").stdout)["synergy"]
+    cup.play(is_the_final=True)
+    assert json.loads(arena_here("stats", cup.folder, "--json").stdout)["synergy"] == before
+    assert "No pair is tested" in cup.do("final").stdout
