@@ -4,7 +4,7 @@ from arena.rules import game
 
 NOT_COMPILED = (
     "This arena is not compiled, so runs between quick bots take about 8 times as long. "
-    "To compile it, install a C compiler and Python's headers, and then install the arena again."
+    "To compile it, install a C compiler and Python's headers, and then install the arena from its source."
 )
 
 

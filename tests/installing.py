@@ -28,7 +28,7 @@ def repository(shared):
     def commit(folder):
         names = run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines()
         for name in names:
-            if (ROOT / name).is_file():
+            if (ROOT / name).is_file() or (ROOT / name).is_symlink():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(ROOT / name, folder / name, follow_symlinks=False)
         identity = ["-c", "user.name=tests", "-c", "user.email=tests@example.invalid"]
@@ -67,6 +67,13 @@ def install(requirement, folder, **variables):
         requirement,
         env=os.environ | variables,
     )
+    lend_libraries(folder)
+    assert run(python, "-c", "import arena; print(arena.__file__)", cwd=folder).startswith(str(folder))
+    return folder / "bin" / "arena"
+
+
+def lend_libraries(folder):
+    """Gives a new environment all that the arena depends on, so that nothing need be downloaded."""
     (libraries,) = folder.glob("lib/python*/site-packages")
     (libraries / "borrowed.pth").write_text(os.linesep.join(site.getsitepackages()))
     for name in _SDK_LIBRARIES:
@@ -75,5 +82,3 @@ def install(requirement, folder, **variables):
             shutil.copytree(next(iter(module.submodule_search_locations)), Path(libraries, *name.split(".")))
         else:
             shutil.copy(module.origin, libraries)
-    assert run(python, "-c", "import arena; print(arena.__file__)", cwd=folder).startswith(str(folder))
-    return folder / "bin" / "arena"

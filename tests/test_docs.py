@@ -75,6 +75,13 @@ def test_a_teachers_page(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_page_on_an_open_contest(tmp_path):
+    shell(blocks("contest.md", "sh")[0] + "arena publish cup", tmp_path)
+    assert "Entries are open" in (tmp_path / "cup/site/index.html").read_text()
+    assert "a pack of cards" in (tmp_path / "cup/site/pages/prizes.html").read_text()
+
+
+@pytest.mark.slow
 def test_an_analysts_pages(tmp_path):
     shell(
         "arena new python my-bot;"

@@ -1,5 +1,6 @@
 """The arena as users install it, run from outside the checkout."""
 
+import io
 import runpy
 import shutil
 from zipfile import ZipFile
@@ -7,10 +8,12 @@ from zipfile import ZipFile
 import pytest
 
 from arena.bots.packaging.starters import STRATEGY_FILES
+from arena.web.server.start.downloads import WHEEL_NAME, listed_files
 from tests import commands
 from tests.commands import ROOT
 from tests.installing import install, installed_wheel, repository, run, wheel
 from tests.sharing import shared_folder
+from tests.web.serving import serving
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +39,20 @@ def test_a_wheel_plays_a_tournament(shared, tmp_path):
     assert run(arena, "verify", "runs/run-1", cwd=tmp_path).startswith("OK: 48 games")
     run(arena, "publish", "runs/run-1", cwd=tmp_path)
     assert (tmp_path / "runs/run-1/site/static/table/cards.js").exists()
+
+
+def test_an_installed_server_gives_out_its_own_files_and_its_manual(shared, tmp_path):
+    arena = installed_wheel(shared)
+    with serving("serve", tmp_path / "cup", "--workers", 1, command=[arena]) as server:
+        served = ZipFile(io.BytesIO(server.ask(f"downloads/{WHEEL_NAME}").body))
+        assert b"<h1>Your first bot</h1>" in server.ask("manual/first-bot.html").body
+        assert server.ask("manual/training.png").body.startswith(b"\x89PNG")
+        assert ZipFile(io.BytesIO(server.ask("downloads/go-starter.zip").body)).read("my-bot/main.go")
+    with ZipFile(wheel(shared)) as built:
+        sources = {name for name in built.namelist() if not name.endswith(".so") and "dist-info" not in name}
+        given = {name: served.read(name) for name in served.namelist() if "dist-info" not in name}
+        assert given == {name: built.read(name) for name in sources}
+    assert set(listed_files(repository(shared))) == sources, "a server in a clone gives out the same"
 
 
 def test_a_git_url_installs_without_a_compiler_and_plays_the_same_games(shared, tmp_path):

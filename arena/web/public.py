@@ -54,14 +54,15 @@ STANDINGS = Fields(
 COMPETITION = Fields(
     *("name", "arena_version", "rules", "limits", "more_limits", "build_network", "offers", "teams"),
     *("deadline", "deadline_words", "deadline_has_passed", "has_closed", "takes_uploads"),
-    *("rounds_finished", "is_final", "final_starts", "final_starts_words", "final_rule"),
+    *("rounds_finished", "is_final", "final_starts", "final_starts_words", "final_rule", "pages"),
     regulations=Fields(
         *("boards_each", "enough_boards", "final_boards"),
         *("final_kind", "final_places", "pause_minutes", "hide_sample_bots"),
         *("upload_mib", "unpacked_mib", "upload_files", "uploads_an_hour", "tables", "table_bots"),
         *("sign_up", "sign_ups_an_hour", "waiting_list"),
-        *("team_mib", "reserve_mib", "clean_up"),
+        *("team_mib", "reserve_mib", "clean_up", "public_url"),
     ),
+    notices=Fields("number", "time", "time_words", "text"),
     in_play=Fields("round", "number", "stage", "boards", "played"),
 )
 

@@ -41,13 +41,7 @@ def starter_folder(language: str) -> Path:
     return Path(str(files("arena") / "starters" / language))
 
 
-def write_starter(language: str, folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise ArenaError(f"{folder} is a file. A new bot needs a new or empty folder.")
-    if folder.is_dir() and any(path.name != ".git" for path in folder.iterdir()):
-        raise ArenaError(
-            f"{folder} already has files in it, and none was changed. Name a new or empty folder."
-        )
+def starter_files(language: str, bot_name: str) -> dict[str, bytes]:
     source = starter_folder(language)
     contents = {
         # Packaging tools leave out files whose names begin with a dot.
@@ -60,9 +54,20 @@ def write_starter(language: str, folder: Path) -> None:
     # A position for `arena ask`, and what that prints for it, which some unit tests read.
     for name in ("position.json", *["fixture.json"] * (language in _READS_A_FIXTURE)):
         contents[name] = (starter_folder("common") / name).read_bytes()
-    name = folder.resolve().name
-    heading = f"name = {json.dumps(language if name_problem(name) else name, ensure_ascii=False)}\n"
+    heading = f"name = {json.dumps(bot_name, ensure_ascii=False)}\n"
     contents[MANIFEST_NAME] = heading.encode() + contents[MANIFEST_NAME]
+    return contents
+
+
+def write_starter(language: str, folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise ArenaError(f"{folder} is a file. A new bot needs a new or empty folder.")
+    if folder.is_dir() and any(path.name != ".git" for path in folder.iterdir()):
+        raise ArenaError(
+            f"{folder} already has files in it, and none was changed. Name a new or empty folder."
+        )
+    name = folder.resolve().name
+    contents = starter_files(language, language if name_problem(name) else name)
     for relative, data in contents.items():
         (folder / relative).parent.mkdir(parents=True, exist_ok=True)
         with (folder / relative).open("xb") as file:

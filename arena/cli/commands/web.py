@@ -55,7 +55,9 @@ def publish(
         out = out or store.folder / "site"
         entrants = publish.narrow_to_final(store) if table else None
         meter.restart(0, store.boards_played())
-        publish.publish(store, out, notes, meter.update, entrants)
+        warnings = publish.publish(store, out, notes, meter.update, entrants)
+    for warning in warnings:
+        warn(warning)
     print_result(f"The site is at {(out / 'index.html').resolve().as_uri()}")
 
 

@@ -1,9 +1,11 @@
 """What a competition's organiser has laid down."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic_core import PydanticCustomError
 
 from arena.errors import ArenaError, suggest
 from arena.records.store import Store
@@ -11,6 +13,8 @@ from arena.records.store.tables import Team
 from arena.tournament.settings import Settings, damaged_settings
 
 _NOT_SETTINGS = {"deadline", "private_companions"}  # these have options of their own
+# It goes into commands that people paste, so it has nothing that a shell would act on.
+WEB_ADDRESS = r"https?://([\w.-]+|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?(/[\w.~%+/-]*)?"
 _ENOUGH_ROUNDS = 5
 _PLACES = {"round_robin": 3, "gauntlet": 0}
 
@@ -47,6 +51,18 @@ class Regulations(BaseModel):
     team_mib: float = Field(default=0, ge=0, le=1_000_000)  # of files that a team may keep. 0 is no limit
     reserve_mib: float = Field(default=0, ge=0, le=1e9)  # with less left on the disk, the server pauses
     clean_up: bool = False  # whether refused uploads, builds, logs and notes expire
+    public_url: str | None = None  # where teams reach the server, for the commands on its pages
+
+    @field_validator("public_url", mode="before")
+    @classmethod
+    def _as_address(cls, value: object) -> str | None:
+        if value is None or str(value).lower() in ("", "none"):
+            return None
+        address = str(value)
+        if not (address.isascii() and re.fullmatch(WEB_ADDRESS, address)) or address.endswith(".html"):
+            advice = "Give the address of the site's top, such as https://example.org/whist/, or say none"
+            raise PydanticCustomError("address", advice)
+        return address.rstrip("/") + "/"
 
     @classmethod
     def of(cls, store: Store) -> Self:

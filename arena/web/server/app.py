@@ -26,6 +26,7 @@ from arena.web.card_table.room import CardRoom, Offer
 from arena.web.http import serve_routes
 from arena.web.server.health import HealthRoutes
 from arena.web.server.public_routes import PublicRoutes
+from arena.web.server.start.routes import StartRoutes
 from arena.web.server.team_routes import TeamRoutes
 from arena.web.site.pages import render
 from arena.workers.pools import Machines
@@ -57,8 +58,10 @@ class CompetitionApp:
         self._runs_entries = runs_entries
         self.public = PublicRoutes(folder, runs_entries)
         self.health = HealthRoutes(folder, runner)
+        self.start = StartRoutes(folder, self.public.facts)
         self.routes = [
             *self.health.routes,
+            *self.start.routes,
             *self.public.routes,
             *TeamRoutes(folder, runner, self.public.report).routes,
             *CardRoom(self._offer, nursery).routes,
@@ -89,6 +92,7 @@ async def serve_competition(
             app = CompetitionApp(folder, sandbox, runs_entries, runner, nursery)
             nursery.start_soon(app.public.keep_fresh, runner.report_failure)
             nursery.start_soon(app.health.keep_pulse)
+            nursery.start_soon(app.start.watch_pages)
             for duty in runner.duties:
                 nursery.start_soon(trio.to_thread.run_sync, duty)
             await serve_routes(app.routes, listener)

@@ -21,6 +21,7 @@ from arena import __version__
 from arena.analysis.stats import StatsBook
 from arena.bots.packaging.python_environment import environment_words, python_environment
 from arena.competition.deadlines import time_code, time_words
+from arena.competition.notices import notices_of
 from arena.competition.play.final import rule_of_final, start_of_final
 from arena.competition.play.phases import current_final, has_closed, results_are_final
 from arena.competition.play.regulations import Regulations
@@ -32,6 +33,7 @@ from arena.records.store.teams import Teams
 from arena.results import run_of
 from arena.tournament.settings import Settings
 from arena.web import public
+from arena.web.site.organisers_pages import read_pages
 from arena.web.site.pages import Report, render
 from arena.web.site.replay_data import BOARDS_IN_A_FILE, boards_script
 
@@ -80,6 +82,8 @@ def competition_facts(store: Store, takes_uploads: bool, with_offers: bool = Fal
         "final_starts": time_code(final_starts),
         "final_starts_words": final_starts and time_words(final_starts),
         "final_rule": rule_of_final(regulations),
+        "notices": notices_of(store),
+        "pages": read_pages(store.folder).titles,
         "offers": python_environment(conditions.hides_samples) if with_offers else None,
     }
     return dict(public.COMPETITION.of(facts))
@@ -141,6 +145,9 @@ class PublicRoutes:
 
     def report(self) -> Report:
         return self._now.report
+
+    def facts(self) -> dict[str, Any]:
+        return self._now.facts
 
     async def keep_fresh(self, notice: Callable[[str], None]) -> None:
         while True:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from string import ascii_lowercase
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -14,6 +14,7 @@ from arena import __version__
 from arena.analysis.highlights import BoardResult, best_and_worst, biggest_swings, rating_history
 from arena.analysis.ratings.standings import Standing, Standings, by_secret, standings_of
 from arena.analysis.stats import StatsBook
+from arena.competition.notices import notices_of
 from arena.inputs.text import printable
 from arena.records.store import Store
 from arena.records.store.game_tables import FaultRow
@@ -25,7 +26,11 @@ from arena.tournament.kinds import Run
 from arena.web import public
 from arena.web.site.answer import answer_in_words
 from arena.web.site.charts import Scale
+from arena.web.site.organisers_pages import read_pages
 from arena.web.site.replay_data import FAULT_WORDS
+
+if TYPE_CHECKING:
+    from arena.web.site.markdown import Article
 
 # More would make the grid and the chart unreadable, and the front page heavy.
 _IN_THE_GRID = 12
@@ -75,14 +80,12 @@ def _templates() -> Environment:
 
 def render(template: str, title: str, live: Mapping[str, Any] | None, root: str = "", **facts: object) -> str:
     """`live` is what a server says of its competition. `root` leads from the page to the site's top."""
-    page = _templates().get_template(template)
-    return page.render(
-        page="index.html" if template == "comparison.html" else template,
-        title=title,
-        live=live,
-        root=root,
-        **facts,
-    )
+    usual = {
+        "page": "index.html" if template == "comparison.html" else template,
+        "pages": live["pages"] if live else {},  # the titles of the organiser's, by name
+        "notices": live["notices"] if live else [],
+    }
+    return _templates().get_template(template).render(usual | facts, title=title, live=live, root=root)
 
 
 def _versions_in_order(store: Store, table: Standings) -> dict[str, list[Standing]]:
@@ -100,6 +103,8 @@ class Report:
 
     def __init__(self, run: Run, live: Mapping[str, Any] | None = None) -> None:
         store, evidence = run.store, run.evidence()
+        self._notices = notices_of(store)
+        self._pages = read_pages(store.folder).titles
         self.other_tables = list(run.other_tables())
         self._sittings = evidence.sittings
         self._rated_chairs = evidence.method.rated_chairs
@@ -180,6 +185,9 @@ class Report:
     def rules_page(self) -> str:
         return self._render("rules.html", rules=self._rules)
 
+    def organisers_page(self, name: str, article: "Article") -> str:
+        return self._render("article.html", root="../", article=article, page=f"pages/{name}.html")
+
     def replay_page(self) -> str:
         boards = self._sittings.board
         first = self._swings[0].board if self._swings else int(boards[0]) if len(boards) else 1
@@ -203,4 +211,5 @@ class Report:
         )
         facts |= {"other_tables": self.other_tables, "marks": marks, "has_copies": self._has_copies}
         facts |= {"comparison": self._comparison, "unfinished": self._unfinished}
+        facts |= {"pages": self._pages, "notices": self._notices}
         return render(template, table.name, self.live, root, **facts)

@@ -20,10 +20,13 @@ from arena.records.store import Store
 from arena.records.store.games import stored_deals, stored_games
 from arena.results import run_of
 from arena.web import STATIC, public
+from arena.web.site.organisers_pages import PAGES, OrganisersPages, read_pages
 from arena.web.site.pages import Report
 from arena.web.site.replay_data import boards_script, file_of
 
 _MARKER = "static/site.css"
+# A site that an earlier release wrote may have a `pages` of its owner's, which lacks this.
+_PAGES_MARKER = f"{PAGES}/published.txt"
 # Publishing again replaces these, and leaves whatever else the folder has: a .git, say.
 _OURS = (
     "static",
@@ -57,12 +60,16 @@ def publish(
     with_notes: bool,
     progress: Callable[[int], None],
     entrants: Collection[int] | None = None,
-) -> None:
-    """`progress` hears how many boards have been written. If `entrants` are given, only they get pages."""
+) -> list[str]:
+    """Returns warnings about the organiser's pages.
+
+    `progress` hears how many boards have been written. If `entrants` are given, only they get pages.
+    """
+    written = read_pages(store.folder)
     public.withhold_boards(store)
     private = run_of(store).private_entrants()
     authors = {name for entrant, name in store.names().items() if with_notes and entrant not in private}
-    with _drafting(site) as draft:
+    with _drafting(site, has_pages=bool(written.articles)) as draft:
         for file in filter(Path.is_file, STATIC.rglob("*")):  # not their modes: the install may be read-only
             copy = draft / "static" / file.relative_to(STATIC)
             copy.parent.mkdir(parents=True, exist_ok=True)
@@ -87,6 +94,18 @@ def publish(
             pages[f"tables/{name}.json"] = other.standings_json()
         for name, text in pages.items():
             (draft / name).write_text(text, encoding="utf-8")
+        if written.articles:
+            _write_organisers_pages(written, report, draft)
+    return written.problems
+
+
+def _write_organisers_pages(written: OrganisersPages, report: Report, draft: Path) -> None:
+    (draft / PAGES).mkdir()
+    (draft / _PAGES_MARKER).write_text("`arena publish` wrote this folder, and will replace it.\n")
+    for name, article in written.articles.items():
+        (draft / PAGES / f"{name}.html").write_text(report.organisers_page(name, article), encoding="utf-8")
+    for name, picture in written.pictures.items():
+        shutil.copyfile(picture, draft / PAGES / name)
 
 
 def _write_games(store: Store, draft: Path, authors: set[str], progress: Callable[[int], None]) -> None:
@@ -108,7 +127,7 @@ def _write_games(store: Store, draft: Path, authors: set[str], progress: Callabl
 
 
 @contextmanager
-def _drafting(site: Path) -> Iterator[Path]:
+def _drafting(site: Path, has_pages: bool) -> Iterator[Path]:
     if site.exists() and not site.is_dir():
         raise ArenaError(f"{site} is a file. A site needs a folder.")
     in_the_way = [name for name in _OURS if (site / name).exists()]
@@ -117,6 +136,9 @@ def _drafting(site: Path) -> Iterator[Path]:
     is_ours = (site / _MARKER).exists() and (site / "standings.json").exists()
     if in_the_way and not (is_ours or any((old / "index.html").exists() for old in drafts)):
         raise ArenaError(f"{site} has its own '{in_the_way[0]}', which would be lost. Choose another folder.")
+    pages_are_ours = (site / _PAGES_MARKER).exists()
+    if has_pages and (site / PAGES).exists() and not pages_are_ours:
+        raise ArenaError(f"{site} has its own '{PAGES}', which would be lost. Choose another folder.")
     for old in drafts:
         with unless_leased(old) as is_abandoned:
             if is_abandoned:
@@ -126,6 +148,10 @@ def _drafting(site: Path) -> Iterator[Path]:
     lease(draft)
     try:
         yield draft
+        if pages_are_ours:
+            (site / PAGES).rename(draft / f"old-{PAGES}")
+        if has_pages:
+            (draft / PAGES).rename(site / PAGES)
         for name in _OURS:
             if (site / name).is_dir():
                 (site / name).rename(draft / f"old-{name}")

@@ -45,6 +45,8 @@ ADDRESS_PARTS = {
     "number": range(8),
     "table": ["provisional", "final", "final-1"],
     "page": ["nothing"],
+    "picture": ["nothing.png"],
+    "language": ["python"],
 }
 
 

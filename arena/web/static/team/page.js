@@ -154,7 +154,6 @@
   for (const button of document.querySelectorAll("[data-download]")) {
     button.addEventListener("click", () => whileDisabled(button, () => download(button.dataset.download)));
   }
-  for (const place of document.querySelectorAll(".address")) place.textContent = Api.address;
   if (sessionStorage.getItem(tokenKey)) reporting(() => signIn(sessionStorage.getItem(tokenKey)));
   keepFresh();
 })();
