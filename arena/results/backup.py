@@ -9,8 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.cache import lease, unless_leased
-from arena.competition.storage.files import holding_files
+from arena.competition.storage.files import holding_files, unless_files_are_held
 from arena.competition.storage.usage import folder_size, room_left
 from arena.errors import ArenaError, DiskFull, is_disk_full
 from arena.records.results_folder import (
@@ -75,18 +74,18 @@ def _draft_of(out: Path) -> Iterator[Path]:
     """A folder beside `out`, which takes its name once all is written."""
     out.parent.mkdir(parents=True, exist_ok=True)
     for left in out.parent.glob(f"{_DRAFT_PREFIX}*"):  # by a backup that was killed
-        with unless_leased(left) as is_abandoned:
+        with unless_files_are_held(left) as is_abandoned:
             if is_abandoned:
                 shutil.rmtree(left, ignore_errors=True)
     draft = Path(tempfile.mkdtemp(prefix=_DRAFT_PREFIX, dir=out.parent))
     try:
-        lease(draft)
-        yield draft
-        if IS_UNIX:
-            os.sync()  # or a power cut could leave it with its name and without its contents
-        with suppress(FileNotFoundError):
-            out.rmdir()
-        draft.rename(out)
+        with holding_files(draft):
+            yield draft
+            if IS_UNIX:
+                os.sync()  # or a power cut could leave it with its name and without its contents
+            with suppress(FileNotFoundError):
+                out.rmdir()
+            draft.rename(out)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 

@@ -72,6 +72,7 @@ def test_status_gives_the_queue_the_progress_and_the_disk(cup):
     (logs := cup.folder / "logs" / "4-Owls").mkdir(parents=True)
     (logs / "large.log").write_bytes(bytes(3 << 20))
     with run_lock(cup.folder):
+        assert status_of(cup.folder)["status"] == "unknown"  # as under an older server
         pulse(checked=600, played=300).save(cup.folder)
         status, said = status_of(cup.folder), cup.do("status").stdout
     assert (status["status"], status["queue"]) == ("ok", 1)
@@ -166,4 +167,4 @@ def test_a_server_that_takes_no_uploads_is_not_well(tmp_path):
     with serving("serve", tmp_path, "--sandbox", "off") as server:
         reply = server.ask("api/health")
         assert (reply.status, reply.json) == (503, {"status": "no sandbox"})
-        assert status_of(tmp_path)["status"] == "no sandbox"
+        wait_until(lambda: status_of(tmp_path)["status"] == "no sandbox")

@@ -123,6 +123,17 @@ def test_a_backup_to_the_wrong_place_harms_neither_side(folder, tmp_path, out, c
     assert (contents(tmp_path), sorted(tmp_path.rglob("*"))) == before
 
 
+def test_two_backups_at_once_leave_each_other_alone(folder, tmp_path, monkeypatch):
+    def with_another(*paths):
+        monkeypatch.undo()
+        backup.copy_store(*paths)
+        backup.back_up(folder, tmp_path / "second")
+
+    monkeypatch.setattr(backup, "copy_store", with_another)
+    backup.back_up(folder, tmp_path / "first")
+    assert games_of(tmp_path / "first") == games_of(tmp_path / "second") == games_of(folder)
+
+
 def test_only_results_are_backed_up(tmp_path):
     said = arena_here("backup", tmp_path / "typo", tmp_path / "out", status=2).stderr
     assert ("is not a folder of results" in said, list(tmp_path.iterdir())) == (True, [])

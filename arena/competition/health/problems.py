@@ -22,6 +22,7 @@ class Problem(StrEnum):
     """Anyone may read these words."""
 
     STOPPED = "stopped"
+    UNKNOWN = "unknown"
     DISK = "disk nearly full"
     STORE = "store unreadable"
     HUNG = "hung"
@@ -33,6 +34,7 @@ class Problem(StrEnum):
 
 ADVICE = {
     Problem.STOPPED: "No server is running. Start one with: arena serve",
+    Problem.UNKNOWN: "The server is just starting, or is of an older release, which does not say how it is.",
     Problem.DISK: "The disk is nearly full, so a server takes no uploads and plays no boards. Make room.",
     Problem.STORE: "The server cannot read its store. Its log says why.",
     Problem.HUNG: "The server shows no sign of life. Unless it is just starting, restart it.",
@@ -48,6 +50,8 @@ def problems_of(store: Store, pulse: Pulse | None) -> list[Problem]:
     problems = [Problem.DISK] if room_left(store).is_nearly_full else []
     if pulse is None:
         return [Problem.STOPPED, *problems]
+    if not pulse.taken:
+        return [*problems, Problem.UNKNOWN]
     now = time.time()
     if now - pulse.taken > _PULSE_SECONDS or now - pulse.duties_seen > _DUTY_SECONDS:
         return [*problems, Problem.HUNG]

@@ -1,5 +1,6 @@
 """`/api/health`, and the task that keeps the server's pulse where `status` can read it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import trio
@@ -10,6 +11,7 @@ from starlette.routing import Route
 from arena.competition.health.problems import Problem, in_a_word, problems_of
 from arena.competition.runner import CompetitionRunner
 from arena.errors import ArenaError
+from arena.records.results_folder import PULSE_NAME
 from arena.records.store import Store
 from arena.web import public
 
@@ -23,12 +25,15 @@ class HealthRoutes:
         self._runner = runner
         self._reader = trio.CapacityLimiter(1)  # its own, so that it waits behind no page
         self.routes = [Route("/api/health", self._health)]
-        runner.pulse().save(folder)
 
     async def keep_pulse(self) -> None:
-        while True:
-            await trio.sleep(_PULSE_SECONDS)
-            await trio.to_thread.run_sync(self._runner.pulse().save, self._folder)
+        try:
+            while True:
+                await trio.to_thread.run_sync(self._runner.pulse().save, self._folder)
+                await trio.sleep(_PULSE_SECONDS)
+        finally:
+            with suppress(OSError):
+                (self._folder / PULSE_NAME).unlink()
 
     async def _health(self, request: Request) -> Response:
         problems = [Problem.HUNG]

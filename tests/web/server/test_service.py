@@ -23,6 +23,7 @@ from tests.commands import arena, arena_here, finish, start_arena, wait_until
 from tests.competition.uploads import LOWEST
 from tests.processes import start
 from tests.test_docs import blocks
+from tests.villains import needs_sandbox
 from tests.web.serving import enrol, serving
 
 INSTALLED = "/opt/arena/bin/arena"
@@ -53,6 +54,7 @@ def test_systemd_finds_nothing_wrong_with_the_units(tmp_path):
 
 
 @pytest.mark.slow
+@needs_sandbox
 def test_the_units_commands_serve_and_back_up(tmp_path):
     def here(unit):
         return [word.replace("/var/", f"{tmp_path}/") for word in command_of(unit)]
