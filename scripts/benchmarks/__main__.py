@@ -23,6 +23,7 @@ SECTIONS = (
     "look_alikes",
     "web",
     "versions",
+    "term",
     "solver",
     "tuning",
     "env",

@@ -31,7 +31,7 @@ MOST_MB = 300
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    boards, seconds = _real_boards(500), []
+    boards, seconds = real_boards(500), []
     for rounds in ROUNDS:
         folder, size = _competition(bench.new_path(), rounds, boards), f"{TEAMS * rounds:,} versions"
         served, peak = _serve(folder)
@@ -47,7 +47,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     )
 
 
-def _real_boards(count: int) -> list[list[GameRecord]]:
+def real_boards(count: int) -> list[list[GameRecord]]:
     boards = []
     for board in range(1, count + 1):
         boards.append(games := list[GameRecord]())
@@ -88,11 +88,11 @@ def _serve(folder: Path) -> tuple[float, int]:
             assert server.stderr is not None
             url = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
             for path in ("", "api/standings", "api/stats", "bots/1.html"):
-                _fetch(url + path)
+                fetch(url + path)
             seconds = time.perf_counter() - began
             # A live server makes each leaderboard while it still holds the last.
             measure([*ARENA, "competition", "set", folder, "--name", "Renamed"])
-            while b"Renamed" not in _fetch(url):
+            while b"Renamed" not in fetch(url):
                 time.sleep(0.5)
             peak = re.findall(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{server.pid}/status").read_text())[0]
             return seconds, 1024 * int(peak)
@@ -100,6 +100,6 @@ def _serve(folder: Path) -> tuple[float, int]:
             server.send_signal(signal.SIGINT)
 
 
-def _fetch(url: str) -> bytes:
+def fetch(url: str) -> bytes:
     with build_opener(ProxyHandler({})).open(url) as page:
         return bytes(page.read())

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -43,7 +44,7 @@ class Evidence:
     method: RatingMethod = field(default_factory=RatingMethod)
     names_winners: bool = True
 
-    @property
+    @cached_property
     def substitutes(self) -> list[int]:
         return [entrant.id for entrant in self.entrants.values() if entrant.is_substitute]
 

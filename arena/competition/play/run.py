@@ -75,10 +75,9 @@ class CompetitionRun(Run):
         first, shown = self.rated_boards().start, set(listed)
         stretches = []
         for round_ in self._provisional:
-            played_for = round_.played_for
-            if played_for is None:
+            if round_.for_whom is None:
                 stretches.append(range(max(first, round_.first_board), round_.boards.stop))
-            elif not shown.isdisjoint(played_for):
+            elif shown and not shown.isdisjoint(round_.played_for or ()):
                 stretches.append(round_.boards)
         return load_sittings(self.store, stretches)
 

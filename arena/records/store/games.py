@@ -1,6 +1,8 @@
 """Streams games and deals out of a store, a page at a time, so that the file is not locked between pages."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
 
 from arena.records.record import EntrantRole, Fault, GameRecord, Note
 from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, GameRow, by_game
@@ -20,16 +22,19 @@ def stored_games(
     """The games that are stored now, in the order of board, arm and leg: all, or those of some entrants."""
     with store.transaction(write=False):
         names, rounds, last_block = store.names(), store.rounds(), _last_block(store)
-        roles = {entrant.id: EntrantRole(entrant.role) for entrant in store.entrants().values()}
+        entrants_by_id = store.entrants()
 
     def seeds_of(board: int) -> tuple[int, ...]:
-        while board not in rounds[0].boards:
-            del rounds[0]
-        return seat_seeds(rounds[0].secret, board)
+        round_ = rounds[bisect_left(rounds, board, key=lambda round_: round_.last_board)]
+        return seat_seeds(round_.secret, board)
+
+    @cache
+    def role_of(entrant: int) -> EntrantRole:
+        return EntrantRole(entrants_by_id[entrant].role)
 
     for page in _pages(store, boards, last_block, entrants):
         with store.transaction(write=False):
-            records = _read_page(store, page, names, roles, seeds_of)
+            records = _read_page(store, page, names, role_of, seeds_of)
         yield from records
 
 
@@ -64,7 +69,7 @@ def _read_page(
     store: Store,
     page: str,
     names: Mapping[int, str],
-    roles: Mapping[int, EntrantRole],
+    role_of: Callable[[int], EntrantRole],
     seeds_of: Callable[[int], tuple[int, ...]],
 ) -> list[GameRecord]:
     db = store.db
@@ -74,7 +79,7 @@ def _read_page(
     for row in GAMES.select(db, page):
         key, (deal, seeds) = (row.board, row.arm, row.leg), deals[row.board]
         players = tuple([names[entrant] for entrant in row.entrants])
-        seat_roles = tuple([roles[entrant] for entrant in row.entrants])
+        seat_roles = tuple([role_of(entrant) for entrant in row.entrants])
         game = _finished(row, deal, store.rules)
         record = GameRecord(game, row.board, row.leg, row.arm, players, seeds, roles=seat_roles)
         if key in faults or key in notes or key in reviews:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar, cast
 
 from arena import __version__
 from arena.errors import ArenaError, suggest
@@ -36,6 +36,8 @@ from arena.rules import Deal, HouseRules
 from arena.rules.dealing import commitment
 from arena.rules.house import parse_rules
 
+_T = TypeVar("_T")
+
 
 class RunKind(StrEnum):
     TOURNAMENT = "tournament"
@@ -52,6 +54,7 @@ class Store:
         self.path = path
         self.folder = path.parent
         self.actor = ARENA
+        self._kept: dict[str, Any] | None = None  # what has been read, while a reader sees one moment
         self.reload()
 
     def reload(self) -> None:
@@ -98,7 +101,10 @@ class Store:
         """A reader sees one moment of the store, whatever is being written, until it calls `let_go`."""
         path = database.store_path(folder)
         with database.connect(path, write) as connection:
-            yield cls(connection, path)
+            store = cls(connection, path)
+            if not write:
+                store._kept = {}
+            yield store
 
     def require_in_place(self) -> None:
         """SQLite would go on writing to a file that has been moved or deleted."""
@@ -117,6 +123,15 @@ class Store:
     def let_go(self) -> None:
         """Ends a reader's hold on the file. One that may pause for long must not keep a writer out."""
         self.db.commit()
+        self._kept = None
+
+    def _once(self, name: str, read: Callable[[], _T]) -> _T:
+        """A long competition has thousands of versions and rounds, and one page asks for them many times."""
+        if self._kept is None:
+            return read()
+        if name not in self._kept:
+            self._kept[name] = read()
+        return cast(_T, self._kept[name])
 
     def withhold(self, round_: Round) -> None:
         """From now on, this reader finds the store as if the round, which is the last, had no games yet."""
@@ -137,6 +152,8 @@ class Store:
         for name, condition in conditions.items():  # a temporary view hides the table that has its name
             self.db.execute(f"CREATE TEMP VIEW {name} AS SELECT * FROM main.{name} WHERE {condition}")
         self.db.execute("PRAGMA query_only = ON")
+        if self._kept:
+            self._kept.clear()
 
     @contextmanager
     def transaction(self, write: bool = True) -> Iterator[None]:
@@ -160,10 +177,14 @@ class Store:
                 self.actor = outer
 
     def entrants(self) -> dict[int, Entrant]:
-        return {entrant.id: entrant for entrant in ENTRANTS.select(self.db)}
+        by_id = self._once("entrants", lambda: {entrant.id: entrant for entrant in ENTRANTS.select(self.db)})
+        return dict(by_id)
 
     def names(self) -> dict[int, str]:
         """What each entrant is called in results: with its version, where there have been several."""
+        return dict(self._once("names", self._read_names))
+
+    def _read_names(self) -> dict[int, str]:
         entrants = self.entrants().values()
         revised = {entrant.name for entrant in entrants if entrant.version > 1}
         return {e.id: f"{e.name} v{e.version}" if e.name in revised else e.name for e in entrants}
@@ -217,7 +238,7 @@ class Store:
             self.note(what, f"version {self.entrants()[entrant].version}: {detail}", sent.team)
 
     def rounds(self) -> list[Round]:
-        return list(ROUNDS.select(self.db))
+        return list(self._once("rounds", lambda: list(ROUNDS.select(self.db))))
 
     def stages(self) -> list[Round]:
         """The rounds of staged play. A competition may have thousands of others."""

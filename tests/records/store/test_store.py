@@ -14,6 +14,7 @@ from arena.results import run_of
 from arena.rules import SEATS, HouseRules, seat_seeds
 from tests.commands import arena, arena_here
 from tests.positions import random_game
+from tests.tournament import made_up
 
 NAMES = ("a", "b's", "ç", "d")
 GAMES = [random_game(seed)._replace(rules=HouseRules()) for seed in range(10)]
@@ -124,3 +125,14 @@ def test_a_run_that_fills_the_disk_says_so_and_can_be_resumed(tmp_path):
     arena_here("verify", out)
     arena("resume", out)
     assert "2,000 games" in arena_here("verify", out).stdout
+
+
+def test_a_reader_that_has_let_go_sees_new_entrants_and_rounds(tmp_path):
+    folder = made_up.tournament(tmp_path / "run")
+    with Store.open(folder) as reader:
+        reader.entrants().clear()
+        assert (len(reader.entrants()), len(reader.names()), len(reader.rounds())) == (4, 4, 1)
+        reader.let_go()
+        with Store.open(folder, write=True) as writer:
+            writer.add_round(1, [writer.add_entrant("e", "0" * 64)], "another")
+        assert (len(reader.entrants()), len(reader.names()), len(reader.rounds())) == (5, 5, 2)
