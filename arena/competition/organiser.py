@@ -20,6 +20,7 @@ from arena.competition.play.companions import (
 from arena.competition.play.phases import closing_time, current_final, has_closed
 from arena.competition.play.regulations import Regulations
 from arena.competition.play.voiding import ABANDONED, confirm_void, follow_deadlines, mark_void, void_final
+from arena.competition.trust import require_safe_builds, require_safe_server
 from arena.errors import ArenaError
 from arena.records.store import Store
 from arena.records.wording import counted
@@ -42,8 +43,9 @@ class Amendment:
 
     def check(self) -> None:
         """Refuses what any competition would refuse, so that none need be made to find out."""
-        self.options.conditions()
-        self.applied_to(Regulations())
+        conditions, regulations = self.options.conditions(), self.applied_to(Regulations())
+        if self.options.build_network:
+            require_safe_builds(regulations, conditions)
 
     def applied_to(self, regulations: Regulations) -> Regulations:
         regulations = regulations.changed(self.settings)
@@ -70,6 +72,8 @@ def amend(store: Store, amendment: Amendment, by: str) -> Outcome:
                 "the house rules cannot change once a round has begun, since ratings span rounds."
             )
         regulations = amendment.applied_to(Regulations.of(store))
+        require_safe_builds(regulations, conditions)
+        require_safe_server(store, regulations)
         if amendment.companions is not None:
             regulations = _with_companions(store, regulations, amendment.companions)
         settings = Settings(conditions=conditions, competition=regulations.model_dump())

@@ -133,13 +133,11 @@ async def unless_client_leaves(request: Request, wait: Callable[[], Awaitable[No
     raise ClientDisconnect
 
 
-async def json_body(request: Request) -> dict[str, Any]:
+async def json_body(request: Request, limit: int = _MAX_JSON_BYTES) -> dict[str, Any]:
     # Another site's page can post plain text to this one unasked, but not JSON.
     if not request.headers.get("content-type", "").startswith("application/json"):
         raise HTTPException(415, "send JSON, with the header Content-Type: application/json.")
-    body = b"".join(
-        [chunk async for chunk in body_within(request, _MAX_JSON_BYTES, "the request is too long.")]
-    )
+    body = b"".join([chunk async for chunk in body_within(request, limit, "the request is too long.")])
     try:
         fields = json.loads(body)
     except (ValueError, RecursionError):
@@ -147,3 +145,14 @@ async def json_body(request: Request) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise ArenaError("the request must be one JSON object.")
     return fields
+
+
+def text_field(fields: dict[str, Any], key: str) -> str:
+    value = fields.get(key)
+    if not isinstance(value, str):
+        raise ArenaError(f'the request must have "{key}", as text.')
+    return value
+
+
+def bearer_token(request: Request) -> str:
+    return request.headers.get("authorization", "").partition(" ")[2].strip()

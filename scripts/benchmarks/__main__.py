@@ -22,6 +22,7 @@ SECTIONS = (
     "fair_play",
     "look_alikes",
     "web",
+    "flood",
     "versions",
     "term",
     "solver",

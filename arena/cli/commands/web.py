@@ -105,7 +105,9 @@ def serve(
 
     from arena.cli.display.enrolment import print_enrolment
     from arena.cli.display.watch import Announcer
+    from arena.competition.play.regulations import Regulations
     from arena.competition.teams import enrolment
+    from arena.competition.trust import declare_trust
     from arena.records.network_folders import network_warning
     from arena.records.run_lock import run_lock
     from arena.records.store.teams import Teams
@@ -126,6 +128,7 @@ def serve(
         enrolment.check_before_making(folder, read.teams)
     listener, address = listen(host, port)
     with listener, open_or_make(folder) as store, run_lock(store.folder):
+        declare_trust(store, trust_entrants)
         if roster:
             done = enrolment.enrol(store, read.teams, read.rows, partial(hand_out_tokens, tokens))
             print_enrolment(done, folder, tokens)
@@ -141,7 +144,7 @@ def serve(
                 "This competition does not limit waiting, so a bot that sleeps can hold it up. To limit it: "
                 f"arena competition set {quote(str(folder))} --limit wait_factor=1"
             )
-        if not Teams(store).all():
+        if not Teams(store).all() and Regulations.of(store).sign_up == "closed":
             _log.info(f"No teams yet. To add them: arena competition enrol {quote(str(folder))} ROSTER.csv")
         sys.stdout.flush()
         _log.info("Serving %s at %s", store.name, address)

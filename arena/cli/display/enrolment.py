@@ -71,6 +71,8 @@ def _print_teams(done: Enrolment, folder: str) -> None:
             f"arena competition withdraw {folder} {quote(name)}"
         )
     for team in done.known:
+        if team.joined:
+            warn(f"{team.name} signed up by itself, as {team.contact}. Check that it is the team you mean.")
         if team.is_withdrawn:
             warn(
                 f"{team.name} is withdrawn, and stays so although it is listed. To bring it back: "

@@ -12,7 +12,7 @@ from arena.tournament.stages import Series, all_series
 def closing_time(store: Store) -> float | None:
     """When the last team's entries close."""
     regulations = Regulations.of(store)
-    own = [team.deadline or 0 for team in Teams(store).all() if not team.is_withdrawn]
+    own = [team.deadline or 0 for team in Teams(store).all() if team.takes_part]
     return regulations.deadline and max([regulations.deadline, *own])
 
 
@@ -20,6 +20,12 @@ def has_closed(store: Store) -> bool:
     """Once a final has begun they stay closed, whatever the clock says, until a deadline is moved."""
     closes = closing_time(store)
     return current_final(store) is not None or (closes is not None and time.time() > closes)
+
+
+def deadline_has_passed(store: Store) -> bool:
+    """The common one. Teams with an extension may still submit."""
+    deadline = Regulations.of(store).deadline
+    return current_final(store) is not None or (deadline is not None and time.time() > deadline)
 
 
 def current_final(store: Store) -> Series | None:

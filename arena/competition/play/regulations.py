@@ -41,7 +41,7 @@ class Regulations(BaseModel):
     upload_files: int = Field(default=2_000, ge=1, le=50_000)
     uploads_an_hour: int = Field(default=20, ge=1)
     sign_up: Literal["closed", "approval", "open"] = "closed"  # whether strangers may join
-    sign_ups_an_hour: int = Field(default=120, ge=1)  # from everyone together
+    sign_ups_an_hour: int = Field(default=120, ge=1, le=1_000_000)  # from everyone together
     waiting_list: int = Field(default=200, ge=1, le=1_000)  # how many teams may wait for approval
     tables: int = Field(default=8, ge=0, le=1_000)  # at which people may be playing at once
     # Whom they may play. A new competition is made with "house". One that lacks the setting has "all".

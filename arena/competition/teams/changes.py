@@ -3,7 +3,6 @@
 Each function is one transaction, applies every rule, and records what was done and by whom.
 """
 
-import unicodedata
 from shlex import quote
 
 from arena.competition.deadlines import ambiguity_in, parse_deadline, time_words
@@ -13,12 +12,12 @@ from arena.competition.play.phases import closing_time
 from arena.competition.play.regulations import Regulations
 from arena.competition.play.voiding import follow_deadlines
 from arena.competition.teams.enrolment import require_room
-from arena.competition.teams.names import require_fit
+from arena.competition.teams.names import require_distinct, require_fit, tidied
 from arena.competition.teams.status import team_status
 from arena.errors import ArenaError
 from arena.records.store import Store
 from arena.records.store.tables import Team
-from arena.records.store.teams import Teams, name_key
+from arena.records.store.teams import Teams
 
 
 def replace_token(store: Store, name: str, by: str) -> str:
@@ -39,13 +38,12 @@ def revoke_token(store: Store, name: str, by: str) -> Outcome:
 
 
 def rename(store: Store, name: str, new_name: str, by: str) -> Outcome:
-    teams, new_name = Teams(store), new_name.strip()
+    teams, new_name = Teams(store), tidied(new_name)
     with store.operation(by):
         team = teams.named(name)
         require_fit(new_name)
-        if any(name_key(other.name) == name_key(new_name) and other != team for other in teams.all()):
-            raise ArenaError(f"there is a team called '{new_name}' already. Choose another name.")
-        teams.rename(team, unicodedata.normalize("NFC", new_name))
+        require_distinct(new_name, [other for other in teams.all() if other != team])
+        teams.rename(team, new_name)
     return Outcome(f"{team.name} is now called {new_name}.")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.competition.teams.joined_details import JOINED, details_with_only, rows_from_details
-from arena.competition.teams.names import require_fit
+from arena.competition.teams.names import require_distinct, require_fit
 from arena.competition.teams.revision import Changes, revise
 from arena.competition.teams.roster import RosterRow, RosterTeam
 from arena.errors import ArenaError
@@ -55,8 +55,8 @@ def enrol(
 
 
 def require_room(teams: Teams) -> None:
-    """Call this once teams have come in, in the same transaction. Withdrawn ones do not count."""
-    count = sum(not team.is_withdrawn for team in teams.all())
+    """Call this once teams have come in, in the same transaction. Withdrawn and waiting ones do not count."""
+    count = teams.count_taking_part()
     if count > MAX_TEAMS:
         raise ArenaError(f"a competition takes up to {MAX_TEAMS:,} teams, not {count:,}.")
 
@@ -85,18 +85,31 @@ def _add_teams(teams: Teams, listed: Sequence[RosterTeam], done: Enrolment) -> d
     known = {name_key(name): team for name, team in done.first_names.items()}
     known |= {name_key(team.name): team for team in teams.all()}
     by_name: dict[str, Team] = {}
+    everyone = teams.all()
     for entry in listed:
         key = name_key(entry.name)
         if key in by_name:
             continue
         if key in known:
+            _refuse_if_waiting(known[key], entry.where)
             by_name[key] = known[key]
             done.known.append(known[key])
         else:
             require_fit(entry.name, entry.where)
+            require_distinct(entry.name, everyone, entry.where)
             by_name[key] = teams.add(entry.name)
+            everyone.append(by_name[key])
             done.tokens.append((entry.name, teams.issue_token(by_name[key])))
     return by_name
+
+
+def _refuse_if_waiting(team: Team, where: str) -> None:
+    """A stranger may have taken the name, and would be given the students' place."""
+    if team.is_waiting:
+        raise ArenaError(
+            f"{where}somebody has signed up as {team.name}, and waits for approval, so nobody was enrolled. "
+            "Use `arena competition approve` if it is the same team, and `turn-away` if it is not."
+        )
 
 
 def _revise_rows(

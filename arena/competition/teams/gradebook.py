@@ -40,6 +40,8 @@ def by_team(store: Store) -> Gradebook:
     for team, cells in _results(store).items():
         for title, cell in details_of(team, kept).items():
             cells[f"{title} (roster)" if title.casefold() in COLUMNS else title] = cell
+        if team.contact:
+            cells["contact (arena)" if "contact" in cells else "contact"] = team.contact
         rows.append(cells)
     headings = list(dict.fromkeys([*COLUMNS, *(title for cells in rows for title in cells)]))
     return Gradebook(headings, [[cells.get(heading) for heading in headings] for cells in rows], doubts=[])
@@ -69,7 +71,7 @@ def by_student(store: Store) -> Gradebook:
 def _doubts(teams: list[Team], students: list[KeptRow]) -> list[str]:
     doubts = []
     team_ids = {student.team for student in students}
-    missing = [team.name for team in teams if team.id not in team_ids and not team.is_withdrawn]
+    missing = [team.name for team in teams if team.id not in team_ids and team.takes_part]
     if missing:
         doubts.append(
             f"This table has no student of {listed(missing)}. If a roster lists any, {_HOW_TO_GET_ROWS}."

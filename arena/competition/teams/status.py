@@ -21,6 +21,8 @@ class TeamStatus(NamedTuple):
     def state(self) -> str:
         if self.team.is_withdrawn:
             return "withdrawn"
+        if self.team.is_waiting:
+            return "waiting"
         if self.entry is None:
             return "no bot"
         return "disqualified" if self.entry.disqualified else "entered"
@@ -30,6 +32,8 @@ class TeamStatus(NamedTuple):
         """Why it may not change its entry now, if it may not."""
         if self.team.is_withdrawn:
             return f"{self.team.name} has been withdrawn."
+        if self.team.is_waiting:
+            return f"{self.team.name} is waiting for approval."
         if self.deadline is not None and (self.is_frozen or time.time() > self.deadline):
             return f"entries closed at {time_words(self.deadline)}."
         return None
@@ -39,6 +43,8 @@ class TeamStatus(NamedTuple):
         """For the team itself."""
         if self.team.is_withdrawn:
             return "Your team has been withdrawn, so no version plays for it."
+        if self.team.is_waiting:
+            return "Your team is waiting for approval. This page will change once it is in."
         if self.entry is None:
             return "You have no entry." if self.closure else "You have no entry yet."
         if self.entry.disqualified:

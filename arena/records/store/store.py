@@ -65,6 +65,11 @@ class Store:
         self.rules = parse_rules(json.loads(run.rules))
         self.settings_json = run.settings
         self.workers = run.workers
+        self.trusts_entrants = bool(run.trusts_entrants)
+
+    def record_trust(self, trusts_entrants: bool) -> None:
+        RUN.update(self.db, 1, trusts_entrants=trusts_entrants)
+        self.reload()
 
     def record_workers(self, workers: int) -> None:
         RUN.update(self.db, 1, workers=workers)

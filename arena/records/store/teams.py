@@ -39,7 +39,11 @@ def failed_step(detail: str) -> dict[str, Any]:
     return {"name": "Check", "mark": "failed", "detail": detail, "evidence": []}
 
 
-def _hashed(token: str) -> str:
+def new_token() -> str:
+    return f"solo{secrets.token_hex(24)}"  # letters first, so that no spreadsheet takes it for a number
+
+
+def token_hash(token: str) -> str:
     # A token is 192 random bits, so it needs neither salt nor a slow hash.
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
@@ -65,12 +69,44 @@ class Teams:
         return next(TEAMS.select(self._db, "id = ?", team_id))
 
     def holding(self, token: str) -> Team | None:
-        return next(TEAMS.select(self._db, "token_hash = ?", _hashed(token)), None)
+        return next(TEAMS.select(self._db, "token_hash = ?", token_hash(token)), None)
 
     def add(self, name: str) -> Team:
         team = TEAMS.add(self._db, name=name)
         self._store.note("enrolled", f"as {name}", team.id)
         return team
+
+    def add_joiner(self, name: str, contact: str, is_waiting: bool) -> Team:
+        team = TEAMS.add(self._db, name=name, joined=time.time(), contact=contact, is_waiting=is_waiting)
+        self._store.note("joined", f"as {name}", team.id)
+        return team
+
+    def approve(self, team: Team) -> None:
+        TEAMS.update(self._db, team.id, is_waiting=False)
+        self._store.note("approved", f"by the {self._store.actor}", team.id)
+
+    def forget(self, team: Team) -> None:
+        """Only for a team that has sent nothing. Not even its history stays."""
+        self._db.execute("PRAGMA secure_delete = ON")  # or its contact might stay in a free page
+        self._db.execute("DELETE FROM event WHERE team = ?", [team.id])
+        self._db.execute("DELETE FROM team WHERE id = ?", [team.id])
+
+    def count_taking_part(self) -> int:
+        return TEAMS.count(self._db, "NOT is_withdrawn AND NOT is_waiting")
+
+    def count_awaiting_approval(self) -> int:
+        return TEAMS.count(self._db, "NOT is_withdrawn AND is_waiting")
+
+    def time_of_joining(self, places_back: int) -> float | None:
+        """When a team signed up: the latest if `places_back` is 1, the one before it if 2, and so on."""
+        query = "SELECT joined FROM team ORDER BY joined DESC LIMIT 1 OFFSET ?"
+        row = self._db.execute(query, [places_back - 1]).fetchone()
+        return row[0] if row else None
+
+    def newcomers(self) -> list[Team]:
+        """The teams that signed up by themselves, are in no roster, and have sent nothing."""
+        known = "SELECT team FROM submission UNION SELECT team FROM roster_line WHERE team IS NOT NULL"
+        return list(TEAMS.select(self._db, f"joined IS NOT NULL AND id NOT IN ({known})"))
 
     def set_details(self, team: Team, details: Mapping[str, str]) -> None:
         TEAMS.update(self._db, team.id, details=json.dumps(details))
@@ -118,8 +154,8 @@ class Teams:
 
     def issue_token(self, team: Team) -> str:
         """A new token, which ends the old one. Only its hash is kept."""
-        token = f"solo{secrets.token_hex(24)}"  # letters first, so that no spreadsheet takes it for a number
-        TEAMS.update(self._db, team.id, token_hash=_hashed(token))
+        token = new_token()
+        TEAMS.update(self._db, team.id, token_hash=token_hash(token))
         self._store.note("token", "replaced" if team.has_token else "issued", team.id)
         return token
 

@@ -25,6 +25,8 @@ from arena.tournament.settings import Settings
 from arena.web.card_table.room import CardRoom, Offer
 from arena.web.http import serve_routes
 from arena.web.server.health import HealthRoutes
+from arena.web.server.join_routes import JoinRoutes
+from arena.web.server.moderator_routes import ModeratorRoutes
 from arena.web.server.public_routes import PublicRoutes
 from arena.web.server.start.routes import StartRoutes
 from arena.web.server.team_routes import TeamRoutes
@@ -64,6 +66,8 @@ class CompetitionApp:
             *self.start.routes,
             *self.public.routes,
             *TeamRoutes(folder, runner, self.public.report).routes,
+            *JoinRoutes(folder).routes,
+            *ModeratorRoutes(folder).routes,
             *CardRoom(self._offer, nursery).routes,
         ]
 

@@ -19,12 +19,14 @@ from starlette.routing import Route
 
 from arena import __version__
 from arena.analysis.stats import StatsBook
+from arena.bots.packaging.manifest import MAX_NAME_LENGTH
 from arena.bots.packaging.python_environment import environment_words, python_environment
 from arena.competition.deadlines import time_code, time_words
 from arena.competition.notices import notices_of
 from arena.competition.play.final import rule_of_final, start_of_final
-from arena.competition.play.phases import current_final, has_closed, results_are_final
+from arena.competition.play.phases import current_final, deadline_has_passed, has_closed, results_are_final
 from arena.competition.play.regulations import Regulations
+from arena.competition.teams.joining import MAX_CONTACT_LENGTH
 from arena.records.formats.jsonl import as_json
 from arena.records.record import GameRecord
 from arena.records.store import Round, Store
@@ -65,10 +67,10 @@ def competition_facts(store: Store, takes_uploads: bool, with_offers: bool = Fal
         "regulations": regulations.in_force(),
         "deadline": time_code(deadline),
         "deadline_words": deadline and time_words(deadline),
-        "deadline_has_passed": has_closed(store) or (deadline is not None and time.time() > deadline),
+        "deadline_has_passed": deadline_has_passed(store),
         "has_closed": has_closed(store),
         "takes_uploads": takes_uploads,
-        "teams": [team.name for team in Teams(store).all() if not team.is_withdrawn],
+        "teams": [team.name for team in Teams(store).all() if team.takes_part],
         "rounds_finished": sum(round_.is_revealed for round_ in provisional),
         "in_play": playing
         and {
@@ -127,7 +129,7 @@ class PublicRoutes:
             Route("/bots/{id:int}.html", self._bot_page),
             Route("/replay.html", self._replay_page),
             Route("/rules.html", self._rules_page),
-            *(Route(f"/{page}.html", self._plain_page) for page in ("team", "play")),
+            *(Route(f"/{page}.html", self._plain_page) for page in ("team", "play", "join", "moderate")),
             Route("/boards/{number:int}.js", self._boards_script),
             Route("/api/competition", self._competition),
             Route("/api/standings", self._standings),
@@ -238,6 +240,8 @@ class PublicRoutes:
                 self._now.facts["name"],
                 self._now.facts,
                 offers=environment_words(python_environment()),
+                longest_name=MAX_NAME_LENGTH,
+                longest_contact=MAX_CONTACT_LENGTH,
             )
         )
 

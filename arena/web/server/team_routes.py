@@ -18,7 +18,7 @@ from starlette.routing import Route
 from arena.bots.limits import MIB
 from arena.bots.running.workspace import remove_tree
 from arena.competition.deadlines import time_code, time_words
-from arena.competition.entries.refusals import Closed, NoRoom, TooOften, Unusable, note_refusal
+from arena.competition.entries.refusals import Closed, NoRoom, TooOften, Unusable, note_refusal, require_open
 from arena.competition.entries.versions import choose_version
 from arena.competition.history import as_entries
 from arena.competition.play.regulations import Regulations
@@ -34,7 +34,7 @@ from arena.records.store.tables import Submission, Team
 from arena.records.store.teams import Status, Teams
 from arena.results import run_of
 from arena.tournament.folder import first_board_of, log_folder
-from arena.web.http import body_within, json_body
+from arena.web.http import bearer_token, body_within, json_body
 from arena.web.public import as_seen_by, withhold_boards
 from arena.web.server.team_results import TeamResults
 from arena.web.site.pages import Report
@@ -66,7 +66,7 @@ class TeamRoutes:
         ]
 
     async def _as_team(self, request: Request, act: Callable[[Store, Team], _T], write: bool = False) -> _T:
-        token = request.headers.get("authorization", "").partition(" ")[2].strip()
+        token = bearer_token(request)
 
         def in_thread() -> _T:
             with Store.open(self._folder, write) as store:
@@ -93,6 +93,7 @@ class TeamRoutes:
         return team.id, Regulations.of(store).upload_mib
 
     async def _upload(self, request: Request) -> Response:
+        await self._as_team(request, _require_approved)  # a stranger's refusals are not put on record
         try:
             return await self._take_upload(request)
         except (HTTPException, ClientDisconnect, ArenaError, OSError) as error:
@@ -147,7 +148,7 @@ class TeamRoutes:
         )
 
     async def _choose(self, request: Request) -> Response:
-        await self._as_team(request, lambda store, team: None)  # a stranger's body is not read
+        await self._as_team(request, _require_approved)  # a stranger's body is not read
         version = (await json_body(request)).get("version")
         await self._as_team(request, lambda store, team: choose_version(store, team, version), write=True)
         return await self._team(request)
@@ -207,7 +208,7 @@ class TeamRoutes:
             write(store, Teams(store).versions().get(team.id, []), file)
             return _contents(file)
 
-        await self._as_team(request, lambda store, team: None)  # strangers do not get to queue
+        await self._as_team(request, _require_approved)  # strangers do not get to queue
         async with self._downloads:
             return StreamingResponse(await self._as_team(request, prepare), media_type=media_type)
 
@@ -221,6 +222,11 @@ class TeamRoutes:
             "version": submission.entrant and store.entrants()[submission.entrant].version,
             "report": submission.steps,
         }
+
+
+def _require_approved(store: Store, team: Team) -> None:
+    if team.is_waiting:
+        require_open(store, team)
 
 
 def _as_reason(error: Exception) -> str:

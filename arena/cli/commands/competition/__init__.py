@@ -2,7 +2,7 @@
 
 import typer
 
-from arena.cli.commands.competition import enrol, notices, records, status, teams, terms
+from arena.cli.commands.competition import enrol, joining, notices, records, status, teams, terms
 from arena.cli.options import TakesAField
 
 competition = typer.Typer(
@@ -24,6 +24,7 @@ for command in (
         teams.rename,
         teams.remove,
     ),
+    *(joining.approve, joining.turn_away, joining.moderator),
     *(terms.abandon, terms.final, records.table, records.history, records.look_alikes, records.sources),
 ):
     competition.command()(command)

@@ -21,13 +21,15 @@ def teams(folder: Folder) -> None:
         book, rows = Teams(store), []
         for status in team_statuses(store, book.all()):
             team, entry, sent = status.team, status.entry, book.submissions(status.team)
-            remarks = [status.state] if status.state in ("withdrawn", "disqualified") else []
+            remarks = [status.state] if status.state in ("withdrawn", "waiting", "disqualified") else []
             if not team.has_token:
                 remarks.append("no token")
             if status.is_extended and status.deadline:
                 remarks.append(
                     f"{'extended to' if status.closure else 'may submit until'} {time_words(status.deadline)}"
                 )
+            if team.contact:
+                remarks.append(f"contact: {team.contact}")
             last = f"{time_words(sent[-1].received)}, {sent[-1].status}" if sent else "-"
             rows.append([team.name, str(entry.version) if entry else "-", last, ", ".join(remarks)])
     print_table(["Team", ">Version", "Last upload", ""], rows)

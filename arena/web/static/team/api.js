@@ -1,9 +1,12 @@
-// The team page's requests to the server.
+// A page's requests to the server.
 "use strict";
 
 const Api = (() => {
   const GATEWAY_STATUSES = [502, 503, 504];
   const address = new URL(".", location.href).href;
+  // Tokens are kept for one tab alone, since a classroom's computers are shared.
+  const teamTokenKey = `token for ${address}`;
+  let token = null;
 
   class Unreachable extends Error {
     message = "the server is not answering. Try again in a moment.";
@@ -14,7 +17,8 @@ const Api = (() => {
   const unreachable = () => Promise.reject(new Unreachable());
 
   async function ask(path, options = {}) {
-    const headers = { ...options.headers, Authorization: `Bearer ${Api.token}` };
+    const headers = { ...options.headers };
+    if (token) headers.Authorization = `Bearer ${token}`;
     const signal = options.body ? null : AbortSignal.timeout(120000);
     const response = await fetch(`api/${path}`, { ...options, headers, signal }).catch(unreachable);
     if (GATEWAY_STATUSES.includes(response.status)) throw new Unreachable();
@@ -27,5 +31,15 @@ const Api = (() => {
 
   const json = async (path, options) => (await ask(path, options)).json().catch(unreachable);
 
-  return { address, token: null, ask, json, Unreachable, SignedOut };
+  function post(path, fields) {
+    const headers = { "Content-Type": "application/json" };
+    return json(path, { method: "POST", headers, body: JSON.stringify(fields) });
+  }
+
+  function useToken(typed) {
+    if (!/^[!-~]+$/.test(typed)) throw new Error("the token has a character that no token has. Copy it again.");
+    token = typed;
+  }
+
+  return { address, teamTokenKey, useToken, ask, json, post, Unreachable, SignedOut };
 })();

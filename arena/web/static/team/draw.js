@@ -1,38 +1,9 @@
-// Draws a team's page. Whatever comes from the server goes into it as text, never as markup.
+// Draws a team's page.
 "use strict";
 
 const MARKS = { ok: "✓", warning: "!", failed: "✗" };
-const byId = (id) => document.getElementById(id);
-const drawn = new Map();
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const pence = (value) => (value < -0.005 ? "−" : value < 0.005 ? "" : "+") + Math.abs(value).toFixed(2);
 const shellWord = (text) => (/^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-const timeWords = (code) =>
-  new Date(code).toLocaleString([], { dateStyle: "medium", timeStyle: "long" });
-
-function say(id, text) {
-  if (byId(id).textContent !== (text || "")) byId(id).textContent = text || "";
-  byId(id).hidden = !text;
-}
-
-// A part is drawn again only when its facts change, so that what the reader has opened or chosen stays.
-function draw(selector, facts, children) {
-  if (drawn.get(selector) === JSON.stringify(facts)) return;
-  drawn.set(selector, JSON.stringify(facts));
-  document.querySelector(selector).replaceChildren(...children());
-}
-
-function drawList(id, inner, items, item) {
-  byId(id).hidden = !items.length;
-  draw(`#${id} ${inner}`, items, () => items.flatMap(item));
-}
 
 function stepItem(step) {
   return element(
@@ -66,6 +37,11 @@ function versionOption({ version, received, disqualified }, entry) {
 }
 
 const entry = (term, detail) => [element("dt", {}, term), element("dd", {}, detail)];
+
+function eventItem({ time, what, detail, by }) {
+  const isNews = by && !["team", "arena"].includes(by) && detail !== `by the ${by}`;
+  return entry(`${sentence(what)}, ${timeWords(time)}`, isNews ? `${detail} (by the ${by})` : detail);
+}
 
 function headline({ table, teams, standing: row }) {
   const figure = (label, value, remark) => element("div", {}, ...entry(label, value), element("dd", {}, remark));
@@ -122,6 +98,6 @@ function drawTeam(team) {
   const none = [element("p", { className: "lede" }, "None so far.")];
   draw("#submissions", team.submissions, () => (team.submissions.length ? team.submissions.map(submissionItem) : none));
   drawList("absences", "dl", [...team.absences].reverse(), ({ name, reason }) => entry(sentence(name), reason));
-  drawList("history", "dl", [...team.history].reverse(), ({ time, what, detail }) => entry(`${sentence(what)}, ${timeWords(time)}`, detail));
+  drawList("history", "dl", [...team.history].reverse(), eventItem);
   drawResults(team);
 }

@@ -4,21 +4,9 @@
   const POLL_MILLISECONDS = 1000;
   const REFRESH_MILLISECONDS = 2500;
   const MIB = 1 << 20;
-  // Kept for this tab alone, since a classroom's computers are shared.
-  const tokenKey = `token for ${Api.address}`;
   const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
   let [asked, shown] = [0, 0];
   let outcomeHoldsFor = null;
-
-  async function reporting(action) {
-    say("problem", null);
-    try {
-      await action();
-    } catch (error) {
-      say("problem", sentence(error.message));
-      byId("problem").scrollIntoView({ block: "nearest" });
-    }
-  }
 
   const stateOf = (team) => JSON.stringify([team.status_words, team.may_choose, team.deadline]);
 
@@ -53,8 +41,7 @@
   }
 
   async function choose(version) {
-    const headers = { "Content-Type": "application/json" };
-    await Api.ask("team/entry", { method: "POST", headers, body: JSON.stringify({ version }) });
+    await Api.post("team/entry", { version });
     announce(`Version ${version} is your entry now.`, await showTeam());
   }
 
@@ -84,10 +71,9 @@
   }
 
   async function signIn(token) {
-    if (!/^[!-~]+$/.test(token)) throw new Error("the token has a character that no token has. Copy it again.");
-    Api.token = token;
+    Api.useToken(token);
     const [latest] = (await showTeam()).submissions;
-    sessionStorage.setItem(tokenKey, token);
+    sessionStorage.setItem(Api.teamTokenKey, token);
     if (latest?.status === "waiting") await follow(latest);
   }
 
@@ -127,13 +113,6 @@
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
 
-  async function whileDisabled(button, action) {
-    button.disabled = true;
-    await reporting(action);
-    button.disabled = false;
-    if (document.activeElement === document.body) button.focus({ preventScroll: true });
-  }
-
   byId("sign-in").addEventListener("submit", (event) => {
     event.preventDefault();
     reporting(() => signIn(byId("token").value.trim()));
@@ -147,13 +126,13 @@
     whileDisabled(event.target.querySelector("button"), () => choose(Number(byId("version").value)));
   });
   byId("sign-out").addEventListener("click", () => {
-    sessionStorage.removeItem(tokenKey);
+    sessionStorage.removeItem(Api.teamTokenKey);
     byId("sign-in").reset();
     location.reload();
   });
   for (const button of document.querySelectorAll("[data-download]")) {
     button.addEventListener("click", () => whileDisabled(button, () => download(button.dataset.download)));
   }
-  if (sessionStorage.getItem(tokenKey)) reporting(() => signIn(sessionStorage.getItem(tokenKey)));
+  if (sessionStorage.getItem(Api.teamTokenKey)) reporting(() => signIn(sessionStorage.getItem(Api.teamTokenKey)));
   keepFresh();
 })();
