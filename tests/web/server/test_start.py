@@ -2,6 +2,7 @@
 
 import html
 import io
+import json
 import os
 import re
 import shutil
@@ -27,8 +28,8 @@ PATIENCE = 120_000
 @pytest.fixture(scope="module")
 def contest(tmp_path_factory):
     folder = tmp_path_factory.mktemp("contest") / "cup"
-    tokens = enrol(folder, "Typists", "Clickers")
-    arena_here("competition", "set", folder, "--setting=boards_each=4")
+    tokens = enrol(folder, "Clickers")
+    arena_here("competition", "set", folder, "--setting=boards_each=4", "--setting=sign_up=approval")
     with (
         serving("serve", folder, "--workers", 1, "--trust-entrants") as server,
         behind_a_proxy(server.url) as address,
@@ -42,7 +43,7 @@ def rank_of(server, team):
 
 
 def test_the_pages_own_commands_take_a_new_environment_to_a_ranked_bot(page, contest, tmp_path):
-    _, server, tokens = contest
+    folder, server, _ = contest
     page.goto(server.url)
     page.get_by_role("link", name="New here?").click()
     expect(page.locator("#commands")).to_contain_text(server.url)
@@ -55,11 +56,14 @@ def test_the_pages_own_commands_take_a_new_environment_to_a_ranked_bot(page, con
     def type_in(*lines):
         return run("sh", "-e", "-c", "\n".join(lines), cwd=tmp_path, env=variables | {"no_proxy": "*"})
 
+    join = page.text_content("#join").replace("NAME", "Typists").replace("CONTACT", "typists@example.org")
+    token = json.loads(type_in(join))["token"]
+    arena_here("competition", "approve", folder, "Typists")
     type_in(make_environment)
     for own_pip in tmp_path.glob("arena-env/lib/*/site-packages/pip*"):  # it may need a download, to upgrade
         shutil.rmtree(own_pip)
     lend_libraries(tmp_path / "arena-env")
-    said = type_in(activate, install, commands.replace("TOKEN", tokens["Typists"]), "arena --version")
+    said = type_in(activate, install, commands.replace("TOKEN", token), "arena --version")
     assert "my-bot is ready to play" in said
     assert "Accepted as version 1" in said
     assert said.split()[-1] == __version__
