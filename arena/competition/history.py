@@ -13,7 +13,7 @@ def history_of(store: Store, name: str | None) -> list[Event]:
         return teams.history()
     removed = [event for event in teams.history() if name_key(event.removed_team or "") == name_key(name)]
     is_enrolled = any(name_key(team.name) == name_key(name) for team in teams.all())
-    return removed + (teams.history(teams.named(name)) if is_enrolled or not removed else [])
+    return removed + (teams.history(teams.named_even_if_erased(name)) if is_enrolled or not removed else [])
 
 
 def as_entries(store: Store, events: list[Event]) -> list[dict[str, str | None]]:

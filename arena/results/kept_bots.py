@@ -13,7 +13,8 @@ def needed_bots(store: Store) -> dict[str, str]:
     teams, names = Teams(store), store.names()
     needed: dict[str, str] = {}
     for entrant in store.entrants().values():
-        needed.setdefault(entrant.content_hash, f"'{names[entrant.id]}'")
+        if not entrant.is_erased:
+            needed.setdefault(entrant.content_hash, f"'{names[entrant.id]}'")
     for sent in teams.with_status(Status.WAITING):
         if sent.content_hash:
             needed.setdefault(sent.content_hash, f"upload {sent.id} from {teams.with_id(sent.team).name}")

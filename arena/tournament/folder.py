@@ -75,6 +75,8 @@ def log_folders(store: Store) -> dict[int, Path]:
 
 
 def write_log(store: Store, entrant: Entrant, first_board: int, arm: int, text: str) -> None:
+    if store.erased_among([entrant.id]):
+        return
     folder = log_folder(store, entrant)
     folder.mkdir(parents=True, exist_ok=True)
     of_arm = f"-arm-{arm}" if arm else ""  # a companion plays each board in many

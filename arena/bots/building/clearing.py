@@ -35,6 +35,15 @@ def release_builds(package_folder: Path, needed: Collection[str]) -> None:
                 _release(users.with_suffix(""), packages / content_hash)
 
 
+def forget_bot(content_hash: str) -> None:
+    """Removes a bot's files and builds, even from under a run. Whoever else needs them makes them again."""
+    for entry in (cached_packages() / content_hash, *(cache_folder() / "builds").glob(f"{content_hash}-*")):
+        if entry.is_dir():
+            remove_tree(entry)
+        else:
+            entry.unlink(missing_ok=True)
+
+
 def _release(place: Path, bot: Path) -> None:
     if bot not in users_of(place):
         return

@@ -26,12 +26,13 @@ from arena.bots.packaging.contents import (
 )
 from arena.bots.packaging.date_order import record_order
 from arena.bots.packaging.manifest import RESERVED_KEYS, name_problem, read_manifest
-from arena.bots.packaging.package import MANIFEST_NAME, Package, Param, keep_files, require_whole
+from arena.bots.packaging.package import MANIFEST_NAME, DamagedCopy, Package, Param, keep_files, require_whole
 from arena.bots.packaging.parameters import declared_in, toml_lines
 from arena.cache import cache_folder, cached_packages
 from arena.errors import ArenaError, missing_extra, suggest
 from arena.records.results_folder import FILE_NAME, LOCK_NAME, STORED_BOTS, Holds, what_is_in
 from arena.records.store import Store
+from arena.records.store.tables import ERASED
 from arena.records.store.teams import Teams
 
 SAMPLE_BOTS = ("random", "novice", "steady", "bold", "scholar", "champion")
@@ -74,6 +75,8 @@ def copy_package(bot: Path, package_folder: Path) -> Package:
 
 def open_kept(package_folder: Path, name: str, expected_hash: str, params_json: str = "{}") -> Package:
     """A package that `keep_package` put in a package folder."""
+    if expected_hash == ERASED:
+        raise DamagedCopy(f"the files of '{name}' have been erased.")
     folder = package_folder.resolve() / expected_hash
     require_whole(name, folder, expected_hash)
     return Package(

@@ -53,6 +53,7 @@ def verify(
             return
         games, boards = _audited_games(store, secret or [], source)
         bots = _audited_bots(store) if source.is_dir() else None
+        erased = [store.names()[entrant] for entrant in sorted(store.erased_among(store.entrants()))]
         rounds, audit = store.rounds(), None
         if standings and published:
             from arena.audit.ratings import audit_standings
@@ -67,6 +68,8 @@ def verify(
         print_result(f"The folder has the files of its {counted(bots, 'bot')}, unchanged.")
     elif is_store(source):
         print_result("Not checked: the bots' files. To check those, name the store's folder.", "yellow")
+    if erased:
+        print_result(f"Not checked: the files of {listed(erased)}, which have been erased.", "yellow")
     if audit:
         print_result(
             f"{standings} is {audit.table}. Its ratings, intervals and ranks follow from these games."

@@ -92,6 +92,7 @@ def _queue(store: Store, team: Team, upload: Path, received: float) -> Submissio
         refuse_if_disqualified(store, team, bot)
         known = _known_hash(store, team, bot)
         with holding_files(store.folder):
+            Teams(store).require_not_erased(team)
             if known in (None, bot.name):  # the same files again may mend a damaged copy
                 share_files(store.folder, bot)
                 if known is None:

@@ -56,7 +56,8 @@ def probe_key(bot: Entrant | str) -> str:
 
 def team_versions(store: Store) -> list[Entrant]:
     entrants = store.entrants()
-    return [entrants[version] for versions in Teams(store).versions().values() for version in versions]
+    found = [entrants[version] for versions in Teams(store).versions().values() for version in versions]
+    return [version for version in found if not version.is_erased]
 
 
 def finalists(store: Store) -> dict[str, Entrant]:

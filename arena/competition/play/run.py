@@ -171,7 +171,7 @@ class FinalRun(CompetitionRun):
         shown = [
             next((version for version in versions[team.id] if version in field), team.entry)
             for team in teams.all()
-            if team.entry and not team.is_withdrawn
+            if team.entry and not team.is_withdrawn and (team.entry in field or not team.is_erased)
         ]
         return shown + self.anchors()
 

@@ -17,8 +17,9 @@ from arena.competition.storage.files import (
     unless_files_are_held,
 )
 from arena.records.store import Round, Store
-from arena.records.store.expiry import count_refused, delete_notes, superseded_uploads
+from arena.records.store.expiry import count_refused, superseded_uploads
 from arena.records.store.teams import Teams
+from arena.records.store.writings import delete_notes
 from arena.tournament.folder import stored_packages
 
 
@@ -89,7 +90,8 @@ class CleanUp:
         for round_, entrants in authors.items():  # each in a transaction of its own, so that play goes on
             if self._should_stop():
                 return
-            delete_notes(store, round_.boards, entrants)
+            with store.transaction():
+                delete_notes(store.db, round_.boards, entrants)
         self._rounds_cleared = {entrant: len(rounds) for entrant, rounds in expired.items()}
 
     def _share_earlier_bots(self) -> None:

@@ -25,12 +25,21 @@ from arena.systems import IS_UNIX
 _placing = threading.Lock()
 
 
-@contextmanager
-def holding_files(folder: Path) -> Iterator[None]:
+def holding_files(folder: Path) -> AbstractContextManager[None]:
     """While any process is in here, no clean-up removes a bot or a log from this results folder.
 
     To copy a folder whole, enter this first, then take the store, and then the files.
     """
+    return _locked(folder, is_shared=True)
+
+
+def keeping_holders_out(folder: Path) -> AbstractContextManager[None]:
+    """Waits until nobody is `holding_files`. Nobody can begin to until this ends."""
+    return _locked(folder, is_shared=False)
+
+
+@contextmanager
+def _locked(folder: Path, is_shared: bool) -> Iterator[None]:
     if not IS_UNIX:  # where no server runs
         yield
         return
@@ -38,7 +47,7 @@ def holding_files(folder: Path) -> Iterator[None]:
 
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_SH)
+        fcntl.flock(descriptor, fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX)
         yield
     finally:
         os.close(descriptor)

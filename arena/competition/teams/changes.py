@@ -68,7 +68,7 @@ def remove(store: Store, name: str, by: str) -> Outcome:
 def withdraw(store: Store, name: str, by: str) -> Outcome:
     teams = Teams(store)
     with store.operation(by):
-        team, closed_at = teams.named(name), closing_time(store)
+        team, closed_at = teams.named_even_if_erased(name), closing_time(store)
         if team.is_withdrawn:
             return Outcome(warnings=[f"{team.name} was withdrawn already, so nothing changed."])
         teams.set_withdrawn(team, True)

@@ -50,6 +50,8 @@ def _problem_with_its_look(name: str) -> str | None:
     plain = unicodedata.normalize("NFKC", as_drawn(name)).strip()
     if any(_HOUSE.fullmatch(shape) for shape in shapes) or _VERSION.fullmatch(plain):
         return "it could be taken for a house bot or a version. Choose another."
+    if name_key(plain).startswith("erased team"):
+        return "it could be taken for a team that has been erased. Choose another."
     return None
 
 

@@ -17,6 +17,8 @@ def write_sources(store: Store, out: Path, every_version: bool) -> Outcome:
         raise ArenaError(f"{out} is in use, and nothing was written. Name a new or empty folder.")
     teams, outcome, written = Teams(store), Outcome(), set[str]()
     for team in teams.all():
+        if team.is_erased:
+            continue
         if team.is_waiting:
             continue
         versions = [each for each in teams.versions_of(team) if every_version or each.id == team.entry]

@@ -19,6 +19,8 @@ class TeamStatus(NamedTuple):
 
     @property
     def state(self) -> str:
+        if self.team.is_erased:
+            return "erased"
         if self.team.is_withdrawn:
             return "withdrawn"
         if self.team.is_waiting:

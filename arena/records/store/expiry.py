@@ -1,6 +1,4 @@
-"""What a competition's clean-up asks of the store, and the one thing that it deletes there."""
-
-from collections.abc import Collection
+"""What a competition's clean-up asks of the store."""
 
 from arena.records.store.store import Store
 from arena.records.store.tables import SUBMISSIONS
@@ -22,18 +20,3 @@ def superseded_uploads(store: Store) -> set[str]:
 
 def count_refused(store: Store) -> int:
     return SUBMISSIONS.count(store.db, "status = ?", Status.REFUSED)
-
-
-def delete_notes(store: Store, boards: range, entrants: Collection[int]) -> None:
-    """Those that these entrants wrote on these boards."""
-    span = (boards.start, boards.stop)
-    if not store.db.execute("SELECT 1 FROM note WHERE board >= ? AND board < ?", span).fetchone():
-        return
-    authors = ", ".join(map(str, entrants))
-    with store.transaction():
-        for seat, letter in enumerate("nesw"):
-            store.db.execute(
-                f"""DELETE FROM note WHERE seat = {seat} AND (board, arm, leg) IN (SELECT board, arm, leg
-                FROM game WHERE board >= ? AND board < ? AND entrant_{letter} IN ({authors}))""",
-                span,
-            )

@@ -60,6 +60,7 @@ LADDER: list[tuple[str, ...]] = [
         "ALTER TABLE team ADD COLUMN joined REAL",
         "ALTER TABLE team ADD COLUMN contact TEXT",
         "ALTER TABLE team ADD COLUMN is_waiting INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE team ADD COLUMN is_erased INTEGER NOT NULL DEFAULT 0",
         """CREATE TABLE moderator (id INTEGER NOT NULL, name TEXT NOT NULL, token_hash TEXT,
             PRIMARY KEY (id), UNIQUE (name), UNIQUE (token_hash))""",
         "CREATE TABLE roster_line (roster INTEGER NOT NULL, team INTEGER, cells TEXT NOT NULL)",

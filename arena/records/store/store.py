@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -21,6 +21,7 @@ from arena.records.store.tables import (
     ARENA,
     BLOCKS,
     ENTRANTS,
+    ERASED,
     EVENTS,
     ROUNDS,
     RUN,
@@ -32,6 +33,7 @@ from arena.records.store.tables import (
     RunRow,
     UsageRow,
 )
+from arena.records.store.writings import delete_all_writings
 from arena.rules import Deal, HouseRules
 from arena.rules.dealing import commitment
 from arena.rules.house import parse_rules
@@ -347,8 +349,15 @@ class Store:
         """Whether it is over or void now, which another process may have brought about."""
         return bool(ROUNDS.count(self.db, "id = ? AND (is_revealed OR voided IS NOT NULL)", round_.id))
 
+    def erased_among(self, entrants: Iterable[int]) -> set[int]:
+        """A worker may come back with what one of them printed before it was erased."""
+        among = f"id IN ({', '.join(map(str, entrants))})"
+        return {entrant.id for entrant in ENTRANTS.select(self.db, f"{among} AND content_hash = ?", ERASED)}
+
     def record_absence(self, absence: Absence) -> None:
         with self.transaction():
+            if self.erased_among([absence.entrant]):
+                absence = absence._replace(reason=ERASED)
             ABSENCES.insert(self.db, [absence], "REPLACE")
             self._note_of_version(
                 absence.entrant, "absent", f"it could not play in {self.round_name(absence.round)}"
@@ -420,6 +429,9 @@ class Store:
             GAMES.insert(db, sorted(rows.games))
             FAULTS.insert(db, sorted(rows.faults))
             NOTES.insert(db, sorted(rows.notes))
+            erased = self.erased_among(rows.usage)
+            if erased:
+                delete_all_writings(db, round_.boards, erased)
             USAGE.insert(db, [UsageRow(block, id_, **vars(usage)) for id_, usage in rows.usage.items()])
 
     def _first_met(self, deals: Sequence[DealRow]) -> list[DealRow]:

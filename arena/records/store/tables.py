@@ -26,6 +26,9 @@ class RunRow(NamedTuple):
     trusts_entrants: bool = False  # whether its latest server was started with --trust-entrants
 
 
+ERASED = "erased"  # stands in place of what is gone with an erased team, such as a version's content hash
+
+
 class Entrant(NamedTuple):
     """One version of one bot."""
 
@@ -36,6 +39,10 @@ class Entrant(NamedTuple):
     role: str = EntrantRole.RANKED
     disqualified: str | None = None  # the reason
     params: str = "{}"  # JSON: all the parameters that it played with
+
+    @property
+    def is_erased(self) -> bool:
+        return self.content_hash == ERASED
 
     @property
     def is_substitute(self) -> bool:
@@ -145,6 +152,7 @@ class Team(NamedTuple):
     joined: float | None = None  # when it signed up, unless the organiser enrolled it
     contact: str | None = None  # what it gave then. It is private
     is_waiting: bool = False  # for approval
+    is_erased: bool = False  # it plays no more, and keeps only its results
 
     @property
     def has_token(self) -> bool:
@@ -152,7 +160,7 @@ class Team(NamedTuple):
 
     @property
     def takes_part(self) -> bool:
-        return not self.is_withdrawn and not self.is_waiting
+        return not (self.is_withdrawn or self.is_waiting or self.is_erased)
 
 
 class Moderator(NamedTuple):

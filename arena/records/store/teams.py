@@ -59,6 +59,13 @@ class Teams:
         return list(TEAMS.select(self._db))
 
     def named(self, name: str) -> Team:
+        """For a change to it, which an erased team is past."""
+        team = self.named_even_if_erased(name)
+        if team.is_erased:
+            raise ArenaError(f"{team.name} has been erased, and nothing of it is left but its games.")
+        return team
+
+    def named_even_if_erased(self, name: str) -> Team:
         teams = self.all()
         for team in sorted(teams, key=lambda team: team.name != name):  # an old store may have twins
             if name_key(team.name) == name_key(name):
@@ -92,7 +99,7 @@ class Teams:
         self._db.execute("DELETE FROM team WHERE id = ?", [team.id])
 
     def count_taking_part(self) -> int:
-        return TEAMS.count(self._db, "NOT is_withdrawn AND NOT is_waiting")
+        return TEAMS.count(self._db, "NOT is_withdrawn AND NOT is_waiting AND NOT is_erased")
 
     def count_awaiting_approval(self) -> int:
         return TEAMS.count(self._db, "NOT is_withdrawn AND is_waiting")
@@ -189,7 +196,13 @@ class Teams:
         in_the_running = "team IN (SELECT id FROM team WHERE NOT is_withdrawn)"
         return list(SUBMISSIONS.select(self._db, f"status = ? AND {in_the_running}", Status.WAITING))
 
+    def require_not_erased(self, team: Team) -> None:
+        """That may happen while its upload is on the way."""
+        if self.with_id(team.id).is_erased:
+            raise ArenaError("your team has been erased.")
+
     def submit(self, team: Team, content_hash: str | None, received: float | None = None) -> Submission:
+        self.require_not_erased(team)
         when = received or time.time()
         return SUBMISSIONS.add(
             self._db, team=team.id, received=when, content_hash=content_hash, status=Status.WAITING
@@ -232,9 +245,9 @@ class Teams:
         )
 
     def entries(self) -> list[int]:
-        """The version that plays for each team that has one, and is neither withdrawn nor disqualified."""
-        playing = "NOT is_withdrawn AND entry IN (SELECT id FROM entrant WHERE disqualified IS NULL)"
-        return [team.entry or 0 for team in TEAMS.select(self._db, playing)]
+        """The version that plays for each team that has one, takes part, and is not disqualified."""
+        is_fit = "entry IN (SELECT id FROM entrant WHERE disqualified IS NULL)"
+        return [team.entry or 0 for team in TEAMS.select(self._db, is_fit) if team.takes_part]
 
     def checked_seconds(self, entrant: int) -> float | None:
         """The time for each decision that a version took in its check."""
@@ -252,5 +265,5 @@ class Teams:
         return versions
 
     def withdrawn_versions(self) -> set[int]:
-        out = "entrant AND team IN (SELECT id FROM team WHERE is_withdrawn)"
+        out = "entrant AND team IN (SELECT id FROM team WHERE is_withdrawn OR is_erased)"
         return {submission.entrant or 0 for submission in SUBMISSIONS.select(self._db, out)}

@@ -23,6 +23,7 @@ for command in (
         teams.withdraw,
         teams.rename,
         teams.remove,
+        teams.erase,
     ),
     *(joining.approve, joining.turn_away, joining.moderator),
     *(terms.abandon, terms.final, records.table, records.history, records.look_alikes, records.sources),

@@ -1,11 +1,13 @@
 """Commands about teams and their tokens."""
 
+import sys
 from typing import Annotated
 
 import typer
 
 from arena.cli.commands.competition.common import WHEN, Folder, carry_out
-from arena.cli.console import print_result, print_table
+from arena.cli.console import print_result, print_status, print_table
+from arena.errors import ArenaError
 
 TeamName = Annotated[str, typer.Argument(metavar="TEAM")]
 
@@ -21,7 +23,9 @@ def teams(folder: Folder) -> None:
         book, rows = Teams(store), []
         for status in team_statuses(store, book.all()):
             team, entry, sent = status.team, status.entry, book.submissions(status.team)
-            remarks = [status.state] if status.state in ("withdrawn", "waiting", "disqualified") else []
+            remarks = (
+                [status.state] if status.state in ("withdrawn", "erased", "waiting", "disqualified") else []
+            )
             if not team.has_token:
                 remarks.append("no token")
             if status.is_extended and status.deadline:
@@ -84,3 +88,21 @@ def remove(folder: Folder, name: TeamName) -> None:
     from arena.competition.teams import changes
 
     carry_out(folder, changes.remove, name)
+
+
+def erase(
+    folder: Folder,
+    name: TeamName,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a team's names, details, files, builds, logs and notes. Its games stay, under a neutral name."""
+    from arena.competition.folder import open_competition
+    from arena.competition.teams import erasure
+
+    if not yes:
+        with open_competition(folder, write=False) as store:
+            team = erasure.who_would_be_erased(store, name)
+        print_status(f"Erase {team} and all that it has sent? This cannot be undone. Type yes or no:")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise ArenaError("nothing was erased. To erase it without being asked, add --yes.")
+    carry_out(folder, erasure.erase, name)

@@ -1,0 +1,26 @@
+"""Deletes what bots wrote beside their moves."""
+
+from collections.abc import Collection
+from sqlite3 import Connection
+
+
+def delete_notes(db: Connection, boards: range, entrants: Collection[int]) -> None:
+    """Those that these entrants wrote on these boards. Call this in a transaction."""
+    authors = ", ".join(map(str, entrants))
+    db.execute(
+        f"""DELETE FROM note WHERE board >= ? AND board < ? AND (
+        SELECT CASE note.seat WHEN 0 THEN entrant_n WHEN 1 THEN entrant_e WHEN 2 THEN entrant_s
+        ELSE entrant_w END FROM game WHERE (board, arm, leg) = (note.board, note.arm, note.leg)
+        ) IN ({authors})""",
+        (boards.start, boards.stop),
+    )
+
+
+def delete_all_writings(db: Connection, boards: range, entrants: Collection[int]) -> None:
+    """The details of their faults too, which quote what they printed."""
+    delete_notes(db, boards, entrants)
+    authors = ", ".join(map(str, entrants))
+    db.execute(
+        f"UPDATE fault SET detail = '' WHERE board >= ? AND board < ? AND entrant IN ({authors})",
+        (boards.start, boards.stop),
+    )
