@@ -24,6 +24,7 @@ SECTIONS = (
     "web",
     "flood",
     "versions",
+    "contest",
     "term",
     "solver",
     "tuning",

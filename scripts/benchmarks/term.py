@@ -22,7 +22,7 @@ from arena.tournament.plan import RunOptions
 from arena.web.server.public_routes import PublicRoutes
 from benchmarks.measure import ARENA, MB, Bench, Row
 from benchmarks.quick_term import QuickTerm
-from benchmarks.versions import fetch, real_boards
+from benchmarks.versions import fetch, peak_memory, real_boards
 
 TEAMS, WEEKS, VERSIONS_A_WEEK = 150, 6, 5
 # So many versions come together, about every two hours. The server then plays until it is at rest.
@@ -46,7 +46,7 @@ def _term_rows(bench: Bench, boards: list[list[GameRecord]]) -> Iterator[Row]:
         for week in range(1, WEEKS + 1):
             _play_week(term, random)
             _wait_for_server(store, url, f"After week {week}")
-            peaks.append(_peak_memory(server))
+            peaks.append(peak_memory(server))
             size = folder_size(folder)
             result = f"{size / MB:,.0f} MB, {peaks[-1] / MB:.0f} MB"
             yield Row(f"week {week}: the folder, and the server's peak memory", result)
@@ -107,10 +107,6 @@ def _wait_for_server(store: Store, url: str, new_name: str) -> None:
     amend(store, Amendment(RunOptions(name=new_name)), ORGANISER)
     while new_name.encode() not in fetch(url):
         time.sleep(0.2)
-
-
-def _peak_memory(pid: int) -> int:
-    return 1024 * int(re.findall(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())[0])
 
 
 def _copy_store(store: Store, folder: Path) -> None:

@@ -34,7 +34,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     boards, seconds = real_boards(500), []
     for rounds in ROUNDS:
         folder, size = _competition(bench.new_path(), rounds, boards), f"{TEAMS * rounds:,} versions"
-        served, peak = _serve(folder)
+        served, peak = serve_pages(folder)
         seconds.append(served)
         result = f"{served:.1f} s, {peak / MB:.0f} MB"
         yield Row(f"{size}: serving the leaderboard and stats", result, f"{MOST_MB} MB", peak < MOST_MB * MB)
@@ -80,7 +80,7 @@ def _competition(folder: Path, rounds: int, boards: list[list[GameRecord]]) -> P
     return folder
 
 
-def _serve(folder: Path) -> tuple[float, int]:
+def serve_pages(folder: Path) -> tuple[float, int]:
     """The time from the command to the last page, and the server's peak memory. It plays no rounds."""
     began, command = time.perf_counter(), [*ARENA, "serve", str(folder), "--port", "0", "--sandbox", "off"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
@@ -94,10 +94,14 @@ def _serve(folder: Path) -> tuple[float, int]:
             measure([*ARENA, "competition", "set", folder, "--name", "Renamed"])
             while b"Renamed" not in fetch(url):
                 time.sleep(0.5)
-            peak = re.findall(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{server.pid}/status").read_text())[0]
-            return seconds, 1024 * int(peak)
+            return seconds, peak_memory(server.pid)
         finally:
             server.send_signal(signal.SIGINT)
+
+
+def peak_memory(pid: int) -> int:
+    (kibibytes,) = re.findall(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())
+    return 1024 * int(kibibytes)
 
 
 def fetch(url: str) -> bytes:
