@@ -11,7 +11,7 @@ from arena.analysis.integrity.later_legs import LaterLegs
 from arena.analysis.integrity.leads import LeadFinder
 from arena.analysis.integrity.synergy import Synergy
 from arena.analysis.ratings.sittings import Floats
-from arena.analysis.tallies import Tallies
+from arena.analysis.tallies import RunningTallies, Tallies
 from arena.records.store import Store
 from arena.records.store.games import ALL_BOARDS
 from arena.records.store.summaries import fault_totals, total_usage
@@ -121,14 +121,24 @@ def _plain(value: Any) -> Any:
 class StatsBook:
     """The sums over a store's games. It writes out a bot's figures only when asked, as there may be many."""
 
-    def __init__(self, store: Store, also_tell: Sequence[Callable[[GameArrays], None]] = ()) -> None:
+    def __init__(
+        self,
+        store: Store,
+        also_tell: Sequence[Callable[[GameArrays], None]] = (),
+        running: RunningTallies | None = None,
+    ) -> None:
+        """With `running`, it reads only the games that are new to that, and tells nobody of them."""
         self.names = store.names()
         self.boards = store.boards_played()
-        self._tallies = Tallies(max(self.names, default=0) + 1)
-        for games in game_arrays(store):
-            self._tallies.add(games)
-            for tell in also_tell:
-                tell(games)
+        size = max(self.names, default=0) + 1
+        if running:
+            self._tallies = running.up_to_date(store, size)
+        else:
+            self._tallies = Tallies(size)
+            for games in game_arrays(store):
+                self._tallies.add(games)
+                for tell in also_tell:
+                    tell(games)
         self._usage = {entrant: total_usage(store, entrant) for entrant in self.names}
         self._faults = defaultdict(list)
         for entrant, kind, count, pence in fault_totals(store):

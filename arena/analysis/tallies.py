@@ -5,9 +5,11 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena.analysis.game_arrays import GameArrays
+from arena.analysis.game_arrays import GameArrays, game_arrays
 from arena.analysis.ratings.sittings import Floats, Integers
 from arena.records.record import LEGS
+from arena.records.store import Store
+from arena.records.store.games import ALL_BOARDS
 from arena.rules import Call, Contract, Role
 
 
@@ -37,6 +39,12 @@ class Tallies:
         # By a rival's call with a hand that was passed: hands, and how many pence better the rival did.
         self.passes = Tally((size, len(Call)), 2)
 
+    def take_in(self, earlier: "Tallies") -> None:
+        """Adds the sums of other games, from when the store may have had another number of entrants."""
+        for name, tally in vars(self).items():
+            sums = getattr(earlier, name).sums[: len(tally.sums)]
+            tally.sums[: len(sums)] += sums
+
     def add(self, games: GameArrays) -> None:
         who, pence = games.entrants, games.scores
         self.calls.add((games.speakers, games.calls), 1)
@@ -58,3 +66,25 @@ class Tallies:
             rows = (called[:, own] == 0) & (called[:, other] > 0) & (who[:, own] != who[:, other])
             weight, forgone = share[:, own][rows], (pence[:, other] - pence[:, own])[rows]
             self.passes.add((who[:, own][rows], called[:, other][rows]), weight, weight * forgone)
+
+
+class RunningTallies:
+    """For a server that is asked all term. It reads the games of a round that is over only once."""
+
+    def __init__(self) -> None:
+        self._settled = Tallies(0)
+        self._next_board = 1
+
+    def up_to_date(self, store: Store, size: int) -> Tallies:
+        open_rounds = [round_ for round_ in store.rounds() if not round_.is_revealed]
+        first_open = open_rounds[0].first_board if open_rounds else store.boards_planned() + 1
+        self._settled = self._with(store, size, range(self._next_board, first_open))
+        self._next_board = first_open
+        return self._with(store, size, range(first_open, ALL_BOARDS.stop))
+
+    def _with(self, store: Store, size: int, boards: range) -> Tallies:
+        tallies = Tallies(size)
+        tallies.take_in(self._settled)
+        for games in game_arrays(store, boards):
+            tallies.add(games)
+        return tallies

@@ -2,13 +2,15 @@
 
 import pytest
 
+from arena.analysis.stats import StatsBook
+from arena.analysis.tallies import RunningTallies
 from arena.competition.play.line_up import line_up
 from arena.records.store import Store
 from arena.records.store.teams import Teams
 from arena.results import run_of
 from arena.web.site.pages import Report
 from tests.commands import arena_here, wait_until
-from tests.competition.cup import Cup
+from tests.competition.cup import Cup, play_board
 from tests.competition.uploads import LOWEST, checked
 from tests.promises.test_promises import RELEASED, unpacked
 from tests.web.serving import enrol, serving
@@ -146,3 +148,21 @@ def test_a_long_table_pairs_its_later_rows_with_their_neighbours_and_the_house_b
     assert table.standings[-1].name == "weak"
     rivals = {pair.ahead for pair in table.head_to_head if pair.behind == "weak"}
     assert rivals == {table.standings[-2].name, *table.anchors}
+
+
+def test_stats_that_are_kept_up_round_by_round_are_those_of_all_the_games(tmp_path):
+    cup, running = Cup(tmp_path, "Owls", boards_each=3), RunningTallies()
+
+    def are_the_same():
+        with Store.open(tmp_path) as store:
+            kept_up, whole = StatsBook(store, running=running), StatsBook(store)
+            return all(kept_up.bot(entrant) == whole.bot(entrant) for entrant in whole.names)
+
+    for files in "ab":
+        cup.enter("Owls", files)
+        cup.begin()
+        with cup.open() as store:
+            play_board(store, store.last_round(), store.last_round().last_board)
+        assert are_the_same()
+        cup.finish()
+        assert are_the_same()

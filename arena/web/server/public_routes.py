@@ -19,6 +19,7 @@ from starlette.routing import Route
 
 from arena import __version__
 from arena.analysis.stats import StatsBook
+from arena.analysis.tallies import RunningTallies
 from arena.bots.packaging.manifest import MAX_NAME_LENGTH
 from arena.bots.packaging.python_environment import environment_words, python_environment
 from arena.competition.deadlines import time_code, time_words
@@ -120,6 +121,7 @@ class PublicRoutes:
         self._takes_uploads = takes_uploads
         self._snapshot: _Snapshot | None = None
         self._stats: StatsBook | None = None
+        self._tallies = RunningTallies()
         self._stats_are_fresh_until = 0.0
         self._stats_lock = trio.Lock()
         self._readers = trio.CapacityLimiter(2)
@@ -260,7 +262,7 @@ class PublicRoutes:
             is_old = self._stats is None or self._stats.boards != self._now.report.standings.boards
             if self._stats is None or (is_old and time.monotonic() > self._stats_are_fresh_until):
                 began = time.monotonic()
-                self._stats = await self._read(StatsBook)
+                self._stats = await self._read(lambda store: StatsBook(store, running=self._tallies))
                 self._stats_are_fresh_until = began + _REST_MULTIPLE * (time.monotonic() - began)
             return self._stats
 
