@@ -184,6 +184,7 @@ def test_a_void_final_still_verifies_when_a_finalist_is_disqualified_afterwards(
 
 
 def test_a_provisional_table_that_counted_a_void_final_verifies_and_is_named_as_such(cup, monkeypatch):
+    cup.do("set", "--setting=enough_boards=0")  # which that release did not have
     cup.play(is_the_final=True)
     cup.do("set", "--deadline", FUTURE, "--limit=bank_seconds=9")
     cup.play()
