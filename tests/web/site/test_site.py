@@ -61,7 +61,7 @@ def site(finished, tmp_path_factory):
 def test_the_front_page_has_the_figures_of_the_standings(page, site, finished):
     table = json.loads(arena_here("standings", finished, "--json").stdout)
     rows = table["standings"]
-    assert json.loads((site / "standings.json").read_text()) == table
+    assert json.loads((site / "standings.json").read_text()) == table | {"params": {}}
     visit(page, site / "index.html")
     assert texts(page, "td.rank") == [str(row["rank"]) for row in rows]
     assert texts(page, "tbody .name") == [row["name"] for row in rows]
