@@ -12,6 +12,7 @@ import pytest
 from arena.cli.commands.verify import verify
 from arena.errors import ArenaError, CheckFailed
 from arena.records.formats.jsonl import read_jsonl
+from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
 from arena.records.validate import validate
 from arena.results import run_of
@@ -79,6 +80,8 @@ def published(runs, table):
 def said(capsys, tmp_path):
     def run_verify(source, standings=None, secrets=None):
         (tmp_path / "standings.json").write_text(json.dumps(standings))
+        if source.is_dir():  # a made-up run has no bots' files
+            source /= FILE_NAME
         verify(source, secrets, standings and tmp_path / "standings.json")
         return capsys.readouterr().out
 

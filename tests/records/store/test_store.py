@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from arena.errors import ArenaError
-from arena.records.record import Fault, GameRecord, Note, seat_of
+from arena.records.record import EntrantRole, Fault, GameRecord, Note, seat_of
 from arena.records.results_folder import FILE_NAME
 from arena.records.store import RunKind, Store
 from arena.records.store.games import stored_games
@@ -35,6 +35,7 @@ def add_boards(store, boards):
         for leg in range(4):
             players = tuple(name for _, name in sorted((seat_of(c, leg), n) for c, n in enumerate(NAMES)))
             record = GameRecord(GAMES[board % 10], board, leg, 0, players, seat_seeds("secret", board))
+            record = record._replace(roles=(EntrantRole.RANKED,) * 4)
             if leg == 1:
                 faults, notes = (Fault(SEATS[1], "crash", 1, "why"),), (Note(SEATS[0], 0, "misère"),)
                 record = record._replace(penalties=(0, -6, 0, 0), faults=faults, notes=notes)
