@@ -26,6 +26,7 @@ SECTIONS = (
     "versions",
     "contest",
     "term",
+    "server",
     "solver",
     "tuning",
     "env",

@@ -54,12 +54,12 @@ def _live(folder: Path) -> Iterator[Row]:
             assert server.stderr is not None
             port = next(int(found[1]) for line in server.stderr if (found := re.search(r":(\d+)/", line)))
             for number, row in enumerate(csv.DictReader(enrolled.splitlines())):
-                _ask(port, "/api/submissions", _bot(number), row["token"])
-            _wait(lambda: sum(row["games"] > 0 for row in _ask(port, "/api/standings")["standings"]) > TEAMS)
-            _wait(lambda: _ask(port, "/api/competition")["in_play"])
+                ask(port, "/api/submissions", packed_bot(number), row["token"])
+            _wait(lambda: sum(row["games"] > 0 for row in ask(port, "/api/standings")["standings"]) > TEAMS)
+            _wait(lambda: ask(port, "/api/competition")["in_play"])
             with ThreadPoolExecutor(READERS) as readers:
                 waits = [wait for found in readers.map(_read, [port] * READERS) for wait in found]
-            _wait(lambda: not (now := _ask(port, "/api/competition")["in_play"]) or now["played"])
+            _wait(lambda: not (now := ask(port, "/api/competition")["in_play"]) or now["played"])
         finally:
             server.send_signal(signal.SIGINT)
     slow = 1000 * quantiles(waits, n=20)[-1]
@@ -70,7 +70,7 @@ def _live(folder: Path) -> Iterator[Row]:
         yield Row(f"faults in its {4 * store.boards_played():,} games", str(faults), "0", not faults)
 
 
-def _bot(number: int) -> bytes:
+def packed_bot(number: int) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr("bot.toml", 'run = ["python", "bot.py"]')
@@ -78,7 +78,7 @@ def _bot(number: int) -> bytes:
     return packed.getvalue()
 
 
-def _ask(port: int, path: str, body: bytes | None = None, token: str = "") -> Any:
+def ask(port: int, path: str, body: bytes | None = None, token: str = "") -> Any:
     connection = HTTPConnection("127.0.0.1", port)
     connection.request("POST" if body else "GET", path, body, {"Authorization": f"Bearer {token}"})
     answer = json.load(connection.getresponse())
