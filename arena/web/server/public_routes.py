@@ -3,6 +3,7 @@
 The leaderboard is rendered when the store changes, not when it is asked for, so readers cost next to nothing.
 """
 
+import gc
 import hashlib
 import json
 import time
@@ -177,6 +178,7 @@ class PublicRoutes:
             )
             if self._snapshot is None or self._snapshot.state != state:
                 self._snapshot = _Snapshot(store, facts, state)
+                gc.collect()  # a rendered page leaves a cycle, which would keep several old tables alive
 
     async def _read(self, read: Callable[[Store], _T]) -> _T:
         def in_thread() -> _T:
