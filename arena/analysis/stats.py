@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, is_dataclass, replace
+from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any, Self
 
 from arena.analysis.choices import Choice, ChoiceTally
@@ -10,6 +10,7 @@ from arena.analysis.game_arrays import GameArrays, game_arrays
 from arena.analysis.integrity.later_legs import LaterLegs
 from arena.analysis.integrity.leads import LeadFinder
 from arena.analysis.integrity.synergy import Synergy
+from arena.analysis.metrics import MetricSummary, metrics_by_bot
 from arena.analysis.ratings.sittings import Floats
 from arena.analysis.tallies import RunningTallies, Tallies
 from arena.records.store import Store
@@ -74,6 +75,9 @@ class BotStats:
     thinking: Thinking
     faults: dict[str, int]
     penalties: int
+    # Only `stats_of` fills these in, so a public page never has them.
+    share_of_time: float | None = None  # of `decision_seconds`
+    metrics: list[MetricSummary] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
         return dict(_plain(self))
@@ -175,11 +179,18 @@ class StatsBook:
         )
 
 
-def stats_of(store: Store) -> Stats:
+def stats_of(store: Store, decision_seconds: float) -> Stats:
     finder = LeadFinder(store, ALL_BOARDS)
     choices = ChoiceTally(max(store.names(), default=0) + 1)
     book = StatsBook(store, [finder.add, choices.add])
-    bots = [replace(book.bot(entrant), choices=choices.of(entrant, book.names)) for entrant in book.names]
+    metrics = metrics_by_bot(store)
+    bots = []
+    for entrant, name in book.names.items():
+        bot = book.bot(entrant)
+        allowed = bot.thinking.decisions * decision_seconds
+        share = bot.thinking.cpu_seconds / allowed if allowed else None
+        own_choices = choices.of(entrant, book.names)
+        bots.append(replace(bot, choices=own_choices, share_of_time=share, metrics=metrics[name]))
     synergy, later_legs = finder.findings()
     return Stats(book.boards, bots, book.field, synergy, later_legs)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from arena.errors import suggest
+from arena.rules.view import DEFAULT_DECISION_SECONDS
 
 MIB = 1 << 20
 _LARGEST = 1_000_000
@@ -22,7 +23,7 @@ class Limits:
     startup_seconds: float = 30.0
     # Thinking is CPU time, so that a crowded machine costs a bot nothing.
     bank_seconds: float = 5.0
-    decision_seconds: float = 0.1
+    decision_seconds: float = DEFAULT_DECISION_SECONDS
     # Waiting has a bank too, this many times as large. A run that was stored without one has `None`.
     wait_factor: float | None = 1.0
     # A bot that hangs may have saved up a large bank, which would be slow to catch it.

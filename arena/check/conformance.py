@@ -16,7 +16,7 @@ from arena.check.examiner import Drills, Examiner, Slip
 from arena.check.report import Mark, Step
 from arena.errors import first_leaf
 from arena.records.usage import BotUsage
-from arena.records.wording import counted, move_words, position_lines
+from arena.records.wording import counted, move_words, position_lines, share_words
 from arena.referee.bot_player import BotPlayer
 from arena.referee.conditions import PlayConditions
 from arena.referee.interview import interviewing
@@ -57,6 +57,7 @@ class Conformance:
         self._step = "Build"
         self.usage = BotUsage()
         self._player: BotPlayer | None = None
+        self._warnings: set[str] = set()
 
     async def run(self) -> list[Step]:
         try:
@@ -136,6 +137,9 @@ class Conformance:
                 self._end_step(f"{slip.problem}. This rule is not in force here", Mark.WARNING, slip.evidence)
         await self._restart()
         await self._repeat(first)
+        for warning in sorted(self._warnings):
+            self._step = "Metrics"
+            self._end_step(warning, Mark.WARNING)
         self._weigh_up()
 
     async def _large_batch(self, examiner: Examiner, drills: Drills) -> None:
@@ -178,7 +182,8 @@ class Conformance:
             _, before = first.choices[moment]
             if before is not move:
                 self._end_step(
-                    "no. That is allowed, but its games cannot be repeated. Take randomness from the seed",
+                    "no. That is allowed, but its games cannot be repeated. The usual causes are "
+                    "going by the clock, and randomness that is not from the seed",
                     Mark.WARNING,
                     [*position_lines(view), f"{'Answers:':13}{move_words(before)}, then {move_words(move)}"],
                 )
@@ -189,10 +194,9 @@ class Conformance:
         usage, limits = self.usage, self._conditions.limits
         self._step = "Thinking time"
         each = usage.cpu_seconds / usage.decisions
-        self._end_within(
-            f"{1000 * each:.2f} ms of CPU a decision, of {1000 * limits.decision_seconds:g} ms allowed",
-            each / max(limits.decision_seconds, 1e-9),
-        )
+        share = each / max(limits.decision_seconds, 1e-9)
+        used = f"{1000 * each:.2f} ms of CPU a decision, of {1000 * limits.decision_seconds:g} ms allowed"
+        self._end_within(f"{used} ({share_words(share)})" if limits.decision_seconds else used, share)
         self._step = "Memory"
         peak = usage.peak_memory / MIB
         self._end_within(
@@ -205,6 +209,7 @@ class Conformance:
         async with interviewing(self._player) as interviewer:
             await interviewer.start()
             yield Examiner(interviewer)
+        self._warnings.update(self._player.warnings)
 
     def _end_within(self, detail: str, share_of_limit: float) -> None:
         self._end_step(detail, Mark.WARNING if share_of_limit > _NEAR_A_LIMIT else Mark.OK)

@@ -12,10 +12,17 @@ from arena.rules.cards import CARDS, SUITS
 class Answer:
     """A bot's reply to one decision. Where it has no `move`, `problem` says why."""
 
-    def __init__(self, move: Move | None, note: str = "", problem: str = "") -> None:
+    def __init__(
+        self,
+        move: Move | None,
+        note: str = "",
+        problem: str = "",
+        metrics: tuple[tuple[str, float], ...] = (),
+    ) -> None:
         self.move: Final = move
         self.note: Final = note
         self.problem: Final = problem
+        self.metrics: Final = metrics
 
 
 # By an answer's field and the code in it.
@@ -27,7 +34,7 @@ CHOICES: Final = {
 
 
 def plain_answers(data: bytes, batch_id: int, asked: list[int]) -> list[Answer] | None:
-    """A quick way through the usual reply: one move for each game, in order, with no notes. Else `None`."""
+    """A quick way through the usual reply: one move for each game, in order, and no more. Else `None`."""
     try:
         request = read(data)
         if request.field() != fields.PLAY_REQUEST_ANSWERS or not request.is_nested or request.has_more:

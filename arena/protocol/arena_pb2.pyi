@@ -290,16 +290,18 @@ class Limits(_message.Message):
     def __init__(self, bank_seconds: _Optional[float] = ..., decision_seconds: _Optional[float] = ..., idle_seconds: _Optional[float] = ..., memory_mib: _Optional[int] = ..., max_batch: _Optional[int] = ...) -> None: ...
 
 class Batch(_message.Message):
-    __slots__ = ("batch_id", "decisions", "endings", "bank_seconds")
+    __slots__ = ("batch_id", "decisions", "endings", "bank_seconds", "seconds")
     BATCH_ID_FIELD_NUMBER: _ClassVar[int]
     DECISIONS_FIELD_NUMBER: _ClassVar[int]
     ENDINGS_FIELD_NUMBER: _ClassVar[int]
     BANK_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_FIELD_NUMBER: _ClassVar[int]
     batch_id: int
     decisions: _containers.RepeatedCompositeFieldContainer[Decision]
     endings: _containers.RepeatedCompositeFieldContainer[Ending]
     bank_seconds: float
-    def __init__(self, batch_id: _Optional[int] = ..., decisions: _Optional[_Iterable[_Union[Decision, _Mapping]]] = ..., endings: _Optional[_Iterable[_Union[Ending, _Mapping]]] = ..., bank_seconds: _Optional[float] = ...) -> None: ...
+    seconds: float
+    def __init__(self, batch_id: _Optional[int] = ..., decisions: _Optional[_Iterable[_Union[Decision, _Mapping]]] = ..., endings: _Optional[_Iterable[_Union[Ending, _Mapping]]] = ..., bank_seconds: _Optional[float] = ..., seconds: _Optional[float] = ...) -> None: ...
 
 class Decision(_message.Message):
     __slots__ = ("game_id", "kind", "seat", "seed", "dealer", "turn_up", "hand", "legal_calls", "legal_trumps", "legal_cards", "contract", "declarers", "trumps", "leader", "trick", "tricks_won", "shown", "events")
@@ -406,15 +408,24 @@ class Answers(_message.Message):
     def __init__(self, batch_id: _Optional[int] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ...) -> None: ...
 
 class Answer(_message.Message):
-    __slots__ = ("game_id", "call", "trumps", "card", "note")
+    __slots__ = ("game_id", "call", "trumps", "card", "note", "metrics")
+    class MetricsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     CALL_FIELD_NUMBER: _ClassVar[int]
     TRUMPS_FIELD_NUMBER: _ClassVar[int]
     CARD_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    METRICS_FIELD_NUMBER: _ClassVar[int]
     game_id: int
     call: Call
     trumps: Suit
     card: Card
     note: str
-    def __init__(self, game_id: _Optional[int] = ..., call: _Optional[_Union[Call, str]] = ..., trumps: _Optional[_Union[Suit, str]] = ..., card: _Optional[_Union[Card, str]] = ..., note: _Optional[str] = ...) -> None: ...
+    metrics: _containers.ScalarMap[str, float]
+    def __init__(self, game_id: _Optional[int] = ..., call: _Optional[_Union[Call, str]] = ..., trumps: _Optional[_Union[Suit, str]] = ..., card: _Optional[_Union[Card, str]] = ..., note: _Optional[str] = ..., metrics: _Optional[_Mapping[str, float]] = ...) -> None: ...

@@ -34,6 +34,7 @@ class BatchWriter:
         decisions: Sequence[tuple[int, View]],
         endings: Sequence[tuple[int, View]],
         bank_seconds: float,
+        seconds: float,
     ) -> bytes:
         """From pairs of a game's id and a view of it."""
         out = self._out
@@ -45,6 +46,7 @@ class BatchWriter:
         for game_id, view in endings:
             self._ending(game_id, view)
         out.double(fields.BATCH_BANK_SECONDS, bank_seconds)
+        out.double(fields.BATCH_SECONDS, seconds)
         return out.take(fields.PLAY_RESPONSE_BATCH)
 
     def _decision(self, game_id: i64, view: View) -> None:

@@ -10,17 +10,21 @@ from mypy_extensions import i64, mypyc_attr
 
 from arena.protocol import MAX_NOTE_LENGTH, VERSION, fields
 from arena.protocol.codes import card_code, card_number
+from arena.protocol.metrics import sendable
 from arena.protocol.wire import Reader, Writer, read, unzigzag
 from arena.rules.calls import CALLS, Call
 from arena.rules.cards import Card, Suit
 from arena.rules.house import AllPass, Dealing, HouseRules
 from arena.rules.logs import with_call, with_card
 from arena.rules.members import CARDS, CONTRACTS, OVER, PHASES, SEATS, SUITS
-from arena.rules.view import View
+from arena.rules.view import DEFAULT_DECISION_SECONDS, View
 
 _KINDS_OF_DECISION: Final = 3
 _CALLS: Final = len(CALLS)
 _CONTRACTS: Final = len(CONTRACTS)
+# The fields of an entry in any protobuf map.
+_KEY: Final = 1
+_VALUE: Final = 2
 
 
 def write_hello(token: str = "") -> bytes:
@@ -124,12 +128,15 @@ class Memory:
     def read_batch(self, data: bytes) -> tuple[list[View], list[View]]:
         """The views to decide, and the views of games that have ended."""
         self._asked, self._batch_id, decisions, endings = [], 0, [], []
+        seconds = DEFAULT_DECISION_SECONDS
         for batch in _all_of(read(data), fields.PLAY_RESPONSE_BATCH):
             while batch.has_more:
                 field = batch.field()
                 if not batch.is_nested:
                     if field == fields.BATCH_BATCH_ID:
                         self._batch_id = batch.value
+                    elif field == 0:
+                        seconds = batch.double(fields.BATCH_SECONDS, otherwise=seconds)
                 elif field == fields.BATCH_DECISIONS:
                     if (view := self._read_decision(batch.inside())) is not None:
                         decisions.append(view)
@@ -137,6 +144,8 @@ class Memory:
                     field == fields.BATCH_ENDINGS and (view := self._read_ending(batch.inside())) is not None
                 ):
                     endings.append(view)
+        for decision in decisions:
+            decision.seconds = seconds
         return decisions, endings
 
     def write_answers(self, views: list[View], moves: Sequence[object]) -> bytes:
@@ -146,7 +155,10 @@ class Memory:
         for index, move in enumerate(moves):
             answer = out.begin(fields.ANSWERS_ANSWERS)
             out.number(fields.ANSWER_GAME_ID, self._asked[index])
-            _write_choice(out, move, views[index].note)
+            view = views[index]
+            _write_choice(out, move, view.note)
+            if view.metrics_if_any is not None:
+                _write_metrics(out, view.metrics_if_any)
             out.end(answer)
         return out.take(fields.PLAY_REQUEST_ANSWERS)
 
@@ -271,6 +283,14 @@ def _show(view: View, hand: Reader) -> None:
         if hand.field() == fields.HAND_CARDS:
             masks[seat] |= _card_mask(hand.inside())
     view.shown_masks = tuple(masks)
+
+
+def _write_metrics(out: Writer, given: object) -> None:
+    for name, value in sendable(given).items():
+        entry = out.begin(fields.ANSWER_METRICS)
+        out.text(_KEY, name)
+        out.double(_VALUE, value)
+        out.end(entry)
 
 
 def _write_choice(out: Writer, move: object, note: object) -> None:

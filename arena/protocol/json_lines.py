@@ -8,6 +8,7 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from arena.protocol import arena_pb2 as pb
+from arena.protocol.metrics import sendable
 from arena.rules import CARDS, SEATS, SUITS, View
 
 _CARDS = [f"CARD_{card}" for card in CARDS]
@@ -56,11 +57,28 @@ def read_line(line: bytes) -> pb.PlayRequest:
             f"it printed {quoted} on standard output, which is only for the protocol: one whole JSON object "
             "on each line, with hello or answers in it. Print anything else to standard error"
         )
+    metrics = _take_metrics(fields)
     try:
         # A mistyped card is left out, and so spoils one game and not the batch.
-        return json_format.ParseDict(fields, pb.PlayRequest(), ignore_unknown_fields=True)
+        request = json_format.ParseDict(fields, pb.PlayRequest(), ignore_unknown_fields=True)
     except Exception as error:  # protobuf lets through whatever an odd value happens to raise
         raise ValueError(f"its line {quoted} does not fit the protocol: {str(error).rstrip('.')}") from None
+    for index, numbers in metrics.items():
+        request.answers.answers[index].metrics.update(numbers)
+    return request
+
+
+def _take_metrics(fields: dict[str, Any]) -> dict[int, dict[str, float]]:
+    """Takes them out, by the place of their answer. Protobuf would refuse the line for one bad value."""
+    reply = fields.get("answers")
+    answers = reply.get("answers") if isinstance(reply, dict) else None
+    if not isinstance(answers, list):
+        return {}
+    metrics = {}
+    for index, answer in enumerate(answers):
+        if isinstance(answer, dict) and answer.get("metrics") is not None:
+            metrics[index] = sendable(answer.pop("metrics"))
+    return metrics
 
 
 def _as_object(message: Message) -> dict[str, Any]:

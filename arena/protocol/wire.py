@@ -6,7 +6,7 @@ loading it is a good part of a bot's start. The tests hold this code to that lib
 
 from typing import Final
 
-from librt.strings import BytesWriter, write_f64_le
+from librt.strings import BytesWriter, read_f64_le, write_f64_le
 from mypy_extensions import i64, mypyc_attr, u8
 
 _NUMBER: Final = 0
@@ -85,6 +85,7 @@ class Reader:
     def __init__(self, data: bytes, start: i64, end: i64) -> None:
         self.value: i64 = 0  # the number in the field, or its length if it is nested
         self.is_nested = False
+        self._fixed_key: i64 = 0  # of the last field of fixed size
         self._data: Final = data
         self._at = start
         self._from = start  # where the last field's contents begin
@@ -107,6 +108,7 @@ class Reader:
         if kind == _NESTED:
             self.value = self.varint()
         elif kind in (_EIGHT_BYTES, _FOUR_BYTES):
+            self._fixed_key = key
             key, self.value = 0, 8 if kind == _EIGHT_BYTES else 4
         elif kind == _GROUP_START:
             self._skip_group()
@@ -118,6 +120,12 @@ class Reader:
         self._from = self._at
         self._at += self.value
         return key >> 3
+
+    def double(self, wanted: i64, otherwise: float) -> float:
+        """What the last field holds, if it is this one and a double. Ask only after `field` gave 0."""
+        is_wanted = self._fixed_key == wanted << 3 | _EIGHT_BYTES
+        self._fixed_key = 0
+        return read_f64_le(self._data, self._from) if is_wanted else otherwise
 
     def inside(self) -> "Reader":
         """What the last field holds: a message, or a list's numbers, packed or one at a time.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.records.review import Review
 from arena.rules import SEATS, FinishedGame, Game, Move, Seat, View
 
-__all__ = ["LEGS", "Fault", "FaultKind", "GameRecord", "Note", "seat_of"]
+__all__ = ["LEGS", "Fault", "FaultKind", "GameRecord", "Metric", "Note", "seat_of"]
 
 LEGS = 4
 
@@ -51,6 +51,15 @@ class Note(NamedTuple):
     text: str
 
 
+class Metric(NamedTuple):
+    """A named number that a bot gave with its move, which `move` indexes in `FinishedGame.moves`."""
+
+    seat: Seat
+    move: int
+    name: str
+    value: float
+
+
 class GameRecord(NamedTuple):
     """One game as it is stored or logged.
 
@@ -68,6 +77,7 @@ class GameRecord(NamedTuple):
     notes: tuple[Note, ...] = ()
     review: Review | None = None
     roles: tuple[EntrantRole, ...] = ()  # none, if a log does not say
+    metrics: tuple[Metric, ...] = ()
 
     def total(self, seat: Seat) -> int:
         """A seat's score and penalty together."""

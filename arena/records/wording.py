@@ -31,6 +31,19 @@ def interval(low: float | None, high: float | None) -> str:
     return "-" if low is None else f"{pence(low)} to {pence(high)}"
 
 
+def share_words(share: float) -> str:
+    return "under 1%" if share < 0.01 else f"{share:.0%}"
+
+
+def figure(value: float) -> str:
+    """A number of any size: whole if it is large, and otherwise to four digits."""
+    return f"{value:,.0f}" if 1_000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def metrics_words(metrics: Iterable[tuple[str, float]]) -> str:
+    return ", ".join(f"{name} = {figure(value)}" for name, value in metrics)
+
+
 def listed(items: Sequence[object]) -> str:
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last

@@ -10,6 +10,7 @@ from arena.protocol.answers import Answer
 from arena.referee.connection import BotConnection
 from arena.referee.player import MAX_BATCH, Turn
 from arena.rules import HouseRules
+from arena.rules.view import DEFAULT_DECISION_SECONDS
 
 _GRACE_SECONDS = 1.0
 
@@ -19,16 +20,24 @@ class AttachedPlayer:
 
     max_batch = MAX_BATCH
 
-    def __init__(self, port: int, token: str, rules: HouseRules, listening: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        port: int,
+        token: str,
+        rules: HouseRules,
+        listening: Callable[[str], None],
+        warn: Callable[[str], None],
+    ) -> None:
         self._port = port
         self._token = token
         self._rules = rules
         self._listening = listening
+        self._warn = warn
         self._connection: BotConnection | None = None
 
     async def start(self, nursery: trio.Nursery) -> None:
         try:
-            self._connection = BotConnection(f"127.0.0.1:{self._port}", self._token)
+            self._connection = BotConnection(f"127.0.0.1:{self._port}", self._warn, self._token)
         except RuntimeError:
             raise ArenaError(f"cannot listen on port {self._port}. Choose another with --port.") from None
         self._port = self._connection.server.port
@@ -37,7 +46,9 @@ class AttachedPlayer:
 
     async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
         assert self._connection is not None
-        return await self._connection.ask(decisions, endings, bank_seconds=0.0)
+        return await self._connection.ask(
+            decisions, endings, bank_seconds=0.0, seconds=DEFAULT_DECISION_SECONDS
+        )
 
     async def dismiss(self, endings: Sequence[Turn]) -> None:
         assert self._connection is not None

@@ -25,6 +25,7 @@ from arena.referee.clock import Clock
 from arena.referee.conditions import PlayConditions
 from arena.referee.connection import BotConnection, HungUp
 from arena.referee.player import MAX_BATCH, PlayerFailure, Turn
+from arena.rules.view import DEFAULT_DECISION_SECONDS
 
 TICK_SECONDS = 0.1
 # How long a bot has to finish what it is doing, once its stream or its process has ended.
@@ -34,7 +35,7 @@ GRACE_SECONDS = 1.0
 class BotPlayer:
     """Plays through a bot process. Each `start` is a new process with empty scratch space.
 
-    `log` is the output of the latest.
+    `log` is the output of the latest. `warnings` are mistakes that were not faults. They are logged too.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class BotPlayer:
         self.max_batch = min(package.manifest.max_batch or MAX_BATCH, MAX_BATCH)
         self.usage = usage or BotUsage()
         self.log = CappedLog()
+        self.warnings: list[str] = []
         self.memory = 0  # in use now
         self._package = package
         self._built = built
@@ -61,7 +63,7 @@ class BotPlayer:
         self._clean_up.callback(remove_tree, workspace)
         witness = Witness(workspace)
         try:
-            self._connection = BotConnection(f"unix:{workspace / SOCKET}")
+            self._connection = BotConnection(f"unix:{workspace / SOCKET}", self._warn)
         except RuntimeError:
             raise HostFailure(f"the arena could not make a socket in {workspace}.") from None
         self._clean_up.callback(self._connection.server.close)
@@ -94,11 +96,13 @@ class BotPlayer:
         self._require_within_limits()
 
     async def ask(self, decisions: Sequence[Turn], endings: Sequence[Turn]) -> Sequence[Answer]:
+        is_timed = self._conditions.is_timed
+        offer = self._clock.offer() if is_timed else DEFAULT_DECISION_SECONDS
         self._clock.begin_request(len(decisions))
-        bank_seconds = self._clock.balance if self._conditions.is_timed else 0.0
+        bank_seconds = self._clock.balance if is_timed else 0.0
         began = trio.current_time()
         try:
-            answers = await self._connection.ask(decisions, endings, bank_seconds)
+            answers = await self._connection.ask(decisions, endings, bank_seconds, offer)
         except HungUp:
             with trio.move_on_after(GRACE_SECONDS):
                 await self._process.exited.wait()
@@ -125,6 +129,10 @@ class BotPlayer:
     async def stop(self) -> None:
         await self._clean_up.aclose()
         self.memory = 0
+
+    def _warn(self, text: str) -> None:
+        self.warnings.append(text)
+        self.log.write(f"arena: {text}\n".encode())
 
     def _crash(self) -> PlayerFailure:
         return PlayerFailure(FaultKind.CRASH, self._process.how_it_ended(), self._process.status)

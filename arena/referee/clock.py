@@ -6,6 +6,10 @@ from arena.bots.limits import Limits
 _WORKING_SHARE = 0.05
 # Even a prompt thread stands in the queue for a moment each time that it wakes.
 _WAKING_SECONDS = 0.005
+# The share of `decision_seconds` that a bot is offered. The rest pays for its messages, its runtime and a
+# search that stops late. The bank could not: a little too much, in each of 2,048 decisions, would empty it.
+_USUAL_OFFER = 0.75
+_OFFER_WHEN_LOW = 0.5
 
 
 class Clock:
@@ -27,6 +31,11 @@ class Clock:
     @property
     def balance(self) -> float:
         return self._allowed_cpu - self._cpu
+
+    def offer(self) -> float:
+        """The CPU time for each decision of the next request. It is less while half the bank is gone."""
+        is_low = self.balance < self._limits.bank_seconds / 2
+        return self._limits.decision_seconds * (_OFFER_WHEN_LOW if is_low else _USUAL_OFFER)
 
     def open_bank(self, cpu_seconds: float) -> None:
         """The bot has said hello, having used this much CPU."""

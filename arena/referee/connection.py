@@ -2,7 +2,7 @@
 
 import hmac
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import trio
 
@@ -28,12 +28,12 @@ class BotConnection:
     With a token, anyone may dial, and a bad hello does no harm. Without one, it is the bot's failure.
     """
 
-    def __init__(self, address: str, token: str | None = None) -> None:
+    def __init__(self, address: str, warn: Callable[[str], None], token: str | None = None) -> None:
         self.is_awaiting = False
         self.has_ended = trio.Event()
         self._token = token
         self._trio = trio.lowlevel.current_trio_token()
-        self._conversation = Conversation()
+        self._conversation = Conversation(warn)
         self._failure: PlayerFailure | None = None
         self._post, self._inbox = trio.open_memory_channel[bytes | None](math.inf)
         self.server = GrpcServer(address, self._deliver, self._refusal)
@@ -48,12 +48,13 @@ class BotConnection:
         self.server.send(write_welcome(rules, limits), wants_reply=False)
 
     async def ask(
-        self, decisions: Sequence[Turn], endings: Sequence[Turn], bank_seconds: float
+        self, decisions: Sequence[Turn], endings: Sequence[Turn], bank_seconds: float, seconds: float
     ) -> list[Answer]:
         while len(endings) > MAX_BATCH:
             self.tell(endings[:MAX_BATCH])
             endings = endings[MAX_BATCH:]
-        self.server.send(self._conversation.write_batch(decisions, endings, bank_seconds), wants_reply=True)
+        batch = self._conversation.write_batch(decisions, endings, bank_seconds, seconds)
+        self.server.send(batch, wants_reply=True)
         reply = await self._receive()
         try:
             if len(reply) > MAX_REPLY_BYTES:
@@ -68,7 +69,7 @@ class BotConnection:
         self.server.hang_up()
 
     def tell(self, endings: Sequence[Turn]) -> None:
-        self.server.send(self._conversation.write_batch([], endings, 0.0), wants_reply=False)
+        self.server.send(self._conversation.write_batch([], endings, 0.0, 0.0), wants_reply=False)
 
     async def _receive(self) -> bytes:
         self.is_awaiting = True

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from arena.protocol.answers import Answer
-from arena.records.record import Fault, FaultKind, GameRecord, Note
+from arena.records.record import Fault, FaultKind, GameRecord, Metric, Note
 from arena.rules import SEATS, Game, IllegalMove, Seat, View
 from arena.rules.stand_in import stand_in_move
 
@@ -22,12 +22,15 @@ class RefereedGame:
         self.players = players
         self._faults: tuple[Fault, ...] = ()
         self._notes: tuple[Note, ...] = ()
+        self._metrics: tuple[Metric, ...] = ()
 
     def take(self, answer: Answer) -> bool:
         """Makes the move that the seat to play has chosen. Returns false if that was a fault."""
         game = self.game
         if answer.note:
             self._notes += (Note(game.turn, game.moves_made, answer.note),)
+        for name, value in answer.metrics:
+            self._metrics += (Metric(game.turn, game.moves_made, name, value),)
         if answer.move is None:
             self.fault(
                 FaultKind.MALFORMED, f"it gave {answer.problem}" + (answer.note and f" ({answer.note})")
@@ -55,7 +58,11 @@ class RefereedGame:
                 [finished.penalty_for(seat) if self._has_faulted(seat) else 0 for seat in SEATS]
             )
         return GameRecord(
-            finished, penalties=penalties, faults=tuple(sorted(self._faults)), notes=self._notes
+            finished,
+            penalties=penalties,
+            faults=tuple(sorted(self._faults)),
+            notes=self._notes,
+            metrics=self._metrics,
         )
 
     def ending(self, seat: Seat, record: GameRecord) -> View:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -18,6 +18,7 @@ _T = TypeVar("_T")
 _CALL_COUNT: Final = len(CALLS)
 _WORD: Final = 0xFFFFFFFF
 _NONE_EACH: Final[tuple[int, ...]] = tuple([0] * 4)
+DEFAULT_DECISION_SECONDS: Final = 0.1
 
 
 @mypyc_attr(serializable=True, acyclic=True)
@@ -27,6 +28,10 @@ class View:
     Attributes that end in `_mask` or `_log` are the compact forms behind the properties. A mask has a
     bit for each card, call or suit, and a log has the byte `seat << 6 | move` for each move.
     """
+
+    # These defaults also serve a view that was pickled before it had them.
+    seconds: float = DEFAULT_DECISION_SECONDS  # the CPU time that this decision may use
+    metrics_if_any: object = None
 
     def __init__(self, rules: HouseRules, seat: Seat, seed: int, dealer: Seat, turn_up: Card) -> None:
         self.rules = rules
@@ -54,6 +59,17 @@ class View:
         return (
             f"<View of {self.seat} at move {self.move_number}: {self.phase}, holding {hand_text(self.hand)}>"
         )
+
+    @property
+    def metrics(self) -> Any:
+        """A dict, in which a bot may put named numbers to be stored with the decision."""
+        if self.metrics_if_any is None:
+            self.metrics_if_any = {}
+        return self.metrics_if_any
+
+    @metrics.setter
+    def metrics(self, numbers: Any) -> None:
+        self.metrics_if_any = numbers
 
     @property
     def hand(self) -> list[Card]:

@@ -94,6 +94,7 @@ def as_seen_by(record: GameRecord, authors: Collection[str]) -> GameRecord:
         penalties=record.penalties,
         faults=tuple(f if is_own[f.seat] else Fault(f.seat, f.kind, f.move) for f in record.faults),
         notes=tuple(note for note in record.notes if is_own[note.seat]),
+        metrics=tuple(metric for metric in record.metrics if is_own[metric.seat]),
         review=record.review,
         roles=record.roles,
     )

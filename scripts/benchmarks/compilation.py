@@ -56,7 +56,7 @@ def _wire_rows() -> Iterator[Row]:
 
     def write() -> list[bytes]:
         writer = BatchWriter()
-        return [writer.write(number, batch, [], 0) for number, batch in enumerate(turns, start=1)]
+        return [writer.write(number, batch, [], 0, 0) for number, batch in enumerate(turns, start=1)]
 
     def read() -> None:
         memory = Memory(RULES)

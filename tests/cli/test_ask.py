@@ -8,7 +8,8 @@ from arena.data import games
 from arena.review.typed_games import read_unfinished
 from arena.review.typed_positions import read_hands
 from arena.rules import Card, Phase
-from tests.commands import ROOT, arena, games_of
+from tests.commands import ROOT, arena, arena_here, games_of
+from tests.villains import scripted
 
 POSITION = json.loads((ROOT / "arena/starters/common/position.json").read_text())
 
@@ -71,3 +72,29 @@ def test_it_shows_the_position_and_the_note_or_why_there_is_no_move(tmp_path):
     (broken := tmp_path / "broken.py").write_text("from arena.sdk import *\nrun(Bot())")
     assert "gave no move: NotImplementedError" in ask(tmp_path, broken, status=1).stderr
     assert "line 1: play 1" in ask(tmp_path, starter, status=2, plays=["DA"]).stderr
+
+
+@pytest.mark.slow
+def test_it_gives_the_cpu_time_of_the_decision(tmp_path):
+    found = json.loads(
+        ask(tmp_path, scripted(tmp_path, "spender"), "--json", "--limit=decision_seconds=0.4").stdout
+    )
+    assert found["metrics"] == {"seconds": pytest.approx(0.3)}
+    assert found["cpu_seconds"] > 0.27
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ("", "give --board, --leg and --move"),
+        ("--board 1 --leg 0", "give --board, --leg and --move"),
+        ("--board 1 --move 0", "board 1 has 4 such games. Choose one with --leg."),
+        ("--board 61 --leg 0 --move 0", "there is no board 61"),
+        ("--board 1 --leg 4 --move 0", "board 1 has no leg 4"),
+        ("--board 1 --leg 0 --arm 1 --move 0", "board 1 has no arm 1"),
+        ("--board 1 --leg 0 --move 99", "For its last decision: --move"),
+    ],
+)
+def test_a_moment_that_was_not_recorded_is_named(finished, options, said):
+    assert said in arena_here("ask", "steady", finished, *options.split(), status=2).stderr

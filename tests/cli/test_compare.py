@@ -8,8 +8,10 @@ from statistics import mean
 
 import pytest
 
+from arena.analysis.first_difference import first_difference
 from arena.analysis.ratings.sequential import FIRST_LOOK
 from arena.records.results_folder import FILE_NAME
+from arena.records.source import open_source
 from arena.records.store import Store
 from tests.commands import arena, arena_here, finish, games_of, start_arena, wait_until
 
@@ -33,12 +35,26 @@ def test_steady_is_better_than_random_on_the_whole_first_block(tmp_path):
     assert " left" not in done.stderr
 
     gaps = dict.fromkeys(range(1, FIRST_LOOK + 1), 0)
+    by_leg = {board: [0] * 4 for board in gaps}
     for game in games_of(tmp_path):
         if game["board"] in gaps:
-            gaps[game["board"]] += (-1) ** game["arm"] * game["scores"]["NESW"[game["leg"]]] / 4
+            pence = (-1) ** game["arm"] * game["scores"]["NESW"[game["leg"]]]
+            gaps[game["board"]] += pence / 4
+            by_leg[game["board"]][game["leg"]] += pence
     assert found["difference"] == pytest.approx(mean(gaps.values()))
     widest = sorted(gaps, key=lambda board: -abs(gaps[board]))[:5]
-    assert found["differed_most"] == [{"board": board, "difference": gaps[board]} for board in widest]
+    legs = {board: max(range(4), key=lambda leg: by_leg[board][leg] * gaps[board]) for board in widest}
+    assert found["differed_most"] == [
+        {"board": board, "difference": gaps[board], "leg": legs[board]} for board in widest
+    ]
+
+    with open_source(tmp_path) as source:
+        for reason in found["reasons"]:
+            parting = first_difference(*source.board(reason["board"], reason["leg"]))
+            assert parting.move == reason["move"]
+            assert parting.what in [part["what"] for part in reason["parts"] or [reason]]
+    first = found["reasons"][0]
+    assert f"--board {first['board']} --leg {first['leg']}\n" in arena("standings", tmp_path).stdout
 
 
 def test_a_bot_equals_itself_though_the_comparison_is_interrupted(tmp_path):

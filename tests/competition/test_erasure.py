@@ -22,6 +22,7 @@ from sample_bots.novice import Novice
 class Teller(Novice):  # qzx source
     def call(self, view):
         view.note = "qzx note"
+        view.metrics["qzx_metric"] = 1
         print("qzx output")
         return super().call(view)
 

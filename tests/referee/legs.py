@@ -12,6 +12,7 @@ from arena.records.record import FaultKind
 from arena.records.validate import validate
 from arena.referee.bot_player import BotPlayer
 from arena.referee.conditions import PlayConditions
+from arena.referee.interview import interview
 from arena.referee.leg import Leg
 from arena.referee.pace import Pace
 from arena.referee.player import PlayerFailure
@@ -90,6 +91,16 @@ async def real_player(folder, sandbox="auto", is_timed=True, **limits):
     package = locate(str(folder))
     conditions = PlayConditions(limits=Limits(**limits), sandbox=sandbox, is_timed=is_timed).settled(print)
     return BotPlayer(package, await build(package, conditions.host), conditions)
+
+
+async def offers_to(player, batch, decisions):
+    """Asks a bot that sends `view.seconds` as a metric, and returns those. It must not fail."""
+    player.max_batch = batch
+    dealt = [Game(deal_board("legs", board + 1), HouseRules()) for board in range(decisions)]
+    answers = await interview(player, [game.view(game.turn) for game in dealt])
+    assert {answer.problem for answer in answers} == {""}
+    assert player.usage.requests == decisions // batch
+    return [dict(answer.metrics)["seconds"] for answer in answers]
 
 
 async def play_as_north(player, games=2):

@@ -22,7 +22,7 @@ async def test_a_bot_that_answers_no_ping_for_over_a_minute_keeps_its_stream():
     """It has one thread, as a bot in Node has, and stops at a breakpoint just after its hello."""
     bot, hello = h2.connection.H2Connection(), write_hello()
     with tempfile.TemporaryDirectory() as folder:
-        referee = BotConnection(f"unix:{folder}/socket")
+        referee = BotConnection(f"unix:{folder}/socket", print)
         try:
             async with await trio.open_unix_socket(f"{folder}/socket") as line:
                 bot.initiate_connection()

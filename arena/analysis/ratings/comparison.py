@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,11 +13,17 @@ from arena.analysis.ratings.fit import MIN_BOARDS
 from arena.analysis.ratings.reasons import Reason, reasons_in
 from arena.analysis.ratings.sequential import Estimate, judge
 from arena.analysis.ratings.sittings import Floats, Sittings, load_sittings
-from arena.records.record import LEGS
+from arena.records.record import LEGS, seat_of
 from arena.records.store import Store
 from arena.records.store.games import stored_games
 
 _BOARDS_LISTED = 5
+
+
+class WideBoard(NamedTuple):
+    board: int
+    difference: float  # NEW's pence a game less OLD's
+    leg: int  # the one that did most to make it so
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Comparison:
     margin: float
     estimate: Estimate
     faults: tuple[int, int]
-    differed_most: list[tuple[int, float]]  # a board, and NEW's pence a game less OLD's
+    differed_most: list[WideBoard]
     find_reasons: Callable[[], list[Reason]]
     companion_faults: dict[str, int]  # of each companion that had any
 
@@ -82,7 +88,7 @@ class Comparison:
             "margin": self.margin,
             "faults": dict(zip(("new", "old"), self.faults, strict=True)),
             "companion_faults": self.companion_faults,
-            "differed_most": [{"board": board, "difference": pence} for board, pence in self.differed_most],
+            "differed_most": [wide._asdict() for wide in self.differed_most],
             "games_differed": self.games_differed,
             "reasons": list(map(asdict, self.reasons)),
         }
@@ -121,10 +127,21 @@ def comparison_of(store: Store, margin: float, first_look: int) -> Comparison:
         margin=margin,
         estimate=estimate,
         faults=(int(pairs.faults[0::2, 0].sum()), int(pairs.faults[1::2, 0].sum())),
-        differed_most=[(int(boards[n]), float(differences[n])) for n in widest if differences[n]],
+        differed_most=[
+            _wide_board(store, int(boards[n]), float(differences[n])) for n in widest if differences[n]
+        ],
         find_reasons=lambda: reasons_in(stored_games(store, counted_boards), estimate.boards),
         companion_faults=_companion_faults(pairs, names),
     )
+
+
+def _wide_board(store: Store, board: int, difference: float) -> WideBoard:
+    gaps = [0] * LEGS
+    for record in stored_games(store, range(board, board + 1)):
+        pence = record.total(seat_of(0, record.leg))
+        gaps[record.leg] += -pence if record.arm else pence
+    widest = max(gaps) if difference > 0 else min(gaps)
+    return WideBoard(board, difference, leg=gaps.index(widest))
 
 
 def _companion_faults(sittings: Sittings, names: Mapping[int, str]) -> dict[str, int]:

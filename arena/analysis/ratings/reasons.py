@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,9 +27,19 @@ class Reason:
     low: float | None
     high: float | None
     board: int  # where it counted for most
+    leg: int
+    move: int  # at which that leg's two games part
     too_few_boards: bool  # it changed the pence on too few for its interval to be trusted
     clear: bool  # it has enough boards, and its interval is clear of zero
     parts: list["Reason"] = field(default_factory=list)  # the small reasons that were joined to make it
+
+
+class _Parting(NamedTuple):
+    """A pair of games that differed."""
+
+    gap: int
+    leg: int
+    move: int
 
 
 @dataclass
@@ -38,6 +49,7 @@ class _Tally:
     kin: str | None
     games: int = 0
     gaps: Counter[int] = field(default_factory=Counter)  # NEW's pence less OLD's, by board
+    partings: defaultdict[int, list[_Parting]] = field(default_factory=lambda: defaultdict(list))  # by board
 
 
 def reasons_in(records: Iterable[GameRecord], boards: int) -> list[Reason]:
@@ -71,7 +83,9 @@ def _tallies(records: Iterable[GameRecord]) -> dict[str, _Tally]:
             seat = seat_of(0, new.leg)
             tally = tallies.setdefault(difference.what, _Tally(difference.kin))
             tally.games += 1
-            tally.gaps[board] += new.total(seat) - old.total(seat)
+            gap = new.total(seat) - old.total(seat)
+            tally.gaps[board] += gap
+            tally.partings[board].append(_Parting(gap, new.leg, difference.move))
     return tallies
 
 
@@ -80,6 +94,8 @@ def _joined(what: str, parts: list[Reason], tallies: dict[str, _Tally], boards: 
     for part in parts:
         whole.games += part.games
         whole.gaps.update(tallies[part.what].gaps)
+        for board, partings in tallies[part.what].partings.items():
+            whole.partings[board] += partings
     return replace(_reason(what, whole, boards), parts=sorted(parts, key=_order))
 
 
@@ -87,14 +103,20 @@ def _reason(what: str, tally: _Tally, boards: int) -> Reason:
     gaps = tally.gaps
     by_board = np.pad(np.array(list(gaps.values())) / LEGS, (0, boards - len(gaps)))
     mean = tidy(by_board.mean())
-    example = max(gaps, key=lambda board: gaps[board] * mean if mean else abs(gaps[board]))
+
+    def weight(gap: int) -> float:
+        return gap * mean if mean else abs(gap)
+
+    board = max(gaps, key=lambda board: weight(gaps[board]))
+    parting = max(tally.partings[board], key=lambda parting: weight(parting.gap))
+    example = (board, parting.leg, parting.move)
     if boards < 2:
-        return Reason(what, tally.games, mean, None, None, example, too_few_boards=True, clear=False)
+        return Reason(what, tally.games, mean, None, None, *example, too_few_boards=True, clear=False)
     half_width = half_width_of_mean(by_board.tolist(), informative=len(gaps))
     low, high = tidy(mean - half_width), tidy(mean + half_width)
     too_few_boards = int(np.count_nonzero(by_board)) < MIN_BOARDS
     clear = not too_few_boards and (low > 0 or high < 0)
-    return Reason(what, tally.games, mean, low, high, example, too_few_boards, clear)
+    return Reason(what, tally.games, mean, low, high, *example, too_few_boards, clear)
 
 
 def _order(reason: Reason) -> tuple[bool, bool, float, int, str]:

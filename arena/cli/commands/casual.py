@@ -23,7 +23,7 @@ from arena.cli.options import (
     located,
     settings,
 )
-from arena.errors import ArenaError
+from arena.errors import ArenaError, as_sentence
 from arena.records.record import GameRecord
 from arena.rules import Card, Contract, HouseRules
 
@@ -118,7 +118,9 @@ def attached_player(port: int | None, rules: HouseRules) -> "Player":
         )
 
     token = attach_token()
-    return AttachedPlayer(ATTACH_PORT if port is None else port, token, rules, invite)
+    return AttachedPlayer(
+        ATTACH_PORT if port is None else port, token, rules, invite, lambda text: warn(as_sentence(text))
+    )
 
 
 def _show_cuts(names: list[str], cuts: list[dict[int, Card]]) -> None:

@@ -80,7 +80,7 @@ def show_games(
         for same_cards in boards_in(games):  # logs that were joined can use a number twice
             print_result(f"Board {board}\n", "bold")
             _show_lines(board_lines(same_cards))
-        notable = max(games, key=lambda record: (bool(record.faults), bool(record.notes)))
+        notable = max(games, key=lambda record: (bool(record.faults), bool(record.notes or record.metrics)))
         print_result(f"See one in full: {game_command('show', source, notable)}", "dim")
     else:
         _list_games(picks)

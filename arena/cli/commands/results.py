@@ -52,10 +52,11 @@ def stats(
     bot: Annotated[str | None, typer.Option(metavar="NAME", help="The same as giving BOT.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Show where the pence go: calls, contracts, roles, seats, choices, time, faults and fair play."""
+    """Show where the pence go: calls, contracts, roles, choices, time, metrics, faults and fair play."""
     from arena.analysis.stats import stats_of
     from arena.cli.display.stats_tables import show_bot, show_field
     from arena.results import open_run
+    from arena.tournament.settings import Settings
 
     with open_run(folder) as run:
         store = run.store
@@ -63,7 +64,7 @@ def stats(
         chosen = None if name is None else store.names()[store.entrant_named(name)]
         for caveat in run.gaps():
             warn(caveat)
-        found = stats_of(store)
+        found = stats_of(store, Settings.of(store).conditions.limits.decision_seconds)
     if chosen is not None:
         found = found.about(chosen)
     if as_json:

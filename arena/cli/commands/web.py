@@ -41,7 +41,9 @@ _log = logging.getLogger(__name__)
 def publish(
     folder: Folder,
     out: Annotated[Path | None, typer.Option(metavar="SITE", help="DIR/site by default.")] = None,
-    notes: Annotated[bool, typer.Option("--notes", help="Include bots' notes, for anyone to read.")] = False,
+    notes: Annotated[
+        bool, typer.Option("--notes", help="Include bots' notes and metrics, for anyone to read.")
+    ] = False,
     table: Annotated[
         Literal["final"] | None, typer.Option(help="Publish a competition's final alone, as an archive.")
     ] = None,

@@ -52,6 +52,8 @@ def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
             yield Text(f"! {title}: {seat_text(record, fault.seat)} faults ({printable(fault.kind)}).", "red")
         if record.notes:
             yield Text(f"{title} has {counted(len(record.notes), 'note')}.")
+        if record.metrics:
+            yield Text(f"{title} has {counted(len(record.metrics), 'metric')}.")
         if found := len(review_remarks(record)):
             yield Text(f"{title} has {counted(found, 'remark')} from its review.")
 

@@ -27,7 +27,8 @@ def show_comparison(found: Comparison, folder: Path, is_over: bool = True) -> No
         print_result(found.how_many_differed)
     if found.reasons:
         _show_reasons(found)
-        print_result(f"\nSee one: arena show {quote(str(folder))} --board {found.reasons[0].board}")
+        first = found.reasons[0]
+        print_result(f"\nSee one: arena show {quote(str(folder))} --board {first.board} --leg {first.leg}")
     if estimate.verdict == "undecided" and is_over:
         print_result(f"To go on: arena extend {quote(str(folder))} --boards {max(estimate.boards, 1_000)}")
 
@@ -35,10 +36,17 @@ def show_comparison(found: Comparison, folder: Path, is_over: bool = True) -> No
 def _show_reasons(found: Comparison) -> None:
     print_result(f"\nWhere {found.new} first chose differently from OLD, which is {found.old}:\n")
     rows = [
-        [reason.what, f"{reason.games:,}", pence(reason.difference), _evidence(reason), str(reason.board)]
+        [
+            reason.what,
+            f"{reason.games:,}",
+            pence(reason.difference),
+            _evidence(reason),
+            str(reason.board),
+            str(reason.leg),
+        ]
         for reason in found.reasons
     ]
-    print_table(["Reason", ">Games", ">Pence/game", ">95%", ">Board"], rows)
+    print_table(["Reason", ">Games", ">Pence/game", ">95%", ">Board", ">Leg"], rows)
     print_result(f"\n{found.note_on_reasons}", "dim")
 
 

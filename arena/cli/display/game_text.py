@@ -15,6 +15,7 @@ from arena.records.wording import (
     contract_words,
     counted,
     holding_words,
+    metrics_words,
     move_words,
     moves_words,
     pence,
@@ -156,8 +157,17 @@ def _settlement(record: GameRecord) -> Iterator[Text]:
         yield padded(Text(seat_text(record, seat)), width) + Text(result)
 
 
+def _said_at(record: GameRecord, move: int) -> Iterator[str]:
+    for note in record.notes:
+        if note.move == move:
+            yield f"{note.seat} notes: {note.text}"
+    metrics = [metric for metric in record.metrics if metric.move == move]
+    if metrics:
+        yield f"{metrics[0].seat} counts: {metrics_words((m.name, m.value) for m in metrics)}"
+
+
 def _remarks(record: GameRecord, moves: range) -> Iterator[Text]:
-    remarks = [(f"{note.seat} notes: {note.text}", "dim") for note in record.notes if note.move in moves]
+    remarks = [(said, "dim") for move in moves for said in _said_at(record, move)]
     for fault in record.faults:
         if (fault.move or 0) in moves:
             detail = f": {fault.detail}" if fault.detail else ""

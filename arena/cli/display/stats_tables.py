@@ -9,11 +9,12 @@ from arena.analysis.first_difference import call_words
 from arena.analysis.integrity.leads import leg_sentences, synergy_sentences
 from arena.analysis.stats import BotStats, Results, Stats
 from arena.cli.console import print_result, print_table
-from arena.records.wording import counted, interval, pence, words
+from arena.records.wording import counted, figure, interval, pence, share_words, words
 from arena.rules import Call
 
 _SHORT = {"royal": "roy.", "declared": "decl.", "abundance": "abund."}
 _CHOICES_LISTED = 10  # of the losses, and of the gains
+_METRICS_LISTED = 24  # for each bot
 _ROLES = ("caller", "partner", "defender")
 
 
@@ -59,7 +60,10 @@ def show_field(stats: Stats) -> None:
         ],
     )
     _show_conduct(bots)
-    _show_leads(stats)
+    for bot in bots:
+        _show_metrics(bot)
+    _show_synergy(stats)
+    _show_later_legs(stats)
 
 
 def show_bot(stats: Stats, bot: BotStats) -> None:
@@ -92,7 +96,11 @@ def show_bot(stats: Stats, bot: BotStats) -> None:
     if len(bot.choices) > len(listed):
         print_result(f"These are the largest of {len(bot.choices):,}. For them all, add: --json", "dim")
     _show_conduct([bot])
-    _show_leads(stats)
+    _show_metrics(bot)
+    if stats.synergy.leads or stats.synergy.soft_defences:
+        _show_synergy(stats)
+    if stats.later_legs.leads:
+        _show_later_legs(stats)
 
 
 def _table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> None:
@@ -148,6 +156,7 @@ def _show_conduct(bots: Sequence[BotStats]) -> None:
         faults = ", ".join(f"{count:,} {kind}" for kind, count in bot.faults.items())
         measured = [
             f"{1000 * used.cpu_seconds / max(used.decisions, 1):.3f} ms",
+            "-" if bot.share_of_time is None else share_words(bot.share_of_time),
             f"{used.slowest_request_seconds:.2f} s",
             f"{used.startup_seconds / max(used.starts, 1):.2f} s",
             f"{used.peak_memory >> 20:,} MiB",
@@ -155,17 +164,36 @@ def _show_conduct(bots: Sequence[BotStats]) -> None:
         conduct = f"{faults} ({bot.penalties:,}d)" if faults else "none"
         rows.append([bot.name, *(measured if used.starts else ["-"] * len(measured)), conduct])
     _table(
-        "Thinking and faults", ["Bot", ">CPU/decision", ">Slowest batch", ">Start", ">Memory", "Faults"], rows
+        "Thinking and faults",
+        ["Bot", ">CPU/decision", ">Of limit", ">Slowest batch", ">Start", ">Memory", "Faults"],
+        rows,
     )
 
 
-def _show_leads(stats: Stats) -> None:
-    synergy, legs = stats.synergy, stats.later_legs
+def _show_metrics(bot: BotStats) -> None:
+    listed = sorted(bot.metrics[:_METRICS_LISTED], key=lambda metric: (metric.name, metric.kind))
+    rows = []
+    for metric in listed:
+        figures = [figure(value) for value in (metric.mean, metric.least, metric.most)]
+        total = "-" if metric.total is None else figure(metric.total)
+        rows.append([metric.name, metric.kind, f"{metric.decisions:,}", *figures, total])
+    headings = ["Metric", "Decision", ">Times", ">Mean", ">Least", ">Most", ">Total"]
+    _table(f"Metrics of {bot.name}", headings, rows)
+    if len(bot.metrics) > len(listed):
+        print_result(f"These are the most frequent of {len(bot.metrics):,}. For them all, add: --json", "dim")
+
+
+def _show_synergy(stats: Stats) -> None:
+    synergy = stats.synergy
     print_result("\nPair synergy\n", "bold")
     print_result(
         "\n".join(synergy_sentences(synergy)), "yellow" if synergy.leads or synergy.soft_defences else ""
     )
     if synergy.first_board > 1:
         print_result(f"There are too many versions to test, so this begins at board {synergy.first_board:,}.")
+
+
+def _show_later_legs(stats: Stats) -> None:
+    legs = stats.later_legs
     print_result("\nLater legs\n", "bold")
     print_result("\n".join(leg_sentences(legs)), "yellow" if legs.leads else "")

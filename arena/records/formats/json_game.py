@@ -1,5 +1,6 @@
 """Reads a JSON game record by playing it through the rules, and names the first thing that cannot stand."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ from arena.records.formats.json_fields import (
     text,
     whole_number,
 )
-from arena.records.record import EntrantRole, Fault, GameRecord, Note
+from arena.records.record import EntrantRole, Fault, GameRecord, Metric, Note
 from arena.records.validate import check_result, checked_penalties
 from arena.rules import SEATS, Call, Card, Contract, FinishedGame, Game, Phase, Seat, Suit
 
@@ -44,6 +45,7 @@ def from_json(fields: Mapping[str, Any]) -> GameRecord:
         faults=tuple(faults),
         notes=tuple(field(fields, "notes", _read_notes, [])),
         roles=_read_roles(fields.get("roles")),
+        metrics=_read_metrics(fields.get("metrics"), finished),
     )
 
 
@@ -133,6 +135,24 @@ def _read_roles(value: object) -> tuple[EntrantRole, ...]:
         return tuple(EntrantRole(given[str(seat)]) for seat in SEATS)
     except (KeyError, ValueError):
         return ()
+
+
+def _read_metrics(value: object, game: FinishedGame) -> tuple[Metric, ...]:
+    """Another program may use this name for figures of its own, which are passed over."""
+    if not value or not isinstance(value, list):
+        return ()
+    seats = {move: seat for move, (seat, _) in enumerate(game.moves)}
+    metrics = {}
+    for entry in value:
+        if not isinstance(entry, dict):
+            continue
+        move, name, number = _number_if_any(entry.get("move")), entry.get("name"), entry.get("value")
+        if move is None or move not in seats or not isinstance(name, str):
+            continue
+        if isinstance(number, int | float) and abs(number) <= sys.float_info.max:
+            name = name.encode(errors="replace").decode()  # JSON allows half a character, and SQLite does not
+            metrics[move, name] = Metric(seats[move], move, name, float(number))
+    return tuple(metrics.values())
 
 
 def _read_notes(value: object) -> list[Note]:

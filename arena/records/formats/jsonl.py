@@ -45,6 +45,7 @@ def as_json(record: GameRecord) -> dict[str, Any]:
         "penalties": _by_seat(record.penalties),
         "faults": [fault._asdict() | {"seat": str(fault.seat)} for fault in record.faults],
         "notes": [note._asdict() | {"seat": str(note.seat)} for note in record.notes],
+        "metrics": [metric._asdict() | {"seat": str(metric.seat)} for metric in record.metrics],
         "seeds": _by_seat(record.seeds),
     }
 

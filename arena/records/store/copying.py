@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS
+from arena.records.store.game_tables import DEALS, FAULTS, GAMES, METRICS, NOTES, SITTINGS
 from arena.records.store.sql import Table
 from arena.records.store.store import Store
 from arena.records.store.tables import BLOCKS, Round
@@ -27,7 +27,7 @@ def copy_arms(source: Store, target: Store, round_: Round, arms: Sequence[Copied
         stored=stored,
     )
     DEALS.insert(target.db, DEALS.select(source.db, "board BETWEEN ? AND ?", *ends))
-    tables: list[Table[Any]] = [SITTINGS, GAMES, FAULTS, NOTES]
+    tables: list[Table[Any]] = [SITTINGS, GAMES, FAULTS, NOTES, METRICS]
     for arm, (number, ids) in enumerate(arms):
         for table in tables:
             rows = table.select(source.db, "board BETWEEN ? AND ? AND arm = ?", *ends, number)

@@ -111,6 +111,16 @@ class NoteRow(NamedTuple):
     text: str
 
 
+class MetricRow(NamedTuple):
+    board: int
+    arm: int
+    leg: int
+    move: int
+    seat: int
+    name: str
+    value: float
+
+
 class ReviewRow(NamedTuple):
     """A game that has been reviewed. The next two tables hold what was found."""
 
@@ -150,13 +160,14 @@ SITTINGS = Table("sitting", SittingRow, "board, arm")
 GAMES = Table("game", GameRow, "board, arm, leg")
 FAULTS = Table("fault", FaultRow, "board, arm, leg, seat")
 NOTES = Table("note", NoteRow, "board, arm, leg, move")
+METRICS = Table("metric", MetricRow, "board, arm, leg, move, name")
 REVIEWS = Table("review", ReviewRow, "board, arm, leg")
 MISTAKES = Table("mistake", MistakeRow, "board, arm, leg, move")
 MISSED_CONTRACTS = Table("missed_contract", MissedContractRow, "board, arm, leg, seat")
-TABLES_OF_BOARDS = (DEALS, SITTINGS, GAMES, FAULTS, NOTES, REVIEWS, MISTAKES, MISSED_CONTRACTS)
+TABLES_OF_BOARDS = (DEALS, SITTINGS, GAMES, FAULTS, NOTES, METRICS, REVIEWS, MISTAKES, MISSED_CONTRACTS)
 
 GameKey = tuple[int, int, int]
-_OfAGame = TypeVar("_OfAGame", FaultRow, NoteRow, MistakeRow, MissedContractRow)
+_OfAGame = TypeVar("_OfAGame", FaultRow, NoteRow, MetricRow, MistakeRow, MissedContractRow)
 
 
 def by_game(rows: Iterable[_OfAGame]) -> defaultdict[GameKey, list[_OfAGame]]:

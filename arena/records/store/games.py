@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
 
-from arena.records.record import EntrantRole, Fault, GameRecord, Note
-from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, GameRow, by_game
+from arena.records.record import EntrantRole, Fault, GameRecord, Metric, Note
+from arena.records.store.game_tables import DEALS, FAULTS, GAMES, METRICS, NOTES, GameRow, by_game
 from arena.records.store.reviews import stored_reviews
 from arena.records.store.store import Store
 from arena.rules import SEATS, SUITS, Deal, FinishedGame, HouseRules, seat_seeds
@@ -75,6 +75,7 @@ def _read_page(
     db = store.db
     deals = {row.board: (row.deal, seeds_of(row.board)) for row in DEALS.select(db, page)}
     faults, notes = by_game(FAULTS.select(db, page)), by_game(NOTES.select(db, page))
+    metrics = by_game(METRICS.select(db, page))
     reviews, records = stored_reviews(store, page), []
     for row in GAMES.select(db, page):
         key, (deal, seeds) = (row.board, row.arm, row.leg), deals[row.board]
@@ -82,12 +83,13 @@ def _read_page(
         seat_roles = tuple([role_of(entrant) for entrant in row.entrants])
         game = _finished(row, deal, store.rules)
         record = GameRecord(game, row.board, row.leg, row.arm, players, seeds, roles=seat_roles)
-        if key in faults or key in notes or key in reviews:
+        if key in faults or key in notes or key in metrics or key in reviews:
             penalties = {fault.seat: fault.penalty for fault in faults[key]}
             record = record._replace(
                 penalties=tuple(penalties.get(seat, 0) for seat in SEATS),
                 faults=tuple(Fault(SEATS[f.seat], f.kind, f.move, f.detail) for f in faults[key]),
                 notes=tuple(Note(SEATS[note.seat], note.move, note.text) for note in notes[key]),
+                metrics=tuple(Metric(SEATS[m.seat], m.move, m.name, m.value) for m in metrics[key]),
                 review=reviews.get(key),
             )
         records.append(record)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arena.records.record import LEGS, GameRecord
-from arena.records.store.game_tables import DealRow, FaultRow, NoteRow, SittingRow
+from arena.records.store.game_tables import DealRow, FaultRow, MetricRow, NoteRow, SittingRow
 from arena.records.usage import BotUsage
 from arena.rules import Deal
 
@@ -38,6 +38,7 @@ class BlockRows:
         self.games: list[tuple[object, ...]] = []
         self.faults: list[FaultRow] = []
         self.notes: list[NoteRow] = []
+        self.metrics: list[MetricRow] = []
         self.usage: dict[int, BotUsage] = {}
         self.sittings: dict[tuple[int, int], SittingTotals] = {}  # by board and arm
 
@@ -79,3 +80,7 @@ class BlockRows:
                 self.usage_of(entrant).spoiled_games += 1
         for note in record.notes:
             self.notes.append(NoteRow(board, arm, leg, note.move, int(note.seat), note.text))
+        for metric in record.metrics:
+            self.metrics.append(
+                MetricRow(board, arm, leg, metric.move, int(metric.seat), metric.name, metric.value)
+            )

@@ -14,7 +14,16 @@ from arena.errors import ArenaError, suggest
 from arena.records.record import EntrantRole
 from arena.records.results_folder import FILE_NAME
 from arena.records.store import database
-from arena.records.store.game_tables import DEALS, FAULTS, GAMES, NOTES, SITTINGS, TABLES_OF_BOARDS, DealRow
+from arena.records.store.game_tables import (
+    DEALS,
+    FAULTS,
+    GAMES,
+    METRICS,
+    NOTES,
+    SITTINGS,
+    TABLES_OF_BOARDS,
+    DealRow,
+)
 from arena.records.store.rows import BlockRows, deal_row
 from arena.records.store.tables import (
     ABSENCES,
@@ -429,6 +438,7 @@ class Store:
             GAMES.insert(db, sorted(rows.games))
             FAULTS.insert(db, sorted(rows.faults))
             NOTES.insert(db, sorted(rows.notes))
+            METRICS.insert(db, sorted(rows.metrics))
             erased = self.erased_among(rows.usage)
             if erased:
                 delete_all_writings(db, round_.boards, erased)

@@ -92,6 +92,16 @@ def fault_totals(store: Store) -> list[tuple[int, str, int, int]]:
     ).fetchall()
 
 
+def metric_totals(store: Store) -> list[tuple[str, str, str, int, float, float, float, float]]:
+    """A bot, a metric's name and a kind of decision. Then the count, mean, least, most and total."""
+    return store.db.execute(
+        """SELECT bot, name, kind, count(*), avg(value / :scale) * :scale, min(value), max(value),
+            total(value / :scale) * :scale
+        FROM metrics GROUP BY bot, name, kind ORDER BY count(*) DESC, name, kind""",
+        {"scale": 2.0**40},  # so that a sum of the largest floats is still a number
+    ).fetchall()
+
+
 def latest_faults_of_each(store: Store, count: int) -> dict[int, list[FaultRow]]:
     columns, found = ", ".join(FaultRow._fields), defaultdict[int, list[FaultRow]](list)
     ranked = (

@@ -76,6 +76,18 @@ SELECT board, arm, leg, substr('NESW', seat + 1, 1) AS seat,
     move, text
 FROM note JOIN game USING (board, arm, leg);
 
+CREATE VIEW metrics AS
+SELECT board, arm, leg, substr('NESW', seat + 1, 1) AS seat,
+    (SELECT bot FROM bots WHERE id = CASE seat
+        WHEN 0 THEN entrant_n WHEN 1 THEN entrant_e WHEN 2 THEN entrant_s ELSE entrant_w END) AS bot,
+    move,
+    CASE WHEN move < length(call_log) THEN 'call'
+        WHEN move = length(call_log) AND (SELECT contract_name.name IN ('abundance', 'declared_abundance')
+            FROM contract_name WHERE contract_name.contract = game.contract) THEN 'trumps'
+        ELSE 'card' END AS kind,
+    name, value
+FROM metric JOIN game USING (board, arm, leg);
+
 CREATE VIEW thinking AS
 SELECT block, bot, starts, startup_seconds, requests, decisions, cpu_seconds, wall_seconds,
     slowest_request_seconds, slowest_request_decisions, peak_memory

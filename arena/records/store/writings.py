@@ -5,15 +5,16 @@ from sqlite3 import Connection
 
 
 def delete_notes(db: Connection, boards: range, entrants: Collection[int]) -> None:
-    """Those that these entrants wrote on these boards. Call this in a transaction."""
+    """Those that these entrants wrote on these boards, and their metrics. Call this in a transaction."""
     authors = ", ".join(map(str, entrants))
-    db.execute(
-        f"""DELETE FROM note WHERE board >= ? AND board < ? AND (
-        SELECT CASE note.seat WHEN 0 THEN entrant_n WHEN 1 THEN entrant_e WHEN 2 THEN entrant_s
-        ELSE entrant_w END FROM game WHERE (board, arm, leg) = (note.board, note.arm, note.leg)
-        ) IN ({authors})""",
-        (boards.start, boards.stop),
-    )
+    for table in ("note", "metric"):
+        db.execute(
+            f"""DELETE FROM {table} WHERE board >= ? AND board < ? AND (
+            SELECT CASE {table}.seat WHEN 0 THEN entrant_n WHEN 1 THEN entrant_e WHEN 2 THEN entrant_s
+            ELSE entrant_w END FROM game WHERE (board, arm, leg) = ({table}.board, {table}.arm, {table}.leg)
+            ) IN ({authors})""",
+            (boards.start, boards.stop),
+        )
 
 
 def delete_all_writings(db: Connection, boards: range, entrants: Collection[int]) -> None:

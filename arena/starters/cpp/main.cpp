@@ -14,12 +14,16 @@ static void Answer(const View& view, pb::Answer& answer) {
   answer.set_game_id(view.decision.game_id());
   switch (view.decision.kind()) {
     case pb::DECISION_KIND_CALL:
-      return answer.set_call(ChooseCall(view, *answer.mutable_note()));
+      answer.set_call(ChooseCall(view));
+      break;
     case pb::DECISION_KIND_TRUMPS:
-      return answer.set_trumps(ChooseTrumps(view));
+      answer.set_trumps(ChooseTrumps(view));
+      break;
     default:
-      return answer.set_card(ChooseCard(view));
+      answer.set_card(ChooseCard(view));
   }
+  answer.set_note(view.note);
+  answer.mutable_metrics()->insert(view.metrics.begin(), view.metrics.end());
 }
 
 int main() {
@@ -39,7 +43,9 @@ int main() {
   stream->Write(request);
 
   std::unordered_map<uint32_t, View> games;
+  pb::HouseRules rules;
   for (pb::PlayResponse response; stream->Read(&response);) {
+    if (response.has_welcome()) rules = response.welcome().rules();
     const pb::Batch& batch = response.batch();
     for (const pb::Ending& ending : batch.endings()) games.erase(ending.game_id());
     if (batch.decisions().empty()) continue;
@@ -47,7 +53,10 @@ int main() {
     pb::Answers& reply = *request.mutable_answers();
     reply.set_batch_id(batch.batch_id());
     for (const pb::Decision& decision : batch.decisions()) {
-      Answer(games[decision.game_id()].Hear(decision), *reply.add_answers());
+      View& view = games[decision.game_id()].Hear(decision);
+      view.seconds = batch.seconds();
+      view.rules = rules;
+      Answer(view, *reply.add_answers());
     }
     stream->Write(request);
   }

@@ -1,5 +1,5 @@
 // The whole strategy. proto/soloarena/v1/arena.proto describes every field of view.decision,
-// and view.h adds the whole game so far.
+// and view.h adds the whole game so far, seconds, rules, note and metrics.
 
 #include "strategy.h"
 
@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -37,13 +38,14 @@ int Length(const View& view, int suit) {
 }  // namespace
 
 // Counts aces, kings and long trumps, and calls what they are worth.
-pb::Call ChooseCall(const View& view, std::string& note) {
+pb::Call ChooseCall(const View& view) {
   int tricks = std::max(0, Length(view, SuitOf(view.turn_up)) - 3);
   for (int card : view.decision.hand()) tricks += RankOf(card) >= kKing;
   const std::pair solo{pb::CALL_SOLO, Param("solo_tricks", 6)};
   for (auto [call, needed] : {solo, {pb::CALL_ACCEPT, 3.0}, {pb::CALL_PROPOSE, 4.0}}) {
     if (tricks >= needed && Contains(view.decision.legal_calls(), call)) {
-      note = "expects " + std::to_string(tricks) + " tricks";
+      view.note = "expects " + std::to_string(tricks) + " tricks";
+      view.metrics["tricks"] = tricks;
       return call;
     }
   }

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "soloarena/v1/arena.pb.h"
@@ -18,6 +20,16 @@ inline int RankOf(int card) { return card % 16; }
 template <typename List>
 bool Contains(const List& list, int item) {
   return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+// The arena's defaults, which serve in a unit test.
+inline pb::HouseRules UsualRules() {
+  pb::HouseRules rules;
+  rules.set_unit(6);
+  rules.set_solo_stake(6);
+  rules.set_all_pass(pb::ALL_PASS_REDEAL);
+  rules.set_dealing(pb::DEALING_THREES);
+  return rules;
 }
 
 struct View {
@@ -40,14 +52,27 @@ struct View {
   std::vector<Spoken> calls;
   std::vector<Played> plays;
 
+  double seconds = 0.1;  // the CPU time that this decision may use
+  pb::HouseRules rules = UsualRules();
+
+  // A strategy may set these, and they are stored with the decision.
+  mutable std::string note;
+  mutable std::map<std::string, double> metrics;
+
   // Takes in the game's next decision.
-  const View& Hear(const pb::Decision& next) {
+  View& Hear(const pb::Decision& next) {
     for (const pb::Event& event : next.events()) {
-      if (event.has_dealt()) *this = View{{}, event.dealt().turn_up(), {}, {}};
+      if (event.has_dealt()) {
+        turn_up = event.dealt().turn_up();
+        calls.clear();
+        plays.clear();
+      }
       if (event.call()) calls.push_back({event.seat(), event.call()});
       if (event.card()) plays.push_back({event.seat(), event.card()});
     }
     decision = next;
+    note.clear();
+    metrics.clear();
     return *this;
   }
 

@@ -45,19 +45,23 @@ func run(address string) error {
 	if err := stream.Send(&pb.PlayRequest{Message: &pb.PlayRequest_Hello{Hello: hello}}); err != nil {
 		return err
 	}
-	memory := Memory{}
+	memory := NewMemory()
 	for {
 		response, err := stream.Recv()
 		if err != nil {
 			return err
 		}
+		if welcome := response.GetWelcome(); welcome != nil {
+			memory.Rules = welcome.Rules
+		}
 		batch := response.GetBatch()
 		for _, ending := range batch.GetEndings() {
-			delete(memory, ending.GameId)
+			delete(memory.Games, ending.GameId)
 		}
 		if len(batch.GetDecisions()) == 0 {
 			continue
 		}
+		memory.Seconds = batch.Seconds
 		reply := &pb.Answers{BatchId: batch.BatchId}
 		for _, decision := range batch.Decisions {
 			reply.Answers = append(reply.Answers, answer(memory.View(decision)))
@@ -72,12 +76,12 @@ func answer(view *View) *pb.Answer {
 	reply := &pb.Answer{GameId: view.GameId}
 	switch view.Kind {
 	case pb.DecisionKind_DECISION_KIND_CALL:
-		call, note := chooseCall(view)
-		reply.Choice, reply.Note = &pb.Answer_Call{Call: call}, note
+		reply.Choice = &pb.Answer_Call{Call: chooseCall(view)}
 	case pb.DecisionKind_DECISION_KIND_TRUMPS:
 		reply.Choice = &pb.Answer_Trumps{Trumps: chooseTrumps(view)}
 	case pb.DecisionKind_DECISION_KIND_CARD:
 		reply.Choice = &pb.Answer_Card{Card: chooseCard(view)}
 	}
+	reply.Note, reply.Metrics = view.Note, view.Metrics
 	return reply
 }

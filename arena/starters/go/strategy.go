@@ -1,5 +1,5 @@
 // The whole strategy. A View has the fields of a Decision in proto/soloarena/v1/arena.proto,
-// and view.go adds the whole game so far.
+// and view.go adds the whole game so far, Seconds, Rules, Note and Metrics.
 
 package main
 
@@ -24,7 +24,7 @@ type ambition struct {
 }
 
 // chooseCall counts aces, kings and long trumps, and calls what they are worth.
-func chooseCall(view *View) (call pb.Call, note string) {
+func chooseCall(view *View) pb.Call {
 	tricks := max(0, length(view, suit(view.TurnUp))-3)
 	for _, card := range view.Hand {
 		if rank(card) >= king {
@@ -34,10 +34,12 @@ func chooseCall(view *View) (call pb.Call, note string) {
 	ambitions := []ambition{{pb.Call_CALL_SOLO, params.SoloTricks}, {pb.Call_CALL_ACCEPT, 3}, {pb.Call_CALL_PROPOSE, 4}}
 	for _, ambition := range ambitions {
 		if float64(tricks) >= ambition.needed && slices.Contains(view.LegalCalls, ambition.call) {
-			return ambition.call, fmt.Sprintf("expects %d tricks", tricks)
+			view.Note = fmt.Sprintf("expects %d tricks", tricks)
+			view.Metrics["tricks"] = float64(tricks)
+			return ambition.call
 		}
 	}
-	return pb.Call_CALL_PASS, ""
+	return pb.Call_CALL_PASS
 }
 
 // chooseTrumps names the longest suit, after an abundance.

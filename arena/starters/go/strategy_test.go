@@ -25,7 +25,7 @@ func viewIn(t *testing.T, file string) *View {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Memory{}.View(&decision)
+	return NewMemory().View(&decision)
 }
 
 func TestItWinsATrickAsCheaplyAsItCan(t *testing.T) {

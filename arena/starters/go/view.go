@@ -14,6 +14,13 @@ type View struct {
 	TurnUp pb.Card
 	Calls  []Spoken
 	Plays  []Played
+
+	Seconds float64 // the CPU time that this decision may use
+	Rules   *pb.HouseRules
+
+	// A strategy may set these, and they are stored with the decision.
+	Note    string
+	Metrics map[string]float64
 }
 
 type Spoken struct {
@@ -32,16 +39,26 @@ type Trick struct {
 	Winner pb.Seat
 }
 
-// Memory holds the games in progress, by their ids.
-type Memory map[uint32]*View
+// Memory holds the games in progress, by their ids, and what the referee has said of them all.
+type Memory struct {
+	Games   map[uint32]*View
+	Seconds float64
+	Rules   *pb.HouseRules
+}
 
-func (memory Memory) View(decision *pb.Decision) *View {
-	view := memory[decision.GameId]
+// NewMemory has the arena's defaults, which serve in a unit test.
+func NewMemory() *Memory {
+	rules := &pb.HouseRules{Unit: 6, SoloStake: 6, AllPass: pb.AllPass_ALL_PASS_REDEAL, Dealing: pb.Dealing_DEALING_THREES}
+	return &Memory{Games: map[uint32]*View{}, Seconds: 0.1, Rules: rules}
+}
+
+func (memory *Memory) View(decision *pb.Decision) *View {
+	view := memory.Games[decision.GameId]
 	for _, event := range decision.Events {
 		switch action := event.Action.(type) {
 		case *pb.Event_Dealt:
 			view = &View{TurnUp: action.Dealt.TurnUp}
-			memory[decision.GameId] = view
+			memory.Games[decision.GameId] = view
 		case *pb.Event_Call:
 			view.Calls = append(view.Calls, Spoken{event.Seat, action.Call})
 		case *pb.Event_Card:
@@ -49,6 +66,8 @@ func (memory Memory) View(decision *pb.Decision) *View {
 		}
 	}
 	view.Decision = decision
+	view.Seconds, view.Rules = memory.Seconds, memory.Rules
+	view.Note, view.Metrics = "", map[string]float64{}
 	return view
 }
 

@@ -33,13 +33,17 @@ const choosers = {
 const memory = new Memory();
 
 function answer(decision) {
-  return { gameId: decision.gameId, ...choosers[decision.kind](memory.view(decision)) };
+  const view = memory.view(decision);
+  const choice = choosers[view.kind](view);
+  return { gameId: view.gameId, note: view.note, metrics: view.metrics, ...choice };
 }
 
 const stream = referee.Play();
-stream.on("data", ({ batch }) => {
+stream.on("data", ({ welcome, batch }) => {
+  if (welcome) memory.rules = welcome.rules;
   batch?.endings.forEach((ending) => memory.forget(ending.gameId));
   if (batch?.decisions.length) {
+    memory.seconds = batch.seconds;
     stream.write({ answers: { batchId: batch.batchId, answers: batch.decisions.map(answer) } });
   }
 });

@@ -1,5 +1,6 @@
 // The whole strategy. A view has the fields of a Decision in proto/soloarena/v1/arena.proto, and view.js adds
-// the whole game so far. Fields are in camelCase, and enums are names such as "CARD_SQ" and "SUIT_SPADES".
+// the whole game so far, `seconds`, `rules`, `note` and `metrics`.
+// Fields are in camelCase, and enums are names such as "CARD_SQ" and "SUIT_SPADES".
 
 import { beats, rank, suit } from "./view.js";
 
@@ -16,7 +17,9 @@ export function call(view) {
   const tricks = honours + Math.max(0, length(view, suit(view.turnUp)) - 3);
   for (const [call, needed] of Object.entries({ CALL_SOLO: params.solo_tricks, CALL_ACCEPT: 3, CALL_PROPOSE: 4 })) {
     if (tricks >= needed && view.legalCalls.includes(call)) {
-      return { call, note: `expects ${tricks} tricks` };
+      view.note = `expects ${tricks} tricks`;
+      view.metrics.tricks = tricks;
+      return { call };
     }
   }
   return { call: "CALL_PASS" };

@@ -12,8 +12,15 @@ export function beats(card, best, trumps) {
   return suit(card) === suit(best) ? rank(card) > rank(best) : suit(card) === trumps;
 }
 
-/** Has every field of a Decision, and also `turnUp`, `calls` and `plays` for the whole game. */
+/**
+ * Has every field of a Decision, and `turnUp`, `calls` and `plays` for the whole game. It also has the house
+ * `rules`, and the `seconds` of CPU time that this decision may use.
+ */
 class View {
+  // A strategy may set these, and they are stored with the decision.
+  note = "";
+  metrics = {};
+
   /** The complete tricks, each as { leader, cards, winner }. */
   get tricks() {
     return Array.from({ length: Math.floor(this.plays.length / 4) }, (_, number) => {
@@ -51,6 +58,9 @@ class View {
 
 export class Memory {
   #games = new Map();
+  // The referee replaces these. They are the arena's defaults, which serve in a unit test.
+  seconds = 0.1;
+  rules = { unit: 6, soloStake: 6, overtrick: 0, undertrick: 0, allPass: "ALL_PASS_REDEAL", dealing: "DEALING_THREES" };
 
   view(decision) {
     for (const { seat, dealt, call, card } of decision.events) {
@@ -58,7 +68,8 @@ export class Memory {
       if (call) this.#games.get(decision.gameId).calls.push({ seat, call });
       if (card) this.#games.get(decision.gameId).plays.push({ seat, card });
     }
-    return Object.assign(new View(), decision, this.#games.get(decision.gameId));
+    const terms = { seconds: this.seconds, rules: this.rules };
+    return Object.assign(new View(), decision, this.#games.get(decision.gameId), terms);
   }
 
   forget(gameId) {

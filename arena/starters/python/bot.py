@@ -13,6 +13,7 @@ class MyBot(Bot):
         for call, needed in ((Call.SOLO, PARAMS["solo_tricks"]), (Call.ACCEPT, 3), (Call.PROPOSE, 4)):
             if tricks >= needed and call in view.legal_calls:
                 view.note = f"expects {tricks} tricks"
+                view.metrics["tricks"] = tricks
                 return call
         return Call.PASS
 

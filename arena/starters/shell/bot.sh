@@ -19,6 +19,8 @@ exec jq --null-input --compact-output --unbuffered -L "$(dirname "$0")" '
     );
 
     {hello: {protocol_version: 1}},
-    (inputs | .batch | select(.decisions | length > 0)
-        | {answers: {batch_id, answers: (.decisions | map(answer))}})
+    (first(inputs | .welcome.rules | values) as $rules
+        | inputs | .batch | select(.decisions | length > 0)
+        | {seconds, rules: $rules} as $terms
+        | {answers: {batch_id, answers: (.decisions | map(. + $terms | answer))}})
 '

@@ -1,6 +1,8 @@
 # The whole strategy. The input of call, trumps and play is a Decision, and
 # proto/soloarena/v1/arena.proto describes its fields. Enums are names such as "CARD_SQ" and "SUIT_SPADES".
 # The bridge adds the whole game so far: .calls, .plays, .tricks, .voids, .outstanding and .allies.
+# bot.sh adds the house .rules, and the .seconds of CPU time that this decision may use.
+# Any answer may have a note and metrics, as those of call do.
 
 # The arena gives the [params] of bot.toml. The value here serves when you start the bot yourself.
 def params: {solo_tricks: 6} + (env.ARENA_PARAMS // "{}" | fromjson);
@@ -26,7 +28,7 @@ def call:
     | [
         (["CALL_SOLO", params.solo_tricks], ["CALL_ACCEPT", 3], ["CALL_PROPOSE", 4]) as [$call, $needed]
         | select($tricks >= $needed and (.legal_calls | includes($call)))
-        | {call: $call, note: "expects \($tricks) tricks"}
+        | {call: $call, note: "expects \($tricks) tricks", metrics: {tricks: $tricks}}
     ][0] // {call: "CALL_PASS"};
 
 # Names the longest suit, after an abundance.

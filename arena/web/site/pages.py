@@ -192,7 +192,7 @@ class Report:
         boards = self._sittings.board
         first = self._swings[0].board if self._swings else int(boards[0]) if len(boards) else 1
         if self._comparison and self._comparison.differed_most:
-            first = self._comparison.differed_most[0][0]
+            first = self._comparison.differed_most[0].board
         return self._render(
             "replay.html",
             first=first,

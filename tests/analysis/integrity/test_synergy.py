@@ -32,6 +32,9 @@ def test_a_pair_that_throws_games_to_each_other_is_found_and_nobody_else(tmp_pat
     }
     assert all(set(lead["bots"]) == {"one", "two"} for lead in found["leads"])
     assert "not verdicts" in arena_here("stats", tmp_path).stdout
+    own = arena_here("stats", tmp_path, "one").stdout
+    assert "one defends softly against two" in own
+    assert "Later legs" not in own
 
 
 def test_a_bot_that_feeds_another_is_found(tmp_path):
@@ -44,3 +47,5 @@ def test_it_is_quiet_on_the_sample_bots(tmp_path, entrants):
     found = synergy(tmp_path, entrants)
     assert found["tests"] >= 12
     assert found["leads"] == found["soft_defences"] == []
+    assert "Nothing unusual" in arena_here("stats", tmp_path).stdout
+    assert "Pair synergy" not in arena_here("stats", tmp_path, "one").stdout

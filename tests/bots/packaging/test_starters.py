@@ -44,6 +44,8 @@ def test_the_starters_play_the_same_game_together_without_a_fault(shared, tmp_pa
         spoken = [(seat, call) for seat, call in game["calls"] if call != "pass"]
         assert [note["seat"] for note in game["notes"]] == [seat for seat, _ in spoken]
         assert all(re.fullmatch(r"expects \d+ tricks", note["text"]) for note in game["notes"])
+        counted = [(m["move"], f"expects {m['value']:g} {m['name']}") for m in game["metrics"]]
+        assert counted == [(note["move"], note["text"]) for note in game["notes"]]
         for seat, call in spoken:
             calls[game["players"][seat]].add(call)
         versions[game["board"]].add(json.dumps([game["calls"], game["plays"], game["notes"]]))
@@ -105,7 +107,7 @@ def test_a_starter_uses_its_parameter(shared, language, tmp_path):
 def test_a_starters_fixture_is_what_ask_prints(shared, language):
     bot = starter(shared, language)
     printed = run(installed_wheel(shared), "ask", bot, bot / "position.json", "--json", *OFFLINE)
-    assert printed == (bot / "fixture.json").read_text()
+    assert json.loads(printed) | {"cpu_seconds": 0} == json.loads((bot / "fixture.json").read_text())
 
 
 def test_libraries_that_an_earlier_starter_left_are_fetched_again(kept):

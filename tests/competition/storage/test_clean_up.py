@@ -19,7 +19,7 @@ from arena.competition.storage.files import holding_files
 from arena.competition.storage.usage import folder_size
 from arena.records.results_folder import FILE_NAME
 from arena.records.store import Store
-from arena.records.store.game_tables import GAMES, NOTES, NoteRow
+from arena.records.store.game_tables import GAMES, METRICS, NOTES, MetricRow, NoteRow
 from arena.records.store.games import stored_games
 from arena.referee.conditions import PlayConditions
 from arena.tournament.folder import first_board_of, log_folders, write_log
@@ -50,6 +50,7 @@ def play_and_write(cup, is_the_final=False):
             seated.update(game.entrants)
             key = game.board, game.arm, game.leg
             NOTES.insert(store.db, [NoteRow(*key, seat, seat, "a note") for seat in range(4)])
+            METRICS.insert(store.db, [MetricRow(*key, seat, seat, "tries", 1) for seat in range(4)])
         for entrant in seated:
             write_log(store, entrants[entrant], first, 0, "a log")
 
@@ -62,6 +63,7 @@ def rounds_kept(cup):
         for entrant, folder in log_folders(store).items():
             logs[names[entrant]] = {round_of[first_board_of(log)] for log in folder.iterdir()}
         for game in stored_games(store):
+            assert [metric.seat for metric in game.metrics] == [note.seat for note in game.notes]
             for note in game.notes:
                 notes.setdefault(game.players[note.seat], set()).add(round_of[game.board])
     assert {name: rounds for name, rounds in logs.items() if rounds} == notes

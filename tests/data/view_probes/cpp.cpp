@@ -16,3 +16,13 @@ std::string Digest(const View& view) {
   for (char letter : text) sum = (sum * 31 + letter) % 1000003;
   return std::to_string(sum);
 }
+
+#include <cmath>
+#include <ctime>
+
+void Probe(const View& view) {
+  const double until = std::clock() + view.seconds * CLOCKS_PER_SEC;
+  view.note = Digest(view);
+  view.metrics = {{"seconds", view.seconds}, {"solo_stake", view.rules.solo_stake()}, {"nan", NAN}};
+  while (view.seconds < 0.05 && std::clock() < until) {}
+}

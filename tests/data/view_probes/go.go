@@ -30,3 +30,13 @@ func digest(view *View) string {
 	}
 	return fmt.Sprint(sum)
 }
+
+func probe(view *View) {
+	until, zero := cpu()+view.Seconds, 0.0
+	view.Note = digest(view)
+	view.Metrics["seconds"] = view.Seconds
+	view.Metrics["solo_stake"] = float64(view.Rules.SoloStake)
+	view.Metrics["nan"] = zero / zero
+	for view.Seconds < 0.05 && cpu() < until {
+	}
+}

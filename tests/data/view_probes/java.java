@@ -1,4 +1,14 @@
 final class Probe {
+  static void probe(View view) {
+    var clock = java.lang.management.ManagementFactory.getThreadMXBean();
+    double until = clock.getCurrentThreadCpuTime() + view.seconds * 1e9;
+    view.note = digest(view);
+    view.metrics.put("seconds", view.seconds);
+    view.metrics.put("solo_stake", view.rules.getSoloStake());
+    view.metrics.put("nan", Double.NaN);
+    while (view.seconds < 0.05 && clock.getCurrentThreadCpuTime() < until) {}
+  }
+
   static String digest(View view) {
     var text = new StringBuilder().append(view.turnUp);
     view.calls.forEach(spoken -> text.append(spoken.seat()).append(spoken.call()));

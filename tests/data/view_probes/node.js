@@ -12,3 +12,11 @@ function digest(view) {
   ];
   return String([...words.join("")].reduce((sum, letter) => (sum * 31 + letter.charCodeAt()) % 1000003, 0));
 }
+
+function probe(view) {
+  const cpu = () => Object.values(process.cpuUsage()).reduce((user, system) => user + system) / 1e6;
+  const until = cpu() + view.seconds;
+  view.note = digest(view);
+  view.metrics = { seconds: view.seconds, solo_stake: view.rules.soloStake, nan: NaN };
+  while (view.seconds < 0.05 && cpu() < until);
+}

@@ -17,3 +17,16 @@ pub fn digest(view: &View) -> String {
     words.extend(view.allies().iter().map(|seat| seat.as_str_name()));
     words.concat().bytes().fold(0, |sum, letter| (sum * 31 + letter as u64) % 1000003).to_string()
 }
+
+pub fn probe(view: &View) {
+    unsafe extern "C" {
+        fn clock() -> std::ffi::c_long;
+    }
+    let cpu = || unsafe { clock() } as f64 / 1e6;
+    let until = cpu() + view.seconds;
+    view.set_note(digest(view));
+    view.set_metric("seconds", view.seconds);
+    view.set_metric("solo_stake", view.rules.solo_stake as f64);
+    view.set_metric("nan", f64::NAN);
+    while view.seconds < 0.05 && cpu() < until {}
+}

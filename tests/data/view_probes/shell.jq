@@ -9,3 +9,9 @@ def digest:
         .allies[]
     ]
     | reduce (add | explode[]) as $letter (0; (. * 31 + $letter) % 1000003) | tostring;
+
+# jq has only the clock on the wall.
+def probe:
+    (now + .seconds) as $until
+    | {note: digest, metrics: {seconds, solo_stake: .rules.solo_stake, nan: nan}}
+    | until(.metrics.seconds >= 0.05 or now >= $until; .);

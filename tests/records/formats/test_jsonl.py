@@ -4,7 +4,7 @@ import json
 import pytest
 
 from arena.errors import ArenaError, CheckFailed
-from arena.records.formats.jsonl import read_jsonl, write_jsonl
+from arena.records.formats.jsonl import as_json, read_jsonl, write_jsonl
 from arena.records.record import Fault, GameRecord, Note
 from arena.rules import SEATS, Contract, Seat
 from tests.commands import arena_here
@@ -144,3 +144,12 @@ def test_games_of_every_contract_come_back_as_they_were_written(tmp_path, contra
     with (tmp_path / "log").open("w") as file:
         write_jsonl(records, file)
     assert read(tmp_path / "log") == records
+
+
+def test_another_programs_metrics_are_passed_over(tmp_path):
+    game = random_game(0, Contract.SOLO)
+    good = {"move": 0, "name": "tries", "value": 3}
+    odd = [7, {}, good | {"move": 99}, good | {"name": 1}, good | {"value": "3"}, good | {"value": 10**400}]
+    lines = [as_json(GameRecord(game)) | {"metrics": given} for given in ({"speed": 1}, [good, *odd, good])]
+    (tmp_path / "log").write_text("\n".join(map(json.dumps, lines)))
+    assert [record.metrics for record in read(tmp_path / "log")] == [(), ((game.moves[0][0], 0, "tries", 3),)]

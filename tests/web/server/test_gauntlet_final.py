@@ -151,6 +151,7 @@ from sample_bots.bold import Bold
 class Private(Bold):  # zqxj_source
     def call(self, view):
         view.note = "zqxj_note"
+        view.metrics["zqxj_metric"] = 1
         print("zqxj_output")
         return super().call(view)
 
@@ -190,7 +191,7 @@ def test_nothing_of_a_private_companion_reaches_a_route_a_table_or_an_archive(tm
         assert markers_in(file.read_bytes()) == set(), file
     logs = folder / "site" / "logs"
     arena_here("verify", logs / "games.jsonl.gz", "--standings", logs / "standings.json")
-    assert "zqxj_note" in arena_here("export", folder).stdout
+    assert markers_in(arena_here("export", folder).stdout.encode()) == {"zqxj_note", "zqxj_metric"}
 
 
 @pytest.mark.slow

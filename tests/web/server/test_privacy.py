@@ -27,6 +27,8 @@ from sample_bots.novice import Novice
 class Teller(Novice):
     def call(self, view):
         view.note = "zqxj_note"
+        view.metrics["zqxj_metric"] = 1
+        view.metrics["zqxj_infinite"] = float("inf")
         return super().call(view)
 
     def play(self, view):
@@ -125,15 +127,15 @@ def test_a_marker_in_all_that_a_team_sends_is_seen_by_that_team_and_the_organise
         assert markers_in(play_against(server, "Owls")) == set()
         assert markers_served(server, routes, None) == set()
         assert markers_served(server, routes, tokens["Rivals"]) == set()
-        own = {
-            f"zqxj_{what}" for what in ("note", "output", "stderr", "error", "file", "key", "value", "bad")
-        }
+        sent = "note", "metric", "infinite", "output", "stderr", "error", "file", "key", "value", "bad"
+        own = {f"zqxj_{what}" for what in sent}
         assert markers_served(server, routes, tokens["Owls"]) >= own
         assert server.ask("api/standings").json["params"] == {}
 
     arena_here("publish", folder)
     for file in filter(lambda path: path.is_file(), (folder / "site").rglob("*")):
         assert markers_in(file.read_bytes()) | markers_in(file.name.encode()) == set(), file
+    assert "zqxj_metric" in arena_here("stats", folder).stdout
     assert "zqxj_value" in arena_here("standings", folder, "--json").stdout
     assert "zqxj_student" in arena_here("competition", "table", folder).stdout
 

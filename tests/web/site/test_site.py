@@ -215,6 +215,8 @@ def test_a_comparison_leads_with_its_verdict(page, tmp_path):
     assert texts(page, "#differed + p + dl a") == [f"Board {row['board']}" for row in found["differed_most"]]
     assert texts(page, "section:has(#reasons) a") == [row["what"] for row in found["reasons"]]
     assert page.locator("section:has(#reasons) a:visible").count() == len(found["reasons"])
+    link = page.locator("section:has(#reasons) a").first.get_attribute("href")
+    assert link == "replay.html#board={board}&leg={leg}&move={move}".format(**found["reasons"][0])
     too_few = ["too few boards" in text for text in texts(page, "section:has(#reasons) dt")]
     assert too_few == [row["too_few_boards"] for row in found["reasons"]]
     assert page.locator("#leaderboard").count() == 0

@@ -42,9 +42,15 @@ async fn main() -> Result<(), Box<dyn Error>> {
 
     let mut memory = Memory::default();
     while let Some(response) = responses.message().await? {
-        let Some(play_response::Message::Batch(batch)) = response.message else {
-            continue;
+        let batch = match response.message {
+            Some(play_response::Message::Batch(batch)) => batch,
+            Some(play_response::Message::Welcome(welcome)) => {
+                memory.rules = welcome.rules.unwrap_or_default();
+                continue;
+            }
+            _ => continue,
         };
+        memory.seconds = batch.seconds;
         batch.endings.iter().for_each(|ending| memory.forget(ending.game_id));
         if !batch.decisions.is_empty() {
             let decisions = batch.decisions.into_iter();
@@ -58,15 +64,14 @@ async fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn answer(view: &View) -> Answer {
-    let mut note = String::new();
     let choice = match view.kind() {
-        DecisionKind::Call => Choice::Call(strategy::call(view, &mut note).into()),
+        DecisionKind::Call => Choice::Call(strategy::call(view).into()),
         DecisionKind::Trumps => Choice::Trumps(strategy::trumps(view).into()),
         _ => Choice::Card(strategy::play(view).into()),
     };
     Answer {
         game_id: view.game_id,
         choice: Some(choice),
-        note,
+        ..view.take_reply()
     }
 }

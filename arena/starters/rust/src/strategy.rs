@@ -1,5 +1,5 @@
 //! The whole strategy. A `View` has the fields of a `Decision` in `proto/soloarena/v1/arena.proto`,
-//! and `view.rs` adds the whole game so far.
+//! and `view.rs` adds the whole game so far, `seconds`, `rules`, `set_note` and `set_metric`.
 
 use std::cmp::Reverse;
 
@@ -10,14 +10,15 @@ use crate::view::{View, beats, rank, suit};
 const KING: i32 = 13;
 
 /// Counts aces, kings and long trumps, and calls what they are worth.
-pub fn call(view: &View, note: &mut String) -> Call {
+pub fn call(view: &View) -> Call {
     let honours = view.hand().filter(|&card| rank(card) >= KING).count();
     let tricks = honours + length(view, suit(view.turn_up())).saturating_sub(3);
     // The arena gives the [params] of bot.toml. The value here serves when you start the bot yourself.
     let solo_tricks = PARAMS["solo_tricks"].as_f64().unwrap_or(6.0);
     for (call, needed) in [(Call::Solo, solo_tricks), (Call::Accept, 3.0), (Call::Propose, 4.0)] {
         if tricks as f64 >= needed && view.legal_calls().any(|legal| legal == call) {
-            *note = format!("expects {tricks} tricks");
+            view.set_note(format!("expects {tricks} tricks"));
+            view.set_metric("tricks", tricks as f64);
             return call;
         }
     }

@@ -1,9 +1,9 @@
 //! A decision says only what is new. This keeps each game's past, so that the strategy sees the whole game.
 #![allow(dead_code)] // the starter's strategy uses only some of it
 
-use std::{collections::HashMap, ops::Deref};
+use std::{cell::RefCell, collections::HashMap, ops::Deref};
 
-use crate::pb::{Call, Card, Decision, Seat, Suit, event::Action};
+use crate::pb::{AllPass, Answer, Call, Card, Dealing, Decision, HouseRules, Seat, Suit, event::Action};
 
 /// Has every field of a `Decision`, and the whole game so far.
 #[derive(Default)]
@@ -12,6 +12,10 @@ pub struct View {
     turn_up: Card,
     pub calls: Vec<(Seat, Call)>,
     pub plays: Vec<(Seat, Card)>,
+    /// The CPU time that this decision may use.
+    pub seconds: f64,
+    pub rules: HouseRules,
+    reply: RefCell<Answer>,
 }
 
 pub struct Trick {
@@ -31,6 +35,21 @@ impl Deref for View {
 impl View {
     pub fn turn_up(&self) -> Card {
         self.turn_up
+    }
+
+    /// Stores a remark with this decision.
+    pub fn set_note(&self, text: impl Into<String>) {
+        self.reply.borrow_mut().note = text.into();
+    }
+
+    /// Stores a named number with this decision.
+    pub fn set_metric(&self, name: &str, value: f64) {
+        self.reply.borrow_mut().metrics.insert(name.into(), value);
+    }
+
+    /// An answer that has the note and the metrics, and no choice yet.
+    pub fn take_reply(&self) -> Answer {
+        self.reply.take()
     }
 
     /// The complete tricks.
@@ -76,13 +95,34 @@ impl View {
     }
 }
 
-/// Holds the games in progress, by their ids.
-#[derive(Default)]
-pub struct Memory(HashMap<u32, View>);
+/// Holds the games in progress, by their ids, and what the referee has said of them all.
+pub struct Memory {
+    games: HashMap<u32, View>,
+    pub seconds: f64,
+    pub rules: HouseRules,
+}
+
+impl Default for Memory {
+    /// The arena's defaults, which serve in a unit test.
+    fn default() -> Self {
+        let rules = HouseRules {
+            unit: 6,
+            solo_stake: 6,
+            all_pass: AllPass::Redeal.into(),
+            dealing: Dealing::Threes.into(),
+            ..Default::default()
+        };
+        Memory {
+            games: HashMap::new(),
+            seconds: 0.1,
+            rules,
+        }
+    }
+}
 
 impl Memory {
     pub fn view(&mut self, decision: Decision) -> &View {
-        let view = self.0.entry(decision.game_id).or_default();
+        let view = self.games.entry(decision.game_id).or_default();
         for event in &decision.events {
             match event.action {
                 Some(Action::Dealt(ref dealt)) => {
@@ -95,11 +135,13 @@ impl Memory {
             }
         }
         view.decision = decision;
+        view.seconds = self.seconds;
+        view.rules = self.rules;
         view
     }
 
     pub fn forget(&mut self, game_id: u32) {
-        self.0.remove(&game_id);
+        self.games.remove(&game_id);
     }
 }
 

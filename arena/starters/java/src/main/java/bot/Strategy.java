@@ -8,14 +8,13 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Consumer;
 import soloarena.v1.Call;
 import soloarena.v1.Card;
 import soloarena.v1.Suit;
 
 /**
  * The whole strategy. proto/soloarena/v1/arena.proto describes every field of {@code view.decision}, and
- * {@link View} adds the whole game so far.
+ * {@link View} adds the whole game so far, seconds, rules, note and metrics.
  */
 final class Strategy {
   private record Ambition(Call call, double needed) {}
@@ -30,12 +29,13 @@ final class Strategy {
           new Ambition(Call.CALL_PROPOSE, 4));
 
   /** Counts aces, kings and long trumps, and calls what they are worth. */
-  static Call call(View view, Consumer<String> note) {
+  static Call call(View view) {
     long honours = view.decision.getHandList().stream().filter(card -> rank(card) >= KING).count();
     long tricks = honours + Math.max(0, length(view, suit(view.turnUp)) - 3);
     for (Ambition ambition : AMBITIONS) {
       if (tricks >= ambition.needed() && view.decision.getLegalCallsList().contains(ambition.call())) {
-        note.accept("expects " + tricks + " tricks");
+        view.note = "expects " + tricks + " tricks";
+        view.metrics.put("tricks", tricks);
         return ambition.call();
       }
     }

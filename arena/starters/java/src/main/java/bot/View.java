@@ -1,13 +1,18 @@
 package bot;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import soloarena.v1.AllPass;
 import soloarena.v1.Call;
 import soloarena.v1.Card;
+import soloarena.v1.Dealing;
 import soloarena.v1.Decision;
 import soloarena.v1.Event;
+import soloarena.v1.HouseRules;
 import soloarena.v1.Seat;
 import soloarena.v1.Suit;
 
@@ -19,6 +24,15 @@ final class View {
 
   record Trick(Seat leader, List<Card> cards, Seat winner) {}
 
+  /** The arena's defaults, which serve in a unit test. */
+  private static final HouseRules USUAL_RULES =
+      HouseRules.newBuilder()
+          .setUnit(6)
+          .setSoloStake(6)
+          .setAllPass(AllPass.ALL_PASS_REDEAL)
+          .setDealing(Dealing.DEALING_THREES)
+          .build();
+
   /** The present position. */
   Decision decision;
 
@@ -26,9 +40,20 @@ final class View {
   final List<Spoken> calls = new ArrayList<>();
   final List<Played> plays = new ArrayList<>();
 
+  /** The CPU time that this decision may use. */
+  double seconds = 0.1;
+
+  HouseRules rules = USUAL_RULES;
+
+  // A strategy may set these, and they are stored with the decision.
+  String note = "";
+  final Map<String, Number> metrics = new HashMap<>();
+
   /** Takes in the game's next decision, and returns this view. */
   View hear(Decision next) {
     decision = next;
+    note = "";
+    metrics.clear();
     for (Event event : next.getEventsList()) {
       switch (event.getActionCase()) {
         case DEALT -> {
