@@ -31,7 +31,7 @@ def date_for_build(folder: Path, run: Sequence[str]) -> range:
         for parent in path.relative_to(folder).parents:  # a folder is as late as its latest file
             os.utime(folder / parent, (date, date))
         if _is_compiled(path) or (path in named_by_run and path.suffix == ".jar"):
-            date = make.COMPILED_DATE
+            date -= make.COMPILED_EARLIER_BY
         elif path in named_by_run:
             date -= 1  # still a tie for make, but any other tool will make it again
         os.utime(path, (date, date))
@@ -48,8 +48,8 @@ def stand_before_make(script: Path, real_make: str, dates: range) -> None:
     helper = [sys.executable, "-I", "-S", make.__file__, str(dates.start), str(dates.stop), real_make]
     lines = [
         "#!/bin/sh",
-        f'{shlex.join(helper)} "$@"',
         'export MAKE="$0"',
+        f'{shlex.join(helper)} "$@"',
         f'exec {shlex.quote(real_make)} "$@"',
     ]
     script.write_text("\n".join(lines) + "\n", "utf-8")

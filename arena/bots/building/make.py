@@ -4,17 +4,25 @@ A product that came with the bot is made again, unless it is data that is later 
 
 Left to itself, make would keep a product whose date ties with its source's.
 
+A rule that names no source may be a download, which fails with no network. If such a rule fails, compiled
+code is used as it was sent, unless the rule has been seen to use a file that may have been edited since.
+
 Usage: python -I -S make.py START STOP MAKE [ARGUMENTS...], where the files that came with the bot are dated
-from START up to STOP, or have COMPILED_DATE.
+from START up to STOP, or COMPILED_EARLIER_BY before that.
 """
 
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
-# Compiled code may be for another machine, so its own date counts for nothing.
-COMPILED_DATE = 1_100_000_000
+# Compiled code may be for another machine, so it is dated before all else.
+COMPILED_EARLIER_BY = 600_000_000
 _OUT_OF_DATE = 1_000_000_000
 _TIE_SECONDS = 1  # see `date_for_build`
 
@@ -24,42 +32,123 @@ _REHEARSAL = f"""
 %: override SHELL = $(info {_MARK}\t$(CURDIR)\t$@\t$^)true
 MAKEFILE_LIST :=
 """
+# With these flags the shell runs `true` in place of every recipe, except that of one product.
+# A make inside that recipe is not given these rules.
+_ONE_RECIPE = """
+%: override .SHELLFLAGS = -c $(if $(subst $(abspath $(ARENA_PRODUCT)),,$(abspath $@)),true)
+MAKEFILES := $(wordlist 2,$(words $(MAKEFILES)),$(MAKEFILES))
+MAKEFILE_LIST :=
+"""
+_PROGRAM_NOT_FOUND = re.compile(r"\] \w+ 127$", re.MULTILINE)  # as in "[Makefile:2: bot] Error 127"
 
 
 def outdate_products(sent_dates: range, make_command: list[str]) -> None:
     products = _products(make_command)
+    compiled_from_nothing = []
     for product, sources in products.items():
         date = _date_as_sent(product, sent_dates)
         if date is None:
             continue
         if not sources:
-            if date == COMPILED_DATE:
-                os.remove(product)  # with no sources, only a missing file is out of date
+            if date not in sent_dates:
+                compiled_from_nothing.append(Path(product))
             continue
         source_dates = [_date_as_sent(source, sent_dates) for source in _present(sources, products)]
-        if not _is_up_to_date(date, source_dates):
+        if not _is_up_to_date(date, source_dates, sent_dates):
             os.utime(product, (_OUT_OF_DATE, _OUT_OF_DATE))
+    for compiled in compiled_from_nothing:
+        _remove_unless_irreplaceable(compiled, make_command)
+
+
+def _remove_unless_irreplaceable(product: Path, make_command: list[str]) -> None:
+    """Tries a rule that names no source, and sees which of the bot's files it uses."""
+    made_at = product.stat().st_mtime + COMPILED_EARLIER_BY
+    with tempfile.TemporaryDirectory(dir=Path.home()) as aside:
+        as_sent = shutil.move(product, aside)
+        files = _files_beside(product)
+        with _noting_reads(files) as read_by_make:
+            rehearsed = _rehearse(make_command)
+        if not read_by_make:  # not even the Makefile, so this disk does not note what is read
+            return
+        with _noting_reads(files) as read:
+            tried = _run_make(make_command, _ONE_RECIPE, product=product)
+        sources = read - read_by_make
+        if tried.returncode == 0 and product.exists():
+            if sources:  # the build may change them first
+                product.unlink()
+            return
+        product.unlink(missing_ok=True)
+        if _PROGRAM_NOT_FOUND.search(tried.stderr):  # a missing compiler reads nothing
+            sources |= files.keys() & _named_by_recipe(product, rehearsed)
+        if all(made_at > files[source].st_mtime + _TIE_SECONDS for source in sources):
+            product.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(as_sent, product)
+
+
+def _files_beside(product: Path) -> dict[Path, os.stat_result]:
+    """All of the bot's files, as they are now."""
+    bot = next((folder for folder in product.parents if (folder / "bot.toml").exists()), Path.cwd())
+    return {path.resolve(): path.stat() for path in bot.rglob("*") if path.is_file()}
+
+
+@contextmanager
+def _noting_reads(files: dict[Path, os.stat_result]) -> Iterator[set[Path]]:
+    """The set is filled at the end, with the files that were read meanwhile."""
+    for path, before in files.items():
+        os.utime(path, ns=(0, before.st_mtime_ns))
+    read: set[Path] = set()
+    yield read
+    for path, before in files.items():
+        if not path.exists():
+            continue
+        if path.stat().st_atime:
+            read.add(path)
+        else:
+            os.utime(path, ns=(before.st_atime_ns, path.stat().st_mtime_ns))
+
+
+def _named_by_recipe(product: Path, rehearsed: list[str]) -> set[Path]:
+    named: set[Path] = set()
+    folder = target = ""
+    for line in rehearsed:
+        if line.startswith(f"{_MARK}\t"):
+            _, folder, target, _ = line.split("\t", 3)
+        elif Path(folder, target) == product:
+            named.update(Path(os.path.abspath(Path(folder, word))) for word in line.split())
+    return named
 
 
 def _products(make_command: list[str]) -> dict[str, set[str]]:
     """Each file that this command could make, with the files that it is made from."""
-    with tempfile.NamedTemporaryFile("w") as rehearsal:
-        rehearsal.write(_REHEARSAL)
-        rehearsal.flush()
-        make, *arguments = make_command
-        rehearsed = subprocess.run(
-            [make, "--dry-run", "--always-make", "--keep-going", *arguments],
-            env=os.environ | {"MAKEFILES": f"{rehearsal.name} {os.environ.get('MAKEFILES', '')}"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-        )
     products: dict[str, set[str]] = {}
-    for line in os.fsdecode(rehearsed.stdout).splitlines():
+    for line in _rehearse(make_command):
         if line.startswith(f"{_MARK}\t"):
             _, folder, product, sources = line.split("\t", 3)
             known = products.setdefault(os.path.join(folder, product), set())
             known.update(os.path.join(folder, source) for source in sources.split())
     return products
+
+
+def _rehearse(make_command: list[str]) -> list[str]:
+    return _run_make(make_command, _REHEARSAL, "--dry-run", "--always-make").stdout.splitlines()
+
+
+def _run_make(
+    make_command: list[str], first_rules: str, *options: str, product: Path | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Runs it with these rules before the bot's own."""
+    with tempfile.NamedTemporaryFile("w") as rules:
+        rules.write(first_rules)
+        rules.flush()
+        make, *arguments = make_command
+        makefiles = f"{rules.name} {os.environ.get('MAKEFILES', '')}"
+        return subprocess.run(
+            [make, "--keep-going", *options, *arguments],
+            env=os.environ | {"MAKEFILES": makefiles, "ARENA_PRODUCT": str(product or "")},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="surrogateescape",
+        )
 
 
 def _present(sources: set[str], products: dict[str, set[str]]) -> set[str]:
@@ -78,14 +167,15 @@ def _date_as_sent(path: str, sent_dates: range) -> int | None:
     if not os.path.exists(path):
         return None
     date = int(os.path.getmtime(path))
-    return date if date in sent_dates or date == COMPILED_DATE else None
+    return date if date in sent_dates or date + COMPILED_EARLIER_BY in sent_dates else None
 
 
-def _is_up_to_date(date: int, source_dates: list[int | None]) -> bool:
+def _is_up_to_date(date: int, source_dates: list[int | None], sent_dates: range) -> bool:
     """A source that did not come with the bot is left for make to judge."""
-    if date == COMPILED_DATE or COMPILED_DATE in source_dates:
+    dates = [source_date for source_date in source_dates if source_date is not None]
+    if any(other not in sent_dates for other in [date, *dates]):  # it is compiled, or a source is
         return False
-    return all(date > source_date + _TIE_SECONDS for source_date in source_dates if source_date is not None)
+    return all(date > source_date + _TIE_SECONDS for source_date in dates)
 
 
 if __name__ == "__main__":

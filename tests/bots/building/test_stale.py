@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from arena.bots.building import dependencies
-from arena.bots.building.build import build
+from arena.bots.building.build import BuildFailed, build
 from arena.bots.packaging.archives import pack
 from arena.bots.packaging.locate import locate, open_kept
 from arena.bots.packaging.package import content_hash, keep_package
@@ -57,6 +57,44 @@ async def test_an_old_product_is_made_again(tmp_path, product, old, source_later
 async def test_a_program_is_made_again_even_if_its_rule_names_no_source(tmp_path):
     built = await built_from(locate(f"bot={bot_with(tmp_path, 'bot', COMPILED, 60, rule='{0}:')}"))
     assert (built / "bot").read_text() == "NEW"
+
+
+async def library_from(folder, recipe, source_later_by=60):
+    """A library that the build needs, and whose rule names no source."""
+    bot = bot_with(folder, "lib.so", COMPILED, source_later_by, command="make all")
+    (bot / "Makefile").write_text(f"all: lib.so\n\tcp lib.so linked\n\tmkdir once\nlib.so:\n\t{recipe}\n")
+    built = await built_from(locate(f"bot={bot}"))
+    return (built / "linked").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("recipe", "source_later_by"),
+    [
+        ("false", 60),
+        ("no-such-downloader -o $@", 60),
+        ("echo half > $@; false", 60),
+        ("cat source; false", -60),  # as with a script that downloads it
+    ],
+)
+async def test_a_library_that_cannot_be_fetched_again_is_used_as_sent(tmp_path, recipe, source_later_by):
+    assert await library_from(tmp_path, recipe, source_later_by) == COMPILED
+
+
+async def test_a_library_is_made_again_even_if_its_rule_names_no_source(tmp_path):
+    assert await library_from(tmp_path, "cat s* > $@") == b"NEW"
+
+
+async def test_a_library_that_another_make_builds_is_not_linked_from_old_parts(tmp_path):
+    (tmp_path / "part").write_bytes(COMPILED)
+    (tmp_path / "rules").write_text("lib.so: part\n\tcp part $@\npart: source\n\tcp source $@\n")
+    assert await library_from(tmp_path, "$(MAKE) -f rules") == b"NEW"
+
+
+@pytest.mark.parametrize("recipe", ["cat s*; false", "no-such-compiler source"])
+@pytest.mark.parametrize("source_later_by", [0, 60])
+async def test_an_edit_that_does_not_compile_never_leaves_the_old_library(tmp_path, recipe, source_later_by):
+    with pytest.raises(BuildFailed):
+        await library_from(tmp_path, recipe, source_later_by)
 
 
 def as_folder(bot):
