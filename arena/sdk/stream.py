@@ -25,6 +25,8 @@ _HEAD = struct.Struct(">IBI")  # the length and kind, the flags, and the stream
 _PREFIX = struct.Struct(">BI")  # whether a message is compressed, and its length
 _REQUEST = {":method": "POST", ":scheme": "http", ":path": f"/{SERVICE}/{METHOD}", ":authority": "arena"}
 _REQUEST |= {"content-type": "application/grpc", "te": "trailers"}
+# How our referee writes `grpc-status: 0`. Knowing it spares each bot the loading of a decoder.
+_PLAIN_SUCCESS = b"\x0bgrpc-status\x010"
 
 
 class Stream:
@@ -58,6 +60,7 @@ class Stream:
 
     def __iter__(self) -> Iterator[bytes]:
         data, headers, consumed = bytearray(), [], 0
+        is_last_block = False
         for kind, flags, stream, body in self._frames():
             if kind == _DATA:
                 data += body
@@ -71,8 +74,11 @@ class Stream:
                     yield bytes(data[_PREFIX.size : end])
                     del data[:end]
             elif kind in (_HEADERS, _CONTINUATION):
-                headers.append(body)
-                if kind == _HEADERS and flags & _END_STREAM:
+                if kind == _HEADERS:
+                    headers.append(b"")
+                    is_last_block = bool(flags & _END_STREAM)
+                headers[-1] += body
+                if is_last_block and flags & _END_HEADERS:
                     _require_success(headers)
                     return
             elif kind == _RESET:
@@ -145,11 +151,16 @@ def _connect(address: str) -> _socket.socket:
 
 
 def _require_success(headers: list[bytes]) -> None:
-    if b"grpc-message" in b"".join(headers):  # only a failure has one, so a bot seldom loads the decoder
-        from urllib.parse import unquote
+    """The status is in the last block. Each block can refer to those before it."""
+    if _PLAIN_SUCCESS in headers[-1]:
+        return
+    from urllib.parse import unquote
 
-        from hpack import Decoder
+    from hpack import Decoder
 
-        for name, value in Decoder().decode(b"".join(headers), raw=True):
-            if name == b"grpc-message" and value:
-                raise ConnectionError(unquote(value))
+    decoder = Decoder()
+    fields = {name: value for block in headers for name, value in decoder.decode(block, raw=True)}
+    status = fields.get(b"grpc-status", b"missing").decode(errors="replace")
+    if status != "0":
+        words = unquote(fields.get(b"grpc-message", b""))
+        raise ConnectionError(words or f"it failed (gRPC status {status})")

@@ -1,5 +1,6 @@
 """The SDK's own HTTP/2, against the gRPC library's server."""
 
+import sys
 from contextlib import closing, contextmanager
 from random import Random
 
@@ -44,6 +45,32 @@ def test_a_refusal_gives_the_referees_words(after):
 
     with dialled(refuse) as (stream, _), pytest.raises(ConnectionError, match=r"^100% refusé$"):
         list(stream)
+
+
+@pytest.mark.parametrize("after", [0, 1])
+def test_an_abort_with_no_words_is_an_error(after):
+    def refuse(requests, context):
+        yield from [b"welcome"] * after
+        context.abort(grpc.StatusCode.INTERNAL, "")
+
+    with dialled(refuse) as (stream, _), pytest.raises(ConnectionError, match="gRPC status 13"):
+        list(stream)
+
+
+def test_the_status_decides_and_not_the_words():
+    def end_well(requests, context):
+        yield b"welcome"
+        context.set_details("all is well")
+
+    with dialled(end_well) as (stream, _):
+        assert list(stream) == [b"welcome"]
+
+
+def test_a_clean_end_does_not_load_the_decoder(monkeypatch):
+    monkeypatch.setitem(sys.modules, "hpack", None)
+    with dialled(echo) as (stream, _):
+        stream.send(b"enough")
+        assert list(stream) == []
 
 
 def test_a_referee_that_goes_away_is_an_error():
