@@ -127,7 +127,7 @@ def test_the_pages_on_parameters_and_environments(tmp_path):
 @pytest.mark.slow
 def test_a_short_form_of_the_page_on_training(tmp_path):
     (folder := tmp_path / "learner").mkdir()
-    for name, text in zip(("bot.py", "train.py"), blocks("training.md", "python"), strict=True):
+    for name, text in zip(("bot.py", "train.py"), blocks("training.md", "python")[:2], strict=True):
         (folder / name).write_text(text)
     script = blocks("training.md", "sh")[0].replace("15000", "2000").replace("novice", "random")
     said = shell(script, tmp_path)

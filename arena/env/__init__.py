@@ -1,5 +1,6 @@
 """Solo Whist as arrays, for training bots. See `docs/training.md`."""
 
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any
 
@@ -8,7 +9,8 @@ from arena.env.encoding import Encoded, action_of, decode, encode, load_weights,
 from arena.env.layout import ACTIONS, OBSERVATION_SIZE, VERSION
 from arena.env.vector import Step, VectorEnv
 from arena.errors import missing_extra
-from arena.rules import HouseRules
+from arena.rules import HouseRules, Seat
+from arena.sdk.bot import Bot
 
 __all__ = [
     "ACTIONS",
@@ -21,6 +23,7 @@ __all__ = [
     "decode",
     "encode",
     "env",
+    "gym_env",
     "layout",
     "load_weights",
     "save_weights",
@@ -36,3 +39,24 @@ def env(rules: HouseRules | None = None, render_mode: str | None = None) -> Any:
     from arena.env.petting_zoo import SoloWhist
 
     return OrderEnforcingWrapper(SoloWhist(rules or HouseRules(), render_mode))
+
+
+def gym_env(
+    bots: Mapping[Seat, Bot] | Sequence[Bot | None] | None = None,
+    rules: HouseRules | None = None,
+    render_mode: str | None = None,
+) -> Any:
+    """A Gymnasium environment for one seat, by default among the house bots.
+
+    Three bots change places from game to game. To fix the seats, list four, with `None` for yours.
+    """
+    if find_spec("gymnasium") is None:
+        raise missing_extra("arena.env.gym_env()", "env")
+    from arena.env.one_seat import OneSeat
+    from sample_bots.bold import Bold
+    from sample_bots.novice import Novice
+    from sample_bots.steady import Steady
+
+    if bots is None:
+        bots = [Steady(), Bold(), Novice()]
+    return OneSeat(bots, rules or HouseRules(), render_mode)

@@ -30,6 +30,10 @@ class ManyGames:
         self.games = [self._game(board) for board in self.boards]
         self._seeds: dict[int, tuple[int, ...]] = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For `pickle` and `deepcopy`, which cannot take the writer. It holds nothing between calls."""
+        return _resumed, (self._secret, self._rules, self.boards, self.games)
+
     def apply(self, actions: bytes) -> list[int]:
         """Makes a move in every game. Returns the numbers of those that it ends."""
         ended = []
@@ -80,3 +84,10 @@ class ManyGames:
 
     def _game(self, board: int) -> Game:
         return Game(deal_board(self._secret, board, self._rules.dealing), self._rules)
+
+
+def _resumed(secret: str, rules: HouseRules, boards: list[int], games: list[Game]) -> ManyGames:
+    twin = ManyGames(0, secret, rules)
+    twin.boards, twin.games = boards, games
+    twin._dealt = max(boards)
+    return twin

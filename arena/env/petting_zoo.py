@@ -5,11 +5,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from arena.env.encoding import decode, encode
-from arena.env.layout import ACTIONS, OBSERVATION_SIZE, STAKES, TRICK_NUMBER, TRICKS_WON, VERSION
-from arena.records.wording import position_lines
+from arena.env.layout import ACTIONS, VERSION
+from arena.env.one_table import RENDER_MODES, checked_render_mode, observation_box, render_table
 from arena.rules import SEATS, HouseRules
 from arena.sdk.practice import Table
 
@@ -19,22 +20,18 @@ class SoloWhist(AECEnv):  # type: ignore[misc]
 
     metadata: ClassVar = {
         "name": f"solo_whist_v{VERSION}",
-        "render_modes": ["ansi", "human"],
+        "render_modes": RENDER_MODES,
         "is_parallelizable": False,
     }
 
     def __init__(self, rules: HouseRules, render_mode: str | None) -> None:
         super().__init__()
-        if render_mode not in (None, *self.metadata["render_modes"]):  # type: ignore[misc]
-            raise ValueError(f"render_mode must be 'ansi', 'human' or None, not {render_mode!r}")
-        self.render_mode = render_mode
+        self.render_mode = checked_render_mode(render_mode)
         self.possible_agents = [f"player_{int(seat)}" for seat in SEATS]
-        highest = np.ones(OBSERVATION_SIZE, np.uint8)
-        highest[TRICK_NUMBER : TRICK_NUMBER + 52] = highest[TRICKS_WON : TRICKS_WON + 4] = 13
-        highest[STAKES:] = 255
+        self.state_space = observation_box(len(SEATS))
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, highest, dtype=np.uint8),
+                observation=observation_box(),
                 action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
             )
             for agent in self.possible_agents
@@ -64,6 +61,10 @@ class SoloWhist(AECEnv):  # type: ignore[misc]
         (observation,), (legal,) = encode([self._table.view(SEATS[self.possible_agents.index(agent)])])
         return {"observation": observation, "action_mask": legal.astype(np.int8)}
 
+    def state(self) -> NDArray[np.uint8]:
+        """For a critic: the observations of N, E, S and W, one after another. So it has every hand."""
+        return encode([self._table.view(seat) for seat in SEATS]).observations.ravel()
+
     def step(self, action: Any) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
@@ -78,14 +79,7 @@ class SoloWhist(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
-        text = (
-            f"Pence: {self._table.payoffs}"
-            if self._table.is_over
-            else "\n".join(position_lines(self._table.view()))
-        )
-        if self.render_mode == "human":
-            print(text)
-        return text if self.render_mode == "ansi" else None
+        return render_table(self._table, self.render_mode)
 
     def close(self) -> None:
         pass

@@ -13,6 +13,7 @@ from arena.env.many_games import ManyGames
 from arena.rules import HouseRules, IllegalMove, Seat, View
 from arena.rules.house import checked_rules
 from arena.sdk.bot import Bot, ask_bot, check_bot
+from arena.sdk.practice import secret_of
 
 _RULES = HouseRules()
 # Observations are written a few at a time, since a large buffer costs page faults at every step.
@@ -33,14 +34,15 @@ class Step:
 class VectorEnv:
     """Steps many games together, and deals again as each ends.
 
-    The deals are the boards of `arena run --seed SEED`, in order. `bots` gives some seats to bots, as a
-    mapping from seats or as a list of four with `None` for yours. You are then asked only for your own moves.
+    The deals are the boards of `arena run --seed SEED`, in order. With `seed=None` they are random, and new
+    at each `reset`. `bots` gives some seats to bots, as a mapping from seats or as a list of four with `None`
+    for yours. You are then asked only for your own moves.
     """
 
     def __init__(
         self,
         games: int,
-        seed: str | int = 0,
+        seed: str | int | None = 0,
         rules: HouseRules = _RULES,
         bots: Mapping[Seat, Bot] | Sequence[Bot | None] = (None,) * 4,
     ) -> None:
@@ -63,7 +65,7 @@ class VectorEnv:
     def reset(self, seed: str | int | None = None) -> Step:
         """Begins again from the first board, of a new seed if one is given."""
         self._seed = self._seed if seed is None else seed
-        self._playing = ManyGames(self.games, str(self._seed), self._rules)
+        self._playing = ManyGames(self.games, secret_of(self._seed), self._rules)
         return self._go_on([])
 
     def step(self, actions: ArrayLike) -> Step:

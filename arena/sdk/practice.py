@@ -1,5 +1,6 @@
 """Games in one process, by the referee's own rules, for unit tests and training."""
 
+import os
 from collections.abc import Iterator, Sequence
 from math import fsum
 from operator import index
@@ -53,7 +54,7 @@ class Table:
         return self.__copy__()
 
     @classmethod
-    def from_seed(cls, seed: str | int = _SEED, board: int = 1, rules: HouseRules = _RULES) -> Self:
+    def from_seed(cls, seed: str | int | None = _SEED, board: int = 1, rules: HouseRules = _RULES) -> Self:
         """The cards, and the seats' randomness, that `arena run --seed` gives this board."""
         deal, seeds = _board(seed, board, rules)
         return cls(deal, rules, seeds)
@@ -154,7 +155,7 @@ def _estimate(values: list[float]) -> Difference:
 
 
 def legs(
-    chairs: Sequence[_Player], seed: str | int, board: int, rules: HouseRules = _RULES
+    chairs: Sequence[_Player], seed: str | int | None, board: int, rules: HouseRules = _RULES
 ) -> Iterator[tuple[list[_Player], Table]]:
     """A board's four games, each with its players at N, E, S and W. Every leg moves them one seat left."""
     deal, seeds = _board(seed, board, rules)
@@ -183,12 +184,13 @@ def imagine(view: View, count: int, rng: Random | None = None) -> list[Table]:
 
 
 def play_boards(
-    bots: Sequence[Bot], boards: int, seed: str | int = _SEED, rules: HouseRules = _RULES
+    bots: Sequence[Bot], boards: int, seed: str | int | None = _SEED, rules: HouseRules = _RULES
 ) -> Results:
     """The duplicate boards that `arena run --seed` plays between these four, named in this order."""
     _check_four(bots)
     if boards < 1:
         raise ValueError(f"there must be at least 1 board, not {boards}")
+    seed = secret_of(seed) if seed is None else seed
     totals, games = [0, 0, 0, 0], []
     for board in range(1, boards + 1):
         for places, table in legs(SEATINGS[(board - 1) % len(SEATINGS)], seed, board, rules):
@@ -202,9 +204,14 @@ def play_boards(
     return Results(tuple(total / len(games) for total in totals), games)
 
 
-def _board(seed: str | int, board: int, rules: HouseRules) -> tuple[Deal, tuple[int, ...]]:
+def secret_of(seed: str | int | None) -> str:
+    """No seed means a new and random secret."""
+    return os.urandom(16).hex() if seed is None else str(seed)
+
+
+def _board(seed: str | int | None, board: int, rules: HouseRules) -> tuple[Deal, tuple[int, ...]]:
     # The compiled dealer takes only a real `str` and `int`, which NumPy's integers are not.
-    secret, number = str(seed), index(board)
+    secret, number = secret_of(seed), index(board)
     return deal_board(secret, number, checked_rules(rules).dealing), seat_seeds(secret, number)
 
 

@@ -1,11 +1,15 @@
-"""`VectorEnv` and the PettingZoo environment."""
+"""`VectorEnv`, and the environments for PettingZoo and Gymnasium."""
+
+import copy
+import pickle
 
 import numpy as np
 import pytest
 
 from arena.data import games
-from arena.env import VectorEnv, action_of, encode, env
+from arena.env import OBSERVATION_SIZE, VectorEnv, action_of, encode, env, layout
 from arena.rules import CARDS, IllegalMove, Seat, deal_board
+from arena.sdk.practice import Table, play_boards
 from sample_bots.bold import Bold
 from sample_bots.novice import Novice
 from sample_bots.random import Random
@@ -70,6 +74,42 @@ def test_actions_of_the_wrong_shape_are_refused(actions):
     (vector := VectorEnv(3)).reset()
     with pytest.raises(ValueError, match=r"actions must be whole numbers of shape \(3,\)"):
         vector.step(actions)
+
+
+@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))])
+def test_a_copy_goes_on_as_the_original_does(twin_of):
+    vector = VectorEnv(5, seed=3, bots=[Steady(), None, None, Random()])
+    step = vector.reset()
+    for _ in range(40):
+        step = vector.step(step.legal.argmax(1))
+    twin = twin_of(vector)
+    for _ in range(60):
+        actions = step.legal.argmax(1)
+        step, twins = vector.step(actions), twin.step(actions)
+        assert np.array_equal(step.observations, twins.observations)
+        assert np.array_equal(step.payoffs, twins.payoffs)
+    assert list(twin.boards) == list(vector.boards)
+
+
+def test_no_seed_means_random_deals():
+    one, other = VectorEnv(2, seed=None), VectorEnv(2, seed=None)
+    assert len({vector.reset().observations.tobytes() for vector in (one, one, other)}) == 3
+    assert np.array_equal(one.reset(seed=5).observations, one.reset().observations)
+    assert Table.from_seed(None).view().hand != Table.from_seed(None).view().hand
+    first, second = (play_boards([Steady()] * 4, 1, seed=None).games for _ in range(2))
+    assert first[0].deal == first[3].deal != second[0].deal
+
+
+def test_pettingzoos_state_has_every_hand():
+    game = env()
+    game.reset(seed=1)
+    rows = game.state().reshape(4, OBSERVATION_SIZE)
+    held = [[CARDS[card] for card in np.flatnonzero(row[layout.HAND : layout.TURN_UP])] for row in rows]
+    assert held == [deal_board("1", 1).hand(seat) for seat in Seat]
+    for agent in game.agent_iter():
+        seen, _, is_over, _, _ = game.last()
+        game.step(None if is_over else game.action_space(agent).sample(seen["action_mask"]))
+        assert game.state() in game.state_space
 
 
 # PettingZoo excuses only its own games, by name, from these warnings about an observation with a mask.
