@@ -13,6 +13,7 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
+from arena.bots.limits import MIB
 from arena.bots.packaging.package import Package
 from arena.client.server_requirements import packed_for
 from arena.errors import ArenaError
@@ -23,6 +24,8 @@ _FACTS = "api/competition"
 _RESTART_SECONDS = 120
 # What a proxy answers when the server behind it is down.
 _GATEWAY_STATUSES = (502, 503, 504)
+_TOO_LARGE = 413
+_RAISE_THE_PROXYS_LIMIT = "Ask the organiser to raise the proxy's limit: in nginx, client_max_body_size."
 
 
 class Unreachable(ArenaError):
@@ -97,7 +100,10 @@ class Server:
                 if team["submissions"] and team["submissions"][0]["id"] not in earlier_ids:
                     return dict(team["submissions"][0])
                 if not team.get("is_uploading"):
-                    raise ArenaError(f"{lost} The server does not have the upload. Send it again.")
+                    raise ArenaError(
+                        f"{lost} The server does not have the upload. Send it again. If the same happens, it "
+                        f"may be too large for a proxy in front of the server. {_RAISE_THE_PROXYS_LIMIT}"
+                    )
         raise ArenaError(f"{lost} It is not known whether the upload arrived. See {self.url}/team.html")
 
     def _follow(self, submission: dict[str, Any], tell: Callable[[str], None]) -> dict[str, Any]:
@@ -137,7 +143,10 @@ class Server:
             with error:
                 if error.code in _GATEWAY_STATUSES:
                     raise Unreachable(f"cannot reach {self.url}: HTTP status {error.code}.") from None
-                refusal = self._read(error.read(), error.code)
+                said = error.read()
+                if error.code == _TOO_LARGE and not said.startswith(b"{"):
+                    raise _too_large_for_the_proxy(self.url, len(body or b"")) from None
+                refusal = self._read(said, error.code)
                 raise ArenaError(f"the server refused: {refusal['error']}") from None
         except (OSError, HTTPException, ValueError) as error:
             cause = getattr(error, "reason", error)
@@ -163,6 +172,13 @@ class Server:
                 f"{self.url} does not answer as a Solo Arena server does (HTTP status {status})."
             )
         return answer
+
+
+def _too_large_for_the_proxy(url: str, size: int) -> ArenaError:
+    return ArenaError(
+        f"a proxy in front of {url} refused the upload of {size / MIB:.3g} MiB as too large, though the "
+        f"competition allows it. {_RAISE_THE_PROXYS_LIMIT}"
+    )
 
 
 def _is_loopback(host: str) -> bool:

@@ -11,9 +11,12 @@ from arena.bots.packaging.package import Package
 from arena.bots.packaging.wheels import with_wheels
 from arena.check.report import Mark, Step
 from arena.errors import ArenaError
+from arena.records.wording import listed
 from arena.tournament.plan import RunOptions
 
 _NO_BANK_FOR_WAITING = 1_000_000
+_FILES_NAMED = 3
+_EXCLUDE = "List what the bot does not need under 'exclude' in bot.toml."
 
 
 def options_of(facts: dict[str, Any]) -> RunOptions:
@@ -35,19 +38,40 @@ def packed_for(package: Package, facts: dict[str, Any]) -> bytes:
         package = with_wheels(package, facts["offers"])
     archive, limits = pack(package), facts["regulations"]
     sizes = [path.stat().st_size for path in authors_files(package.folder)]
-    for amount, limit, what in (
-        (len(archive) / MIB, limits["upload_mib"], "MiB when packed"),
-        (sum(sizes) / MIB, limits["unpacked_mib"], "MiB"),
-        (len(sizes), limits["upload_files"], "files"),
+    for amount, setting, what in (
+        (len(archive) / MIB, "upload_mib", "MiB when packed"),
+        (sum(sizes) / MIB, "unpacked_mib", "MiB"),
+        (len(sizes), "upload_files", "files"),
     ):
-        if amount > limit:
-            wheels = " Its requirements count too, unless the server has them in a version that they allow."
+        if amount > limits[setting]:
+            remedies = _EXCLUDE if what == "files" else _how_to_be_smaller(package, setting)
             raise ArenaError(
-                f"the bot has {amount:,.4g} {what}, and the server's limit is {limit:g}. "
-                "List what it does not need under 'exclude' in bot.toml."
-                + (wheels if package.manifest.requirements else "")
+                f"the bot has {amount:,.4g} {what}, and the server's limit is {limits[setting]:g}. {remedies}"
             )
     return archive
+
+
+def _how_to_be_smaller(package: Package, setting: str) -> str:
+    """Names its largest files. Wheels are packages that it needs, so `exclude` is no remedy for them."""
+    sizes = {path: path.stat().st_size for path in authors_files(package.folder)}
+    by_size = sorted(sizes, key=sizes.__getitem__, reverse=True)
+    largest = [path for path in by_size[:_FILES_NAMED] if sizes[path] >= sizes[by_size[0]] / 10]
+    wheels = [path for path in largest if path.suffix == ".whl"]
+    named = []
+    for path in largest:
+        name = " ".join(path.name.split("-")[:2]) if path in wheels else path.relative_to(package.folder)
+        named.append(f"{name} has {sizes[path] / MIB:.3g} MiB")
+    sentences = [f"Of that, {listed(named)}."]
+    if wheels:
+        sentences.append(
+            "A package is sent unless the server has it in a version that the requirements allow. Do without "
+            "it, since NumPy can run a trained model (docs/training.md), or ask the organiser to offer it "
+            "in a runtime."
+        )
+    if wheels != largest:
+        sentences.append(_EXCLUDE)
+    sentences.append(f"The organiser can also raise {setting}.")
+    return " ".join(sentences)
 
 
 def what_the_server_lacks(package: Package, facts: dict[str, Any]) -> list[Step]:

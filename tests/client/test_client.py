@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager
 from http.client import HTTPConnection, HTTPSConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from math import inf
 
 import pytest
 
@@ -15,7 +16,7 @@ from arena.errors import ArenaError
 
 
 @contextmanager
-def proxy(moved_to=None):
+def proxy(moved_to=None, most_bytes=inf):
     """Gives its port, and the path and token of each request that it heard."""
     heard = []
 
@@ -25,6 +26,9 @@ def proxy(moved_to=None):
             for _ in range(0, size := int(self.headers.get("Content-Length", 0)), 1 << 20):
                 self.rfile.read(min(size, 1 << 20))
                 time.sleep(0.05)
+            if size > most_bytes:
+                self.send_error(413)
+                return
             self.send_response(301 if moved_to else 200)
             self.send_header("Location", f"{moved_to}{self.path}")
             self.end_headers()
@@ -86,3 +90,12 @@ def test_a_bare_name_falls_back_on_http_only_if_https_is_refused(monkeypatch):
             with pytest.raises(ArenaError, match="cannot reach https"):
                 Server("127.0.0.1", "secret").choose(1)
         assert len(heard) == 2
+
+
+def test_a_proxys_limit_on_uploads_is_named():
+    with (
+        proxy(most_bytes=1000) as (port, _),
+        pytest.raises(ArenaError, match="client_max_body_size") as error,
+    ):
+        Server(f"127.0.0.1:{port}", "secret")._json("api/submissions", bytes(2 << 20))
+    assert "upload of 2 MiB" in str(error.value)

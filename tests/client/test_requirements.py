@@ -2,15 +2,22 @@
 
 import json
 import os
+import platform
+import random
+import shutil
 import sys
 import zipfile
 
 import pytest
 
+from arena.bots.building.build import BuildFailed, build
 from arena.bots.packaging.locate import locate
+from arena.bots.packaging.package import INSTALLED
 from arena.bots.packaging.python_environment import python_environment
 from arena.bots.packaging.wheels import with_wheels
+from arena.client.server_requirements import packed_for
 from arena.errors import ArenaError
+from arena.referee.conditions import PlayConditions
 from tests.commands import arena
 from tests.competition.uploads import LOWEST
 from tests.villains import needs_sandbox, write_manifest
@@ -170,3 +177,69 @@ def test_a_list_may_have_options_hashes_constraints_paths_and_other_lists(tmp_pa
 def test_a_list_that_cannot_be_included_is_named(tmp_path, line, words):
     with pytest.raises(ArenaError, match=words):
         wheels_sent(bot_in(tmp_path, line))
+
+
+def test_a_list_from_uv_export_sends_nothing_that_the_server_has(tmp_path, index):
+    ours, hashed = python_environment()["packages"]["numpy"], f" \\\n    --hash=sha256:{'0' * 64}\n"
+    wheel(index, "numpy", version=ours)
+    lines = f"numpy==99.0 ; python_full_version < '3.11'{hashed}"
+    lines += f"numpy=={ours} ; python_full_version >= '3.11'{hashed}    # via my-bot"
+    assert wheels_sent(bot_in(tmp_path, lines)) == []
+
+
+async def built_offline(package):
+    return await build(package, PlayConditions(build_network=False).settled(print).host)
+
+
+@pytest.mark.parametrize("line", ["adder @ {url}", "{url}", "{path}", "-r more.txt"])
+async def test_a_wheel_by_its_address_is_sent_and_then_builds_with_no_network(tmp_path, index, line):
+    url = (index / "adder-1.0-py3-none-any.whl").as_uri()
+    bot = bot_in(tmp_path, line.format(url=url, path=index / "adder-1.0-py3-none-any.whl"))
+    (bot / "more.txt").write_text(f"adder @ {url}")
+    package = with_wheels(locate(str(bot)), python_environment())
+    shutil.rmtree(index)
+    assert (await built_offline(package) / INSTALLED / "adder.py").exists()
+
+
+def test_a_package_that_needs_another_by_its_address_is_refused_at_home(tmp_path, index):
+    wheel(index, "zero", f"adder @ {(index / 'adder-1.0-py3-none-any.whl').as_uri()}")
+    with pytest.raises(ArenaError, match=r"zero 1\.0 needs adder from an address"):
+        wheels_sent(bot_in(tmp_path, "zero"))
+
+
+def test_a_git_repository_is_refused_at_home(tmp_path, index):
+    with pytest.raises(ArenaError, match="list it by its name"):
+        wheels_sent(bot_in(tmp_path, "mylib @ git+https://example.invalid/mylib.git@main"))
+
+
+@pytest.mark.parametrize(
+    ("line", "what_to_write"),
+    [
+        ("colorama @ file:///C:/b/work", "`colorama`"),
+        ("colorama @ file:///C:/b/colorama-0.4-py3-none-any.whl#sha256=00", "`colorama`"),
+        ("pywin32==306", f'`pywin32==306 ; platform_system != "{platform.system()}"`'),
+    ],
+)
+async def test_a_line_from_another_machine_is_named_with_what_to_write(tmp_path, index, line, what_to_write):
+    bot = bot_in(tmp_path, line)
+    with pytest.raises(ArenaError) as in_sending:
+        wheels_sent(bot)
+    with pytest.raises(BuildFailed) as in_building:
+        await built_offline(locate(str(bot)))
+    for said in str(in_sending.value), str(in_building.value):
+        assert line in said
+        assert what_to_write in said
+        assert "Traceback" not in said
+
+
+def test_a_package_that_is_too_large_is_named_with_the_real_remedies(tmp_path, index):
+    wheel(index, "large", source=random.Random(1).randbytes(2 << 20))
+    limits = {"upload_mib": 1, "unpacked_mib": 100, "upload_files": 100}
+    facts = {"offers": python_environment(), "build_network": False, "regulations": limits}
+    bot = bot_in(tmp_path, "large\nadder")
+    with pytest.raises(ArenaError, match=r"large 1\.0 has 2 MiB.* runtime.* upload_mib") as refusal:
+        packed_for(locate(str(bot)), facts)
+    assert "exclude" not in str(refusal.value)
+    (bot / "games.bin").write_bytes(random.Random(2).randbytes(2 << 20))
+    with pytest.raises(ArenaError, match=r"games\.bin has 2 MiB.* 'exclude'"):
+        packed_for(locate(str(bot)), facts)

@@ -16,6 +16,7 @@ from packaging.version import Version
 from resolvelib import AbstractProvider, BaseReporter, ResolutionImpossible, ResolutionTooDeep, Resolver
 
 from arena.bots.packaging.downloads import Downloader, Wheel
+from arena.errors import ArenaError
 
 # Each version that is tried must be downloaded.
 _MOST_VERSIONS_TRIED = 20
@@ -23,10 +24,14 @@ _MOST_ROUNDS = 2000
 
 
 class Unresolved(Exception):
-    """No choice of wheels will do. `needs` says who asked for what could not be had."""
+    """No choice of wheels will do. `needs` says who asked for what could not be had.
 
-    def __init__(self, needs: list[str]) -> None:
+    `lacking` is the bot's own requirement, if the trouble is with that alone.
+    """
+
+    def __init__(self, needs: list[str], lacking: str = "") -> None:
         self.needs = needs
+        self.lacking = lacking
 
 
 class _Key(NamedTuple):
@@ -56,7 +61,9 @@ def choose_wheels(
         result = Resolver(provider, BaseReporter()).resolve(wanted, max_rounds=_MOST_ROUNDS)
     except ResolutionImpossible as error:
         needs = [_need_words(cause.requirement, cause.parent) for cause in error.causes]
-        raise Unresolved(list(dict.fromkeys(needs))) from None
+        first, *others = error.causes
+        lacking = "" if others or first.parent else str(first.requirement)
+        raise Unresolved(list(dict.fromkeys(needs)), lacking) from None
     except ResolutionTooDeep:
         raise Unresolved([_need_words(requirement, None) for requirement in wanted]) from None
     return [choice.wheel for choice in result.mapping.values() if choice.wheel and not choice.key.extras]
@@ -121,6 +128,12 @@ class _Provider(AbstractProvider):  # type: ignore[misc]
         conditions = [{**self._markers, "extra": extra} for extra in ("", *extras)]
         for dependency in candidate.wheel.dependencies():
             if dependency.marker is None or any(map(dependency.marker.evaluate, conditions)):
+                if dependency.url:  # pip would go there even with the wheel at hand
+                    raise ArenaError(
+                        f"{candidate.key.name} {candidate.version} needs {dependency.name} from an address, "
+                        "which a build with no network cannot reach. Use a version that does not, or copy "
+                        "its code into the bot's folder."
+                    )
                 needed.append(dependency)
         return needed
 

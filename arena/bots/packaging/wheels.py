@@ -14,11 +14,15 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from arena.bots.packaging.downloads import Downloader, Wheel
 from arena.bots.packaging.package import WHEELS, Package, keep_files
-from arena.bots.packaging.requirements import read_requirements
+from arena.bots.packaging.requirements import (
+    MAKE_A_WHEEL,
+    advice_on_another_system,
+    read_requirements,
+    require_places_exist,
+)
 from arena.cache import cached_packages
 from arena.errors import ArenaError
 
-_MAKE_A_WHEEL = f"make it with `pip wheel`, put it in the bot's folder {WHEELS}/"
 # A line that says where a package is, and not only what it is called.
 _PLACE = re.compile(r"^-e|^--editable|^\.|[/\\]|\.(zip|tar\.gz)$")
 _WHEEL_FILE = re.compile(r"\.whl(?![\w.-])")
@@ -51,6 +55,7 @@ def _fetch_wheels(bot: Path, file: Path, installed: dict[str, str], offered: dic
     from arena.bots.packaging.resolving import Unresolved, choose_wheels
 
     listed = read_requirements(file)
+    require_places_exist(listed.wanted, file, bot / WHEELS)
     downloader = Downloader(bot, file, listed.options, offered)
     try:
         wanted = _parse(listed.wanted, offered["markers"], downloader, file)
@@ -58,7 +63,9 @@ def _fetch_wheels(bot: Path, file: Path, installed: dict[str, str], offered: dic
         return choose_wheels(wanted, constraints, installed, offered["markers"], downloader)
     except Unresolved as error:
         needs = "; ".join(error.needs[:10])
-        problem = f"No wheels fit this: {needs}. If a package has none, {_MAKE_A_WHEEL}, and try again."
+        problem = f"No wheels fit this: {needs}. If a package has none, {MAKE_A_WHEEL}, and try again."
+        if error.lacking:
+            problem += " " + advice_on_another_system(error.lacking, offered["markers"]["platform_system"])
     except ArenaError as error:
         problem = str(error)
     first_complaint = next(iter(downloader.complaints.values()), "")
@@ -93,7 +100,7 @@ def _requirement(text: str, downloader: Downloader) -> Requirement:
         return _wheel_requirement(text, downloader)
     if _PLACE.search(text):
         raise ArenaError(
-            f"{text[:100]!r} is not a wheel. To send one, {_MAKE_A_WHEEL}, and list it by its name."
+            f"{text[:100]!r} is not a wheel. To send one, {MAKE_A_WHEEL}, and list it by its name."
         )
     return Requirement(text)
 
