@@ -26,6 +26,7 @@ from arena.cli.commands import (
     verify,
     web,
 )
+from arena.cli.help import PlainCommand
 from arena.cli.options import TakesAField
 
 # The commands, by who needs them.
@@ -84,6 +85,11 @@ for command in chain.from_iterable(_GROUPS.values()):
         app.add_typer(command)
     else:
         app.command(_name(command), cls=TakesAField if command is tournaments.run else None)(command)
+
+for group in (app, competition.competition, machine.cache, machine.runtime):
+    for info in group.registered_commands:
+        if info.cls is not TakesAField:
+            info.cls = PlainCommand
 
 
 def _print_version(wanted: bool) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
-from typer.core import TyperCommand
 
+from arena.cli.help import PlainCommand
 from arena.errors import ArenaError
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ Field = Annotated[
 MoreField = Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)]
 
 
-class TakesAField(TyperCommand):
+class TakesAField(PlainCommand):
     """A command whose `--field` takes every word up to the next option."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

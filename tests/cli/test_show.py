@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from arena.analysis.game_filter import Wanted, pick_games
@@ -128,3 +130,9 @@ def test_a_truncated_log_is_named(tmp_path):
     log = write_log(tmp_path, fosters_solo(), fosters_solo())
     log.write_text(log.read_text()[:-200])
     assert "line 2: the record is cut short" in arena_here("show", log, status=2).stderr
+
+
+def test_no_two_cards_touch_on_a_board(rough):
+    shown = "".join(arena_here("show", rough, "--board", board).stdout for board in range(1, 6))
+    assert re.search(r"[♠♥♦♣](T|10) *>[♠♥♦♣]", shown)
+    assert not re.search(r"\S>[♠♥♦♣]", shown)

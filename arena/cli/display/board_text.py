@@ -20,7 +20,7 @@ from arena.cli.display.game_text import (
 from arena.inputs.text import printable
 from arena.records.record import LEGS, GameRecord
 from arena.records.wording import counted, move_words, pence, review_remarks
-from arena.rules import SEATS, FinishedGame, Seat, Trick
+from arena.rules import SEATS, Card, FinishedGame, Seat, Trick
 
 _WIDTH = 18
 _CARD_WIDTH = 4
@@ -40,7 +40,7 @@ def board_lines(board: Sequence[GameRecord]) -> Iterator[Text]:
                 yield Text("  ").join(padded(cell, _WIDTH) for cell in cells)
     yield Text()
     if any(record.game.tricks for record in board):
-        yield Text("> marks the lead, and the letter after a trick is its winner.", "dim")
+        yield Text("T is a ten, > marks the lead, and the letter after a trick is its winner.", "dim")
     for leg, difference in differences.items():
         if difference is None:
             yield Text(f"Leg {leg} is the same in both arms.", "dim")
@@ -118,10 +118,16 @@ def _folded(name: str, room: int) -> list[str]:
 
 
 def _trick(trick: Trick, is_marked: bool) -> Text:
-    cells = (Text(">" if seat is trick.leader else " ") + card_text(trick.card_of(seat)) for seat in SEATS)
+    cells = (Text(">" if seat is trick.leader else " ") + _short_card(trick.card_of(seat)) for seat in SEATS)
     return Text.assemble(
         *(padded(cell, _CARD_WIDTH) for cell in cells), (f"{'*' if is_marked else ' '}{trick.winner}", "bold")
     )
+
+
+def _short_card(card: Card) -> Text:
+    """With all of "10", a card would touch the next."""
+    text = card_text(card)
+    return Text(text.plain.replace("10", "T"), text.style)
 
 
 def _wrapped(text: str, style: str = "") -> list[Text]:
