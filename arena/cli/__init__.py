@@ -3,6 +3,7 @@
 Commands import what they use when they run, so that none waits for another's libraries.
 """
 
+import atexit
 import gc
 import os
 import signal
@@ -19,6 +20,7 @@ def main() -> None:
     # The matrices are small, and NumPy's idle threads would spin on the bots' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or it would search them all once more as Python exits
     from arena.cli.app import app
     from arena.cli.console import print_status
 

@@ -19,15 +19,13 @@ _SAMPLE_BYTES = 1 << 20
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line's number and text."""
-    from ftfy import guess_bytes  # slow to load, and workers read no text
-
     try:
         with ExitStack() as files:
             raw: io.BufferedReader | gzip.GzipFile = files.enter_context(path.open("rb"))
             if raw.peek(2).startswith(b"\x1f\x8b"):
                 raw = files.enter_context(gzip.GzipFile(fileobj=raw))
             buffered = io.BufferedReader(raw, _SAMPLE_BYTES)
-            start, encoding = guess_bytes(_whole_characters(buffered.peek()))
+            start, encoding = _guess(_whole_characters(buffered.peek()))
             if "\0" in start[:4]:
                 raise UnicodeError
             text = files.enter_context(io.TextIOWrapper(buffered, encoding))
@@ -44,6 +42,15 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
         raise ArenaError(f"{path} is compressed, and is cut short or damaged.") from None
     except OSError as error:
         raise ArenaError(f"cannot read {path}: {error.strerror or error}.") from None
+
+
+def _guess(sample: bytes) -> tuple[str, str]:
+    """The text, and its encoding."""
+    if sample.isascii():
+        return sample.decode(), "utf-8"
+    from ftfy import guess_bytes  # slow to load
+
+    return guess_bytes(sample)
 
 
 def _whole_characters(sample: bytes) -> bytes:

@@ -4,7 +4,6 @@ import json
 from importlib.resources import files
 from pathlib import Path
 
-from arena.bots.packaging.manifest import name_problem
 from arena.bots.packaging.package import MANIFEST_NAME
 from arena.errors import ArenaError, suggest
 
@@ -60,6 +59,8 @@ def starter_files(language: str, bot_name: str) -> dict[str, bytes]:
 
 
 def write_starter(language: str, folder: Path) -> None:
+    from arena.bots.packaging.manifest import name_problem  # slow to load, and workers seldom need it
+
     if folder.exists() and not folder.is_dir():
         raise ArenaError(f"{folder} is a file. A new bot needs a new or empty folder.")
     if folder.is_dir() and any(path.name != ".git" for path in folder.iterdir()):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 # About what 128 random bits take to write.
 _SAFE_SEED_LENGTH = 22
+_NEARLY_DONE = 1_000  # boards
 _log = logging.getLogger(__name__)
 
 
@@ -36,11 +38,13 @@ class Watcher(Observer):
         self.meter = meter
         self.has_begun = False
         self._remark = remark
+        self._boards = 0
         self._commitment: str | None = None  # the last that was shown
 
     def begin(self, round_: Round, stored: int) -> None:
         self.has_begun = True
-        self.meter.restart(stored, len(round_.boards))
+        self._boards = len(round_.boards)
+        self.meter.restart(stored, self._boards)
         if round_.commitment != self._commitment and not round_.added:  # a latecomer's boards are known
             self._commitment = round_.commitment
             self._show_secret(round_)
@@ -60,6 +64,9 @@ class Watcher(Observer):
 
     def progress(self, boards: float) -> None:
         self.meter.update(boards, self._remark)
+        if self._boards - boards <= _NEARLY_DONE:
+            # The standings need it, and it is slow to load. Until they are due, this process only waits.
+            import_module("scipy.special")
 
     def estimate(self, estimate: "Estimate") -> None:
         so_far = f"{pence(estimate.difference)} pence a game"
