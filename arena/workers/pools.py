@@ -1,5 +1,6 @@
 """Chooses where blocks are played."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -29,7 +30,7 @@ class Machines(NamedTuple):
 
 @cache  # a server opens a pool for every round, and need say it only once
 def _mention_speed(notice: Callable[[str], None]) -> None:
-    if not is_compiled():
+    if not is_compiled() and os.environ.get("ARENA_COMPILE") != "no":
         notice(NOT_COMPILED)
 
 

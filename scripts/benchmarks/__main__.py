@@ -12,6 +12,8 @@ from benchmarks.measure import Bench, Row
 
 SECTIONS = (
     "speed",
+    "first_minute",
+    "ten_boards",
     "batching",
     "compilation",
     "scale",
@@ -38,12 +40,19 @@ def main() -> int:
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(SECTIONS)}")
     parser.add_argument("--dealer", type=Path, metavar="DIR", help="the folder of a built ACPC dealer")
+    parser.add_argument(
+        "--release", type=Path, metavar="DIR", help="a checkout of the release, to save setting one up again"
+    )
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"there is no section {unknown.pop()}")
     results: list[tuple[str, Row]] = []
     with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
-        bench = Bench(Path(scratch), options.dealer and options.dealer.resolve())
+        bench = Bench(
+            Path(scratch),
+            options.dealer and options.dealer.resolve(),
+            options.release and options.release.resolve(),
+        )
         bench.tournament(1)  # builds the bot, and warms the file cache
         for section in options.sections or SECTIONS:
             for row in import_module(f"benchmarks.{section}").rows(bench):

@@ -92,6 +92,7 @@ class Bench:
 
     scratch: Path
     dealer: Path | None = None
+    release: Path | None = None  # a checkout of it
 
     def __post_init__(self) -> None:
         self._numbers = count(1)
