@@ -22,6 +22,12 @@ class Lost(NamedTuple):
     reason: str
 
 
+class News(NamedTuple):
+    """What a worker has to say while it works."""
+
+    line: str
+
+
 class TooManyLosses(HostFailure):
     """It is time to stop trying. `reason` is that of the last loss."""
 
@@ -51,7 +57,7 @@ class ProcessPool(Generic[_Job, _Outcome]):
     """Hands jobs to processes that run `module`, and starts them as they are needed.
 
     The module's first argument is the descriptor of its connection. It sends a `float` to report progress,
-    and then the outcome. It must leave once the connection closes.
+    or `News`, and then the outcome. It must leave once the connection closes.
     """
 
     def __init__(self, module: str, size: int) -> None:
@@ -96,6 +102,8 @@ class ProcessPool(Generic[_Job, _Outcome]):
                 message = Lost(f"a worker process died with status {self._retire(worker)}.")
             if isinstance(message, float):
                 self.running[self._jobs[worker]] = message
+            elif isinstance(message, News):
+                self._hear(message.line)
             else:
                 job = self._jobs.pop(worker)
                 del self.running[job]
@@ -103,6 +111,9 @@ class ProcessPool(Generic[_Job, _Outcome]):
                 if isinstance(message, Lost) and worker in self._processes:
                     self._retire(worker)  # what went wrong may be its own, such as its temporary folder
         return ended
+
+    def _hear(self, line: str) -> None:
+        """Is given each line of news."""
 
     def _start(self, *arguments: PathLike[str]) -> Connection:
         require_unix()

@@ -23,6 +23,7 @@ LONG = [
     "sample_bots/test_scholar.py",
     "tournament/test_blame.py",
     "bots/packaging/test_starters_views.py",
+    "bots/packaging/test_starters_edits.py",
     "referee/test_patience.py",
     "referee/test_waiting.py",
     "promises/test_promises.py",

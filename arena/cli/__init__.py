@@ -21,9 +21,11 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # or it would search them all once more as Python exits
+    from arena.bots.building import news
     from arena.cli.app import app
     from arena.cli.console import print_status
 
+    news.listen(lambda line: print_status(line, style="dim"))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # By way of Ctrl-C's handler, which trio replaces with one that lets its tasks stop their bots.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

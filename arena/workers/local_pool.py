@@ -5,6 +5,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from arena.bots.building import news
 from arena.bots.limits import MIB
 from arena.bots.running.container import container_limits
 from arena.bots.running.threads import cores
@@ -36,6 +37,9 @@ class LocalPool(ProcessPool[Job, Outcome]):
         """The other half of a container's memory is for the arena itself, and for builds and checks."""
         memory = container_limits().memory
         return None if memory is None else memory // 2
+
+    def _hear(self, line: str) -> None:
+        news.tell(line)
 
     def _start(self, *arguments: os.PathLike[str]) -> Connection:
         folder = make_workspace()

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import trio
 
+from arena.bots.building import news
 from arena.bots.building.build import BuildFailed, MissingTool, find_build
 from arena.bots.packaging.package import DamagedCopy
 from arena.bots.running.runtimes import NoSuchRuntime, require_unchanged, snapshot_runtime
@@ -22,7 +23,7 @@ from arena.cache import end_leases
 from arena.check.conformance import Conformance
 from arena.check.report import has_passed
 from arena.errors import ArenaError, HostFailure, describe, first_leaf, is_disk_full
-from arena.processes import Lost
+from arena.processes import Lost, News
 from arena.referee.bot_player import BotPlayer, CannotStart, ready_player
 from arena.referee.interview import interview
 from arena.workers.block import BlockPlay
@@ -97,9 +98,6 @@ async def _play_block(block: Block, progress: Progress) -> Played | Scored | Ove
 
 
 async def _examine(job: Examination) -> Examined:
-    from arena.workers.libraries import provide_for  # slow to load
-
-    await provide_for(job.package, job.conditions)
     machine = MachineCheck([job.package])
     check = Conformance(job.package, job.conditions, lambda step: None, rules_are_fixed=True)
     steps = await check.run()
@@ -149,6 +147,7 @@ class _Worker:
 
     async def serve(self) -> None:
         threading.Thread(target=self._listen, args=[trio.lowlevel.current_trio_token()], daemon=True).start()
+        news.listen(lambda line: self._send(News(line)))
         try:
             with self._living:
                 async for job in self._jobs:
@@ -171,7 +170,7 @@ class _Worker:
             self._next_report = now + _REPORT_SECONDS
             self._send(boards)
 
-    def _send(self, message: Outcome | float) -> None:
+    def _send(self, message: Outcome | float | News) -> None:
         with suppress(OSError):  # the organiser has gone, as the listener is about to find
             self._organiser.send(message)
 

@@ -19,6 +19,7 @@ SECTIONS = (
     "scale",
     "gauntlet",
     "sandbox",
+    "builds",
     "analysis",
     "statistics",
     "fair_play",

@@ -1,20 +1,21 @@
 """Builds a bot once for each content hash, away from its author's folder."""
 
-import os
 import re
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import trio
 
-from arena.bots.building import dependencies
+from arena.bots.building import dependencies, news, twins
 from arena.bots.building.dates import MAKE_NAMES, date_for_build, stand_before_make
+from arena.bots.building.library_sources import edition_of, library_source
 from arena.bots.building.locks import holding
 from arena.bots.building.users import note_builder, note_user
+from arena.bots.building.watching import watch
 from arena.bots.file_snapshots import Listing, Witness, first_loss, list_files, read_snapshot, write_snapshot
 from arena.bots.limits import MIB
 from arena.bots.packaging.package import WHEELS, Package, require_whole
@@ -26,8 +27,6 @@ from arena.bots.running.workspace import BIN, make_workspace, remove_tree
 from arena.cache import cache_folder, cached_packages, lease
 from arena.errors import ArenaError, HostFailure
 
-_WATCH_SECONDS = 0.5
-_WATCHES_BETWEEN_WEIGHINGS = 10
 _NOT_FOUND = re.compile(
     r"(?:^|: )([\w+-]+): (?:command not found|not found|No such file or directory)$", re.M
 )
@@ -70,16 +69,50 @@ async def build_with_snapshot(package: Package, host: Host) -> Built:
         if found:
             return found
         note_builder(place, package.folder)
-        with _draft(place.with_suffix(".new"), package) as draft:
-            dependencies.copy_libraries(draft.home, package.folder, earlier_than=draft.dates.start)
-            await _run_build(package, host, draft)
-            draft.folder.chmod(0o755)  # a build may take away the right to move it
-            files = list_files(draft.folder)
-            draft.witness.require_unharmed()  # or the snapshot would vouch for the damage
-            write_snapshot(place.with_suffix(".seal"), files)
-            lease(draft.folder)
-            remove_tree(place)
-            draft.folder.rename(place)
+        twin = twins.place_of_twin(place, package)
+        if twin and _as_it_was_made(twin, package):
+            return await _copy_from(twin, place, package)
+        return await _build_at(place, package, host)
+
+
+async def _build_at(place: Path, package: Package, host: Host) -> Built:
+    languages = dependencies.languages_of(package.folder)
+    # What was compiled serves only at the same paths. The sandbox always shows the same ones.
+    needs_workshop = bool(languages) and not host.is_isolated
+    draft_place = dependencies.workshop(languages[0]) if needs_workshop else place.with_suffix(".new")
+    async with AsyncExitStack() as turns:
+        for language in languages:
+            await turns.enter_async_context(dependencies.turn_at(language))
+            await _provide_libraries(language, host)
+        with _draft(draft_place, package) as draft:
+            dependencies.copy_libraries(draft.home, package.folder, host, earlier_than=draft.dates.start)
+            if not needs_workshop:
+                await turns.aclose()
+            traces = twins.traces_on_manifest(draft.folder)
+            heading = f"Building {package.name}" if package.is_local else None
+            await _run_build(dependencies.with_kept_versions(package), host, draft, heading)
+            built = _seal(draft, place)
+    if twins.traces_on_manifest(place) == traces:
+        twins.offer_to_twins(place, package)
+    return built
+
+
+async def _copy_from(twin: Path, place: Path, package: Package) -> Built:
+    with _draft(place.with_suffix(".new"), package) as draft:
+        remove_tree(draft.folder)
+        await twins.copy_build(twin, draft.folder, package)
+        return _seal(draft, place)
+
+
+def _seal(draft: "_Draft", place: Path) -> Built:
+    draft.folder.chmod(0o755)  # a build may take away the right to move it
+    files = list_files(draft.folder)
+    draft.witness.require_unharmed()  # or the snapshot would vouch for the damage
+    write_snapshot(place.with_suffix(".seal"), files)
+    lease(draft.folder)
+    remove_tree(place)
+    draft.folder.rename(place)
+    lease(place)  # the next draft may have the same path, and its lease would end the first
     return Built(place, files)
 
 
@@ -102,14 +135,31 @@ def _as_it_was_made(place: Path, package: Package) -> Built | None:
     return Built(place, snapshot)
 
 
-async def keep_dependencies(language: str, starter: Package, host: Host) -> None:
-    """Builds a starter from nothing, and keeps what it fetched for builds without the network."""
+async def _provide_libraries(language: str, host: Host) -> None:
+    """Builds a starter's libraries, unless that has been done. If it fails, the bot's own build may not."""
+    edition = edition_of(language)
+    if dependencies.is_up_to_date(language, host, edition):
+        return
+    if host.build_network and dependencies.has_just_failed(language, host, edition):
+        return  # the bot can fetch its own, and need not wait for the same failure at every edit
+    try:
+        await keep_libraries(language, host)
+    except MissingTool:
+        return
+    except BuildFailed:
+        dependencies.note_failure(language, host, edition)
+        news.tell(f"The {language} starter did not build. To see why: arena cache fill {language}")
+
+
+async def keep_libraries(language: str, host: Host) -> None:
+    """Builds the arena's starter from nothing, with the network. The caller has its turn at the language."""
+    starter, host = library_source(language), host.with_network()
     _require_tools(starter, host)
-    with _draft(cache_folder() / "builds" / f"{language}-{os.getpid()}.new", starter) as draft:
+    with _draft(dependencies.workshop(language), starter) as draft:
         draft.home.mkdir()
-        await _run_build(starter, host, draft)
+        await _run_build(starter, host, draft, f"Building the libraries for {language}, only this once")
         draft.witness.require_unharmed()
-        dependencies.keep(language, draft.home)
+        dependencies.keep(language, host, edition_of(language), draft.home, draft.folder)
 
 
 def _place(package: Package, host: Host, network: bool) -> Path:
@@ -165,7 +215,7 @@ def _missing(package: Package, tool: str, host: Host) -> str:
     return f"'{package.name}' needs {tool}, which was not found. {advice}."
 
 
-async def _run_build(package: Package, host: Host, draft: _Draft) -> None:
+async def _run_build(package: Package, host: Host, draft: _Draft, heading: str | None) -> None:
     folder, home = draft.folder, draft.home
     workspace = make_workspace()
     try:
@@ -178,7 +228,7 @@ async def _run_build(package: Package, host: Host, draft: _Draft) -> None:
                     stand_before_make(workspace / BIN / name, make, draft.dates)
             process = Process(command, nursery)
             try:
-                excess = await _watch(process, host, folder.parent)
+                excess = await watch(process, host.limits, folder.parent, heading)
             finally:
                 await process.stop()
         witness.require_unharmed()  # even after a success, since an emptied `python` succeeds at anything
@@ -195,43 +245,17 @@ async def _run_build(package: Package, host: Host, draft: _Draft) -> None:
     for tool in _NOT_FOUND.findall(process.log.text()):
         if not host.has_tool(tool, package, for_build=True):
             raise MissingTool(_missing(package, tool, host), words)
-    advice = outdated_tools(package.folder) + ([] if host.build_network else [_offline_advice(package)])
+    advice = outdated_tools(package.folder) + ([] if host.build_network else [_offline_advice(package, host)])
     raise BuildFailed(f"'{package.name}' did not build: {excess or process.how_it_ended()}.", words + advice)
 
 
-def _offline_advice(package: Package) -> str:
+def _offline_advice(package: Package, host: Host) -> str:
     if package.manifest.requirements:
         return (
             f"The build had no network, so Python packages must be in the folder {WHEELS}/. "
             "`arena submit` and `arena check --server` fetch them for you."
         )
-    unfilled = [name for name in dependencies.languages_of(package.folder) if not dependencies.is_kept(name)]
-    if unfilled:
-        return f"The build had no network, and no libraries. Fetch them with: arena cache fill {unfilled[0]}"
+    for language in dependencies.languages_of(package.folder):
+        if not dependencies.find_kept(language, host):
+            return f"The build had no network, and no libraries. Fetch them with: arena cache fill {language}"
     return "The build had no network. It may use the starters' libraries, and any in the bot's own folder."
-
-
-async def _watch(process: Process, host: Host, draft: Path) -> str | None:
-    """Waits for a build to end. Returns early with the limit that it has passed, if it passes one."""
-    limits = host.limits
-    for watch in range(1, int(limits.build_seconds / _WATCH_SECONDS) + 2):
-        with trio.move_on_after(_WATCH_SECONDS):
-            await process.exited.wait()
-        has_ended = process.exited.is_set()
-        if process.usage.exceeds(limits.build_memory_mib * MIB):
-            return f"it used more than {limits.build_memory_mib:,} MiB of memory"
-        is_time_to_weigh = has_ended or watch % _WATCHES_BETWEEN_WEIGHINGS == 0
-        if is_time_to_weigh and _weigh(draft) > limits.build_disk_mib * MIB:
-            return f"it wrote more than {limits.build_disk_mib:,} MiB"
-        if has_ended:
-            return None
-    return f"it took more than {limits.build_seconds:g} s"
-
-
-def _weigh(folder: Path) -> int:
-    size = 0
-    for parent, folders, files in os.walk(folder):
-        for name in folders + files:
-            with suppress(OSError):  # the build is still at work
-                size += max(os.lstat(os.path.join(parent, name)).st_size, 4096)
-    return size

@@ -46,6 +46,7 @@ def outdate_products(sent_dates: range, make_command: list[str]) -> None:
     products = _products(make_command)
     compiled_from_nothing = []
     for product, sources in products.items():
+        _read_manifest_among(sources)
         date = _date_as_sent(product, sent_dates)
         if date is None:
             continue
@@ -116,6 +117,13 @@ def _named_by_recipe(product: Path, rehearsed: list[str]) -> set[Path]:
         elif Path(folder, target) == product:
             named.update(Path(os.path.abspath(Path(folder, word))) for word in line.split())
     return named
+
+
+def _read_manifest_among(sources: set[str]) -> None:
+    """Make may only look at its date. Reading it leaves the trace that `twins.py` looks for."""
+    for source in map(Path, sources):
+        if source.name == "bot.toml" and source.is_file():
+            source.read_bytes()
 
 
 def _products(make_command: list[str]) -> dict[str, set[str]]:

@@ -34,6 +34,16 @@ def authors_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file() and path != folder / ORDER_FILE)
 
 
+def order_without(folder: Path, left_out: str) -> list[list[str]]:
+    """The groups of a package's files that tie, as they would be without one file. One group is no order."""
+    record = folder / ORDER_FILE
+    groups = []
+    for group in json.loads(record.read_bytes()) if record.is_file() else []:
+        if group != [left_out]:
+            groups.append([name for name in group if name != left_out])
+    return groups if len(groups) > 1 else []
+
+
 def dates_in_order(folder: Path, latest: int) -> dict[Path, int]:
     """A date for each of a package's files, in the author's order. With no record of that, they all tie."""
     record = folder / ORDER_FILE

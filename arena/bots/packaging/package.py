@@ -62,15 +62,21 @@ class Package:
     def params(self) -> dict[str, Param]:
         return {**self.manifest.params, **self.changes}
 
+    @property
+    def is_local(self) -> bool:
+        """Whether this machine's user named it. An upload to a server is not local."""
+        return self.origin is not None
 
-def content_hash(folder: Path) -> str:
+
+def content_hash(folder: Path, leaving_out: Collection[str] = ()) -> str:
     """The SHA-256 of every file's path, whether it is executable, and its own SHA-256."""
     listing = []
     for path in folder.rglob("*"):
-        if path.is_file():
+        name = path.relative_to(folder).as_posix()
+        if path.is_file() and name not in leaving_out:
             with path.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
-            listing.append((path.relative_to(folder).as_posix(), _is_executable(path), digest))
+            listing.append((name, _is_executable(path), digest))
     return hashlib.sha256(json.dumps(sorted(listing)).encode()).hexdigest()
 
 

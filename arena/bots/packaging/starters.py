@@ -40,7 +40,7 @@ def starter_folder(language: str) -> Path:
     return Path(str(files("arena") / "starters" / language))
 
 
-def starter_files(language: str, bot_name: str) -> dict[str, bytes]:
+def starter_files(language: str, bot_name: str | None = None) -> dict[str, bytes]:
     source = starter_folder(language)
     contents = {
         # Packaging tools leave out files whose names begin with a dot.
@@ -53,8 +53,9 @@ def starter_files(language: str, bot_name: str) -> dict[str, bytes]:
     # A position for `arena ask`, and what that prints for it, which some unit tests read.
     for name in ("position.json", *["fixture.json"] * (language in _READS_A_FIXTURE)):
         contents[name] = (starter_folder("common") / name).read_bytes()
-    heading = f"name = {json.dumps(bot_name, ensure_ascii=False)}\n"
-    contents[MANIFEST_NAME] = heading.encode() + contents[MANIFEST_NAME]
+    if bot_name is not None:
+        heading = f"name = {json.dumps(bot_name, ensure_ascii=False)}\n"
+        contents[MANIFEST_NAME] = heading.encode() + contents[MANIFEST_NAME]
     return contents
 
 

@@ -1,5 +1,6 @@
 """Where bots are built and run: what every host gives them, and the host that has no sandbox."""
 
+import copy
 import json
 import os
 import shutil
@@ -7,6 +8,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 from arena.bots.limits import Limits
 from arena.bots.packaging.package import INSTALLED, Package
@@ -35,6 +37,11 @@ class Host(ABC):
         self.hides_samples = hides_samples
         self.limits = limits
         self.build_network = build_network
+
+    def with_network(self) -> Self:
+        connected = copy.copy(self)
+        connected.build_network = True
+        return connected
 
     @abstractmethod
     def build_command(self, package: Package, folder: Path, home: Path, workspace: Path) -> Command:
@@ -127,11 +134,11 @@ class OpenHost(Host):
 
     def run_command(self, package: Package, built: Path, workspace: Path) -> Command:
         add_python(workspace, self.hides_samples)
-        copy = Path(shutil.copytree(built, workspace / "bot", symlinks=True))
+        folder = Path(shutil.copytree(built, workspace / "bot", symlinks=True))
         scratch = workspace / "scratch"
         scratch.mkdir()
         return _supervised(
-            run_arguments(package), self._environment(package, False, workspace, scratch, copy), copy
+            run_arguments(package), self._environment(package, False, workspace, scratch, folder), folder
         )
 
 

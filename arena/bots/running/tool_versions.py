@@ -15,6 +15,7 @@ LEAST_VERSIONS = {
     "go.mod": ("Go", ("go", "version"), "1.22"),
     "pom.xml": ("Java", ("java", "-version"), "17"),
     "Cargo.toml": ("Rust", ("cargo", "--version"), "1.85"),
+    "reuse_objects.py": ("g++", ("g++", "--version"), "7"),
 }
 
 
@@ -29,6 +30,14 @@ def outdated_tools(bot: Path) -> list[str]:
                 "Put a newer one first on the PATH."
             )
     return sentences
+
+
+def version_for(project_file: str) -> str | None:
+    """This machine's version of the language that such a file marks."""
+    if project_file not in LEAST_VERSIONS:
+        return None
+    _, command, _ = LEAST_VERSIONS[project_file]
+    return _version(*command)
 
 
 def _version(tool: str, question: str) -> str | None:

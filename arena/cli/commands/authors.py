@@ -103,13 +103,10 @@ def _as_on(
     server: str, package: "Package", options: "RunOptions"
 ) -> "tuple[Package, PlayConditions, list[Step]]":
     """The bot and the conditions as a server would have them, and warnings of what it lacks there."""
-    import trio
-
     from arena.bots.packaging.python_environment import environment_words, python_environment
     from arena.bots.packaging.wheels import with_wheels
     from arena.client import server_requirements
     from arena.client.server import Server
-    from arena.workers.libraries import provide_for
 
     facts = Server(server).competition()
     if "offers" in facts:
@@ -120,7 +117,6 @@ def _as_on(
     conditions = replace(conditions, hides_samples=bool(facts["regulations"].get("hide_sample_bots")))
     if not conditions.build_network:
         package = with_wheels(package, python_environment())
-    trio.run(provide_for, package, conditions)
     return package, conditions, warnings
 
 

@@ -26,14 +26,20 @@ _GUTTER = 3
 
 
 def export(
-    folder: Folder,
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="The tournament's folder.")] = None,
     format_: Annotated[
         Literal["jsonl", "csv", "parquet", "pbn"] | None,
         typer.Option("--format", help="By default, as the file's name suggests, or else jsonl."),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Standard output by default.")] = None,
+    test_games: Annotated[
+        bool,
+        typer.Option(
+            "--test-games", help="In place of DIR: games with their legal moves, to test your rules."
+        ),
+    ] = False,
 ) -> None:
-    """Write out the games, or in PBN the deals."""
+    """Write out the games, or in PBN the deals. Or write test games."""
     from arena.records.formats.export import write_export
     from arena.records.store import Store
 
@@ -41,10 +47,25 @@ def export(
     if format_ is None and suggested in _MISLEADING_ENDINGS:
         raise ArenaError(f"there is no export to .{suggested}. The formats are {', '.join(_FORMATS)}.")
     kind = format_ or (suggested if suggested in _FORMATS else "jsonl")
+    if test_games == (folder is not None):
+        raise ArenaError("give either a tournament's DIR, or --test-games.")
+    if folder is None:
+        _write_test_games(kind, out)
+        return
     with Store.open(folder) as store, _opened(out) as file:
         if kind == "parquet" and file.isatty():
             raise ArenaError("Parquet is not for a terminal. Add: --out FILE")
         write_export(store, kind, file)
+
+
+def _write_test_games(kind: str, out: Path | None) -> None:
+    from arena.check.example_games import example_games
+
+    if kind != "jsonl":
+        raise ArenaError(f"test games are written only as jsonl, not as {kind}.")
+    with _opened(out) as file:
+        for game in example_games():
+            file.write(json.dumps(game).encode() + b"\n")
 
 
 @contextmanager

@@ -26,23 +26,26 @@ def fill(
     ] = None,
     sandbox: SandboxChoice = None,
 ) -> None:
-    """Fetch the starters' libraries, so that bots like them build without the network."""
+    """Build the starters' libraries now. Otherwise the first bot that needs them waits for that."""
     import trio
 
-    from arena.bots.building.build import MissingTool
-    from arena.bots.building.dependencies import PROJECT_FILES
+    from arena.bots.building.build import MissingTool, keep_libraries
+    from arena.bots.building.dependencies import PROJECT_FILES, turn_at
     from arena.bots.packaging.starters import language_named
     from arena.tournament.plan import RunOptions
-    from arena.workers.libraries import fetch_libraries
 
-    conditions = RunOptions(sandbox=sandbox).conditions().settled(warn)
+    async def fetch(language: str) -> None:
+        async with turn_at(language):
+            await keep_libraries(language, host)
+
+    host = RunOptions(sandbox=sandbox).conditions().settled(warn).host
     for language in [language_named(text) for text in languages or PROJECT_FILES]:
         if language not in PROJECT_FILES:
             print_result(f"{language}: there is nothing to fetch")
             continue
         print_status(f"Building the {language} starter...", style="dim")
         try:
-            trio.run(fetch_libraries, language, conditions)
+            trio.run(fetch, language)
             print_result(f"{language}: ready to build without the network")
         except MissingTool as error:
             if languages:

@@ -10,10 +10,10 @@ bot: $(OBJECTS)
 	$(CXX) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 build/%.o: %.cpp $(wildcard *.h) $(GENERATED).pb.h
-	$(CXX) $(CPPFLAGS) $(CXXFLAGS) -c -o $@ $<
+	$(REUSE) $(CXX) $(CPPFLAGS) $(CXXFLAGS) -c -o $@ $<
 
 $(GENERATED).%.o: $(GENERATED).pb.h
-	$(CXX) $(CPPFLAGS) -O1 -c -o $@ $(@:.o=.cc)
+	$(REUSE) $(CXX) $(CPPFLAGS) -O1 -c -o $@ $(@:.o=.cc)
 
 $(GENERATED).pb.h: $(PROTO)
 	@command -v grpc_cpp_plugin >/dev/null || { echo "grpc_cpp_plugin: not found" >&2; exit 1; }

@@ -1,8 +1,11 @@
+import re
 import socket
+from dataclasses import replace
 
 import pytest
 import trio
 
+from arena.bots.building import news, watching
 from arena.bots.building.build import BuildFailed, MissingTool, build
 from arena.bots.limits import Limits
 from arena.bots.packaging.locate import locate
@@ -130,3 +133,20 @@ def test_runtimes_are_added_listed_and_removed(tmp_path):
     arena("runtime", "remove", "heavy")
     assert "no runtime 'heavy'" in arena("runtime", "remove", "heavy", status=2).stderr
     assert tmp_path.is_dir()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [["play"], ["run", "steady", "--boards", 1]], ids=["here", "in a worker"])
+def test_a_long_build_shows_what_it_is_doing(tmp_path, command):
+    bot = villain(tmp_path, build=f"echo Compiling slowly; sleep 3 # {tmp_path}")
+    done = arena(*command, f"slow={bot}", cwd=tmp_path)
+    assert re.search(r"Building slow \(\d+ s\) Compiling slowly", done.stderr)
+    assert "Compiling" not in done.stdout
+
+
+async def test_what_the_build_of_an_upload_prints_is_not_told(tmp_path, monkeypatch):
+    monkeypatch.setattr(watching, "_SECONDS_BEFORE_NEWS", 0)
+    write_manifest(tmp_path, run="true", build="echo private; sleep 0.7")
+    news.listen((heard := []).append)
+    await build(replace(locate(str(tmp_path)), origin=None), PlayConditions().settled(print).host)
+    assert heard == []

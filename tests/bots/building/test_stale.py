@@ -6,13 +6,13 @@ import zipfile
 
 import pytest
 
-from arena.bots.building import dependencies
 from arena.bots.building.build import BuildFailed, build
 from arena.bots.packaging.archives import pack
 from arena.bots.packaging.locate import locate, open_kept
 from arena.bots.packaging.package import content_hash, keep_package
 from arena.bots.packaging.sameness import is_same_bot
 from arena.referee.conditions import PlayConditions
+from tests.bots.building.kept import keep_for_rust
 from tests.villains import write_manifest
 
 IF_NEWER = "if [ source -nt {0} ]; then mkdir -p target; cp source {0}; fi"
@@ -173,7 +173,7 @@ async def test_libraries_that_were_only_just_kept_are_older_than_any_of_the_bots
     monkeypatch.setenv("ARENA_CACHE", str(tmp_path / "cache"))
     (tmp_path / "home").mkdir()
     (tmp_path / "home/starter").touch()
-    dependencies.keep("rust", tmp_path / "home")
+    keep_for_rust(tmp_path / "home", PlayConditions().settled(print).host)
     bot = bot_with(tmp_path / "bot", "made", b"OLD", -60, 'find source -newer "$HOME/starter" > {0}')
     (bot / "Cargo.toml").touch()
     assert (await built_from(as_folder(bot)) / "made").read_text() == "source\n"

@@ -10,14 +10,14 @@ from collections import defaultdict
 import pytest
 import trio
 
-from arena.bots.building import dependencies
 from arena.bots.building.build import build
 from arena.bots.limits import Limits
 from arena.bots.packaging.locate import locate
 from arena.bots.packaging.package import content_hash
 from arena.bots.packaging.starters import STRATEGY_FILES
-from arena.bots.running.host import OpenHost, run_arguments
+from arena.bots.running.host import run_arguments
 from arena.bots.running.sandbox.sandbox import Sandbox
+from tests.bots.building.kept import keep_for_rust
 from tests.bots.packaging.starters import every_language, missing_tools, starter
 from tests.commands import ROOT, arena, arena_here, games_of, start_arena
 from tests.competition.test_look_alikes import leads_in
@@ -110,13 +110,6 @@ def test_a_starters_fixture_is_what_ask_prints(shared, language):
     assert json.loads(printed) | {"cpu_seconds": 0} == json.loads((bot / "fixture.json").read_text())
 
 
-def test_libraries_that_an_earlier_starter_left_are_fetched_again(kept):
-    assert dependencies.is_up_to_date("rust")
-    kept.with_suffix(".for").unlink()
-    assert dependencies.is_kept("rust")
-    assert not dependencies.is_up_to_date("rust")
-
-
 def test_the_go_starter_is_seen_to_play_like_the_python_one(shared, tmp_path):
     tokens = enrol(tmp_path, "go", "python")
     arena_here("competition", "set", tmp_path, "--setting", "boards_each=1")
@@ -144,8 +137,7 @@ def kept(tmp_path, monkeypatch):
     monkeypatch.setenv("ARENA_CACHE", str(tmp_path / "cache"))
     (home := tmp_path / "home").mkdir()
     (home / "library").write_text("genuine")
-    dependencies.keep("rust", home)
-    return tmp_path / "cache" / "dependencies" / "rust"
+    return keep_for_rust(home, Sandbox(Limits(), build_network=False))
 
 
 def rust_like(folder, script):
@@ -171,5 +163,5 @@ async def test_a_bot_is_newer_than_what_was_kept(kept, tmp_path):
     package = rust_like(tmp_path / "bot", "find Cargo.toml -newer ~/library >newer")
     os.utime(package.folder / "Cargo.toml", (1e9, 1e9))
     os.utime(kept / "library", (1.1e9, 1.1e9))
-    built = await build(package, OpenHost(Limits(), build_network=False))
+    built = await build(package, Sandbox(Limits(), build_network=False))
     assert (built / "newer").read_text() == "Cargo.toml\n"

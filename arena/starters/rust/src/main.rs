@@ -1,5 +1,6 @@
 //! Talks to the referee. The strategy is in `strategy.rs`.
 
+mod game;
 mod strategy;
 mod view;
 
