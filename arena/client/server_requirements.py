@@ -61,7 +61,7 @@ def _how_to_be_smaller(package: Package, setting: str) -> str:
     for path in largest:
         name = " ".join(path.name.split("-")[:2]) if path in wheels else path.relative_to(package.folder)
         named.append(f"{name} has {sizes[path] / MIB:.3g} MiB")
-    sentences = [f"Of that, {listed(named)}."]
+    sentences = [f"Before packing, {listed(named)}."]
     if wheels:
         sentences.append(
             "A package is sent unless the server has it in a version that the requirements allow. Do without "
