@@ -1,12 +1,31 @@
 """Fresh clones of this repository, to measure against the last release."""
 
+import os
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.measure import Bench
+from benchmarks.measure import Bench, measure
 
 RELEASE = "36d29a7"
 ROOT = Path(__file__).resolve().parents[2]
+
+
+class Times(NamedTuple):
+    seconds: float
+    cpu_seconds: float  # which other work on the machine changes far less
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s, and {self.cpu_seconds:.3g} s of CPU"
+
+
+def time_arena(checkout: Path, cache: Path, *arguments: object) -> Times:
+    """Runs a checkout's `scripts/arena`, with any set-up that it then does."""
+    before = os.times()
+    cost = measure(["env", f"ARENA_CACHE={cache}", checkout / "scripts" / "arena", *arguments])
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return Times(cost.seconds, cpu)
 
 
 def clone(bench: Bench, commit: str) -> Path:

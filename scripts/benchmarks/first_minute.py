@@ -2,24 +2,19 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
-from benchmarks.clones import RELEASE, clone
-from benchmarks.measure import Bench, Row, measure
+from benchmarks.clones import RELEASE, clone, time_arena
+from benchmarks.measure import Bench, Row
 
 
 def rows(bench: Bench) -> Iterator[Row]:
     # Ours goes first, so that it is the release that finds pip's cache warm.
-    ours = _demo_seconds(bench, clone(bench, "HEAD"))
+    ours = time_arena(clone(bench, "HEAD"), bench.new_path(), "demo", "--out", bench.new_path())
     released = clone(bench, RELEASE)
-    theirs = _demo_seconds(bench, released)
+    theirs = time_arena(released, bench.new_path(), "demo", "--out", bench.new_path())
     bench.release = bench.release or released
-    yield Row(f"the demo from a fresh clone, at {RELEASE}", f"{theirs:.0f} s")
-    yield Row("the demo from a fresh clone", f"{ours:.0f} s")
-    yield Row(f"against {RELEASE}", f"{ours / theirs:.0%}", "at most 60%", ours / theirs <= 0.6)
+    ratio = ours.seconds / theirs.seconds
+    yield Row(f"the demo from a fresh clone, at {RELEASE}", str(theirs))
+    yield Row("the demo from a fresh clone", str(ours))
+    yield Row(f"against {RELEASE}", f"{ratio:.0%}", "at most 60%", ratio <= 0.6)
     yield Row("the machine's load", f"{os.getloadavg()[0]:.1f}")
-
-
-def _demo_seconds(bench: Bench, checkout: Path) -> float:
-    command = [checkout / "scripts" / "arena", "demo", "--out", bench.new_path()]
-    return measure(["env", f"ARENA_CACHE={bench.new_path()}", *command]).seconds
