@@ -45,7 +45,7 @@ PROBES = {
         "strategy::probe(view); let choice =",
     ),
     "cpp": ("make test", "main.cpp", "switch (", "void Probe(const View&); Probe(view); switch ("),
-    "shell": ("sh test.sh", "bot.sh", "{game_id}", "{game_id} + probe"),
+    "shell": ("sh test.sh", "bot.sh", "    );", ") * probe;"),
 }
 # A batch of 2,048 is given more time than the bank holds.
 SHORT_CLOCK = Limits(bank_seconds=3, decision_seconds=0.002)
