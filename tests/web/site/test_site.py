@@ -221,6 +221,9 @@ def test_a_comparison_leads_with_its_verdict(page, tmp_path):
     assert too_few == [row["too_few_boards"] for row in found["reasons"]]
     assert page.locator("#leaderboard").count() == 0
     page.locator("#differed + p + dl a").first.click()
+    shown = page.wait_for_selector("#leg-tabs [aria-current]")
+    assert shown.inner_text() == f"New bot, leg {found['differed_most'][0]['leg']}"
+    page.click("text=Side by side")
     page.wait_for_selector(".leg")
     assert "arm" not in page.inner_text("main").lower()
     visit(page, tmp_path / "site" / "bots" / "1.html")
