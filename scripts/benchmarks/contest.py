@@ -18,15 +18,12 @@ from arena.competition.play.phases import results_are_final
 from arena.competition.play.rounds import open_round
 from arena.competition.teams.enrolment import enrol
 from arena.competition.teams.roster import RosterTeam
-from arena.records.record import LEGS, GameRecord
 from arena.records.store import Store
-from arena.records.store.rows import BlockRows
 from arena.records.store.tables import Team
 from arena.records.store.teams import Teams
-from arena.results import run_of
 from arena.tournament.folder import stored_packages
 from benchmarks.measure import ARENA, MB, Bench, Row, measure, printed
-from benchmarks.versions import MOST_MB, peak_memory, real_boards, serve_pages
+from benchmarks.versions import MOST_MB, fill_round, peak_memory, real_boards, serve_pages
 
 TEAMS, ENTRIES = 1_000, 400
 ARRIVING_TOGETHER = 5
@@ -71,20 +68,10 @@ def _play_a_term(folder: Path) -> int:
         for number, team in enumerate(_enrol(store), start=1):
             _enter(store, team)
             while number % ARRIVING_TOGETHER == 0 and line_up(store).in_need:
-                _play_a_round(store, games, random)
+                wanted = line_up(store)
+                round_ = open_round(store, wanted.in_need, is_the_final=False, opponents=wanted.opponents)
+                fill_round(store, round_, games, random)
         return store.boards_played()
-
-
-def _play_a_round(store: Store, games: list[list[GameRecord]], random: Random) -> None:
-    wanted = line_up(store)
-    round_ = open_round(store, wanted.in_need, is_the_final=False, opponents=wanted.opponents)
-    seating, block = run_of(store).seating(round_), BlockRows(is_isolated=True)
-    for board in round_.boards:
-        (chairs,), legs = seating.arms(board), random.choice(games)
-        for leg in range(LEGS):
-            block.add_game(board, 0, leg, chairs, legs[leg])
-    store.add_block(round_, block)
-    store.reveal(round_)
 
 
 def _final(folder: Path, kind: str) -> Iterator[Row]:

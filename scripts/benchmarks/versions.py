@@ -15,6 +15,7 @@ from arena.competition.folder import open_competition
 from arena.competition.teams.enrolment import enrol
 from arena.competition.teams.roster import RosterTeam
 from arena.records.record import LEGS, GameRecord
+from arena.records.store import Round, Store
 from arena.records.store.rows import BlockRows
 from arena.records.store.teams import Teams
 from arena.results import run_of
@@ -70,14 +71,19 @@ def _competition(folder: Path, rounds: int, boards: list[list[GameRecord]]) -> P
             field = teams.entries() + run_of(store).anchors()
             random.shuffle(field)
             round_ = store.add_round(ceil(BOARDS_EACH * len(field) / 4), field, "versions")
-            seating, block = run_of(store).seating(round_), BlockRows(is_isolated=True)
-            for board in round_.boards:
-                (chairs,), games = seating.arms(board), random.choice(boards)
-                for leg in range(LEGS):
-                    block.add_game(board, 0, leg, chairs, games[leg])
-            store.add_block(round_, block)
-            store.reveal(round_)
+            fill_round(store, round_, boards, random)
     return folder
+
+
+def fill_round(store: Store, round_: Round, boards: list[list[GameRecord]], random: Random) -> None:
+    """Ends a round, with games that are drawn from these."""
+    seating, block = run_of(store).seating(round_), BlockRows(is_isolated=True)
+    for board in round_.boards:
+        (chairs,), games = seating.arms(board), random.choice(boards)
+        for leg in range(LEGS):
+            block.add_game(board, 0, leg, chairs, games[leg])
+    store.add_block(round_, block)
+    store.reveal(round_)
 
 
 def serve_pages(folder: Path) -> tuple[float, int]:

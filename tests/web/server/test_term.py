@@ -138,7 +138,8 @@ def test_a_strangers_upload_leaves_nothing_in_the_history(term, deadline):
 def test_a_team_with_an_extension_is_shown_its_own_deadline_alone(term, deadline):
     with term.page_of("Late") as page:
         expect(page.locator("#deadline")).to_have_text(time_words(4073648400))
-        assert page.inner_text("main").count("UTC") - page.inner_text("#history").count("UTC") == 1
+        other_times = sum(page.inner_text(part).count("UTC") for part in ("#history", "#final"))
+        assert page.inner_text("main").count("UTC") - other_times == 1
 
 
 def test_a_team_that_has_played_cannot_be_removed(term, deadline):
