@@ -144,7 +144,8 @@ def test_the_commands_read_a_log_and_say_what_was_not_checked(honest, tmp_path, 
     from_log, from_store = (
         json.loads(arena("stats", at, "bold", "--json").stdout)["bots"][0] for at in (log, finished)
     )
-    assert from_log | {"thinking": None} == from_store | {"thinking": None}
+    not_in_a_log = {"thinking": None, "share_of_time": None}
+    assert from_log | {"thinking": None} == from_store | not_in_a_log
 
     write(tmp_path, games[:-1], standings)
     said = arena("verify", log).stdout

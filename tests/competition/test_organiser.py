@@ -252,7 +252,7 @@ def test_commands_say_what_happened_and_the_history_keeps_it(tmp_path):
         team: [e["what"] for e in history if e["team"] == team] for team in {e["team"] for e in history}
     }
     assert by_team == {
-        None: ["deadline", "deadline", "setting", "setting"],
+        None: ["deadline", "deadline", *["setting"] * 3],  # two others follow boards_each
         "Omega": ["enrolled", "token", "renamed"],
         "Beta": ["enrolled", "token", "deadline", "deadline", "deadline"],
         "Gamma": ["enrolled", "token", "removed"],

@@ -86,7 +86,7 @@ def test_the_check_on_the_protocol_notices_a_break(tmp_path):
     source = proto / "soloarena" / "v1" / "arena.proto"
     check = [Path(sys.executable).with_name("buf"), "breaking", proto, "--against", proto / "released.binpb"]
     assert subprocess.run(check, capture_output=True).returncode == 0
-    source.write_text(source.read_text().replace("string note = 5;", "string note = 6;"))
+    source.write_text(source.read_text().replace("string note = 5;", "string note = 99;"))
     assert b"was deleted" in subprocess.run(check, capture_output=True).stdout
 
 

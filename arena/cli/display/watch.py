@@ -1,8 +1,10 @@
 """What the organiser sees while boards are played."""
 
 import logging
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from shlex import quote
@@ -31,6 +33,19 @@ _log = logging.getLogger(__name__)
 def _size(round_: Round, stored: int = 0) -> str:
     each = " each" if round_.companions else ""
     return f"{len(round_.boards) - stored:,} boards to play{each}, {len(set(round_.entrants))} bots"
+
+
+@cache
+def _load_scipy() -> None:
+    """The standings need it, and it is slow to load. Until they are due, this process only waits."""
+    interrupts = []  # one that came inside an import could be lost, or change the exit status
+    handler = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    try:
+        import_module("scipy.special")
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if interrupts:
+        signal.raise_signal(signal.SIGINT)
 
 
 class Watcher(Observer):
@@ -65,8 +80,7 @@ class Watcher(Observer):
     def progress(self, boards: float) -> None:
         self.meter.update(boards, self._remark)
         if self._boards - boards <= _NEARLY_DONE:
-            # The standings need it, and it is slow to load. Until they are due, this process only waits.
-            import_module("scipy.special")
+            _load_scipy()
 
     def estimate(self, estimate: "Estimate") -> None:
         so_far = f"{pence(estimate.difference)} pence a game"

@@ -115,7 +115,7 @@ def test_a_block_that_does_not_fit_leaves_no_trace(folder):
 @pytest.mark.slow
 def test_a_run_that_fills_the_disk_says_so_and_can_be_resumed(tmp_path):
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
     out = tmp_path / "out"
     run = ("run", "novice", "bold", "--boards", 500, "--workers", 1, "--out", out)
