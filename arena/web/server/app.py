@@ -25,6 +25,7 @@ from arena.tournament.settings import Settings
 from arena.web.card_table.room import CardRoom, Offer
 from arena.web.http import serve_routes
 from arena.web.server.health import HealthRoutes
+from arena.web.server.heap import share_one_heap
 from arena.web.server.join_routes import JoinRoutes
 from arena.web.server.moderator_routes import ModeratorRoutes
 from arena.web.server.public_routes import PublicRoutes
@@ -90,6 +91,7 @@ async def serve_competition(
     observer: Observer,
 ) -> None:
     """Unless it `runs_entries`, no team's code is run."""
+    share_one_heap()
     runner = CompetitionRunner(folder, sandbox, machines, observer, runs_entries)
     async with trio.open_nursery() as nursery:
         try:

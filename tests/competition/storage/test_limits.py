@@ -69,9 +69,9 @@ def test_on_a_nearly_full_disk_the_server_refuses_uploads_and_pauses_until_there
         refused = server.ask("api/submissions", token, LOWEST)
         assert (refused.status, "nearly full" in refused.json["error"]) == (507, True)
         assert "nearly full" in server.ask("api/team", token).json["refusal"]
-        wait_until(lambda: "has paused" in " ".join(server.said().split()))
+        wait_until(lambda: "Make room for the folder" in " ".join(server.said().split()))
 
         reserve(1)
-        wait_until(lambda: server.said().count("Round 1") == 2, 200)  # it had stopped, and is taken up again
+        wait_until(lambda: server.said().count("Round 1:") == 2, 200)  # it had stopped, and is taken up again
         assert "plays again" in " ".join(server.said().split())
         assert server.ask("api/submissions", token, LOWEST).status == 202

@@ -135,6 +135,7 @@ def test_the_command_on_a_teams_page_gives_the_gradebooks_figure(tmp_path, page)
         expect(page.locator("#at-home-commands")).to_contain_text("bank_seconds=20", timeout=200_000)
         expect(page.locator("#against")).to_contain_text("against steady (house), bold (house) and novice")
         command = shlex.split(page.locator("#at-home-commands").inner_text())
+        page.close()  # or it would go on asking a server that has stopped
 
     (tmp_path / "mine.py").write_bytes(LOWEST)
     command[command.index("my-bot")] = "mine.py"
