@@ -2,6 +2,7 @@
 
 import gc
 import math
+import os
 import resource
 import sys
 import tempfile
@@ -192,3 +193,4 @@ def main(socket: int, folder: Path) -> None:
 
 if __name__ == "__main__":
     main(int(sys.argv[1]), Path(sys.argv[2]))
+    os._exit(0)  # nothing is left to clear up, and the organiser would wait while Python unloaded gRPC
