@@ -110,11 +110,10 @@ def _hashes_to_be_run(store: Store) -> set[str]:
     """Those of the entries, the round in play, the uploads that wait, and the bots of no team."""
     teams = Teams(store)
     with store.transaction(write=False):
-        entrants, last_rounds, waiting = store.entrants(), store.rounds()[-1:], teams.waiting()
+        entrants, last_round, waiting = store.entrants(), store.last_round(), teams.waiting()
         of_teams = {version for versions in teams.versions().values() for version in versions}
         needed = {*teams.entries(), *(entrants.keys() - of_teams)}
-    for round_ in last_rounds:
-        if not round_.is_revealed:
-            needed.update(round_.entrants)
+    if last_round and not last_round.is_revealed:
+        needed.update(last_round.entrants)
     hashes = {entrants[entrant].content_hash for entrant in needed}
     return hashes | {sent.content_hash for sent in waiting if sent.content_hash}

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.commands.competition.common import Folder, carry_out, print_outcome
+from arena.cli.commands.competition.common import Folder, carry_out
 from arena.cli.commands.competition.teams import TeamName
 from arena.cli.console import print_result, print_status, print_table
 from arena.errors import ArenaError
@@ -23,16 +23,14 @@ def turn_away(
     everyone: Annotated[bool, typer.Option("--all", help="Every team that waits for approval.")] = False,
 ) -> None:
     """Forget teams that have signed up and have sent no bot."""
-    from arena.competition.folder import open_competition
     from arena.competition.teams import joining
-    from arena.records.store.tables import ORGANISER
 
     if bool(names) == everyone:
         raise ArenaError("either name the teams, or give --all for every team that waits for approval.")
-    if not names:
-        return carry_out(folder, joining.turn_away_all_waiting)
-    with open_competition(folder) as store:
-        return print_outcome(joining.turn_away(store, names, ORGANISER))
+    if names:
+        carry_out(folder, joining.turn_away, names)
+    else:
+        carry_out(folder, joining.turn_away_all_waiting)
 
 
 def moderator(
