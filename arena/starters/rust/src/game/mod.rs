@@ -82,6 +82,21 @@ impl Game {
         SEATS[self.turn]
     }
 
+    /// How many cards the trick in progress has, from 0 to 3.
+    pub fn cards_in_trick(&self) -> usize {
+        usize::from(self.cards_in_trick)
+    }
+
+    /// The suit of the trick in progress, or `None` until it has a card.
+    pub fn suit_led(&self) -> Option<Suit> {
+        (self.cards_in_trick > 0).then_some(self.suit_led)
+    }
+
+    /// The seat and the card that hold the trick in progress, or `None` until it has a card.
+    pub fn winning(&self) -> Option<(Seat, Card)> {
+        (self.cards_in_trick > 0).then_some((SEATS[self.best_seat], self.best_card))
+    }
+
     pub fn legal_moves(&self) -> Moves {
         match self.phase {
             Phase::Call => self.auction.legal_calls(),

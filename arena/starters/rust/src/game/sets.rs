@@ -35,6 +35,34 @@ impl Cards {
         Cards(self.0 & (0xffff << (16 * suit as i32 - FIRST_SUIT)))
     }
 
+    /// The higher cards of a card's suit.
+    pub fn above(self, card: Card) -> Cards {
+        Cards(self.0 & suit_bits(card) & !(2 * bit(card) - 1))
+    }
+
+    /// The lower cards of a card's suit.
+    pub fn below(self, card: Card) -> Cards {
+        Cards(self.0 & suit_bits(card) & (bit(card) - 1))
+    }
+
+    pub fn with(self, others: Cards) -> Cards {
+        Cards(self.0 | others.0)
+    }
+
+    pub fn without(self, others: Cards) -> Cards {
+        Cards(self.0 & !others.0)
+    }
+
+    /// Use it on cards of one suit. Of several suits, it looks only at the first.
+    pub fn lowest(mut self) -> Option<Card> {
+        self.next()
+    }
+
+    /// Use it on cards of one suit. Of several suits, it looks only at the last.
+    pub fn highest(self) -> Option<Card> {
+        card_at(self.0.checked_ilog2()? as i32)
+    }
+
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
@@ -121,6 +149,11 @@ impl Iterator for Moves {
 
 fn bit(card: Card) -> u64 {
     1 << (card as i32 - FIRST_SUIT)
+}
+
+/// The sixteen bits of a card's suit.
+fn suit_bits(card: Card) -> u64 {
+    0xffff << (card as i32 / 16 * 16 - FIRST_SUIT)
 }
 
 fn card_at(position: i32) -> Option<Card> {

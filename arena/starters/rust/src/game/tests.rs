@@ -8,6 +8,37 @@ use crate::pb::{Dealt, Decision, Event, Hand, event::Action};
 use crate::view::{Memory, View};
 
 #[test]
+fn a_set_finds_its_high_and_low_cards() {
+    let cards = Cards::from_iter([Card::Sa, Card::H2, Card::H9, Card::Ha, Card::D2, Card::Ca]);
+    let hearts = cards.of_suit(Suit::Hearts);
+    assert_eq!((hearts.lowest(), hearts.highest()), (Some(Card::H2), Some(Card::Ha)));
+    assert_eq!((Cards::default().lowest(), Cards::default().highest()), (None, None));
+    assert!(cards.above(Card::H9).eq([Card::Ha]));
+    assert!(cards.below(Card::Ht).eq([Card::H2, Card::H9]));
+    assert!(cards.above(Card::Ca).is_empty() && cards.below(Card::H2).is_empty());
+    assert!(cards.without(hearts).eq([Card::Sa, Card::D2, Card::Ca]));
+    assert_eq!(cards.without(hearts).with(hearts), cards);
+}
+
+#[test]
+fn a_game_shows_the_trick_in_progress() {
+    let hands = [[Card::S5, Card::C2], [Card::Sk, Card::C3], [Card::H2, Card::C4], [Card::Sa, Card::H9]];
+    let mut game = Game::new(hands.map(Cards::from_iter), Seat::West, Card::H9, HouseRules::default());
+    for call in [Call::Solo, Call::Pass, Call::Pass, Call::Pass] {
+        game.play(Move::Call(call));
+    }
+    let trick = |game: &Game| (game.cards_in_trick(), game.suit_led(), game.winning());
+    assert_eq!(trick(&game), (0, None, None));
+    game.play(Move::Card(Card::S5));
+    game.play(Move::Card(Card::Sk));
+    assert_eq!(trick(&game), (2, Some(Suit::Spades), Some((Seat::East, Card::Sk))));
+    game.play(Move::Card(Card::H2));
+    assert_eq!(trick(&game), (3, Some(Suit::Spades), Some((Seat::South, Card::H2))));
+    game.play(Move::Card(Card::Sa));
+    assert_eq!(trick(&game), (0, None, None));
+}
+
+#[test]
 #[ignore = "it needs test-games.jsonl"]
 fn it_has_the_legal_moves_and_the_scores_of_the_test_games() {
     for record in test_games() {
