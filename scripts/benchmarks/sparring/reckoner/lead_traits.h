@@ -35,7 +35,9 @@ enum Trait {
 enum Role { kLoneCaller, kOneOfThree, kPartner, kAgainstPartners, kRoles };
 
 // A column for each role. The numbers were fitted in games between quick players: every suit was tried at a
-// lead, and the likings were moved towards the suits that went on to win more tricks.
+// lead, and the likings were moved towards the suits that went on to win more tricks. The program that
+// fitted them is not in this repository, so they cannot be made again from it, and a change to the traits or
+// to the quick players will leave them out of date.
 constexpr int kLikings[kTraits][kRoles] = {
     {-40, -38, -65,  -5},  // kIdleTrump
     { 11,   0, -10,  -4},  // kTopTrump
