@@ -1,121 +1,104 @@
-//! Imagines deals that fit the calls. Most random deals do not, so it mends each one by swapping cards.
+//! Imagines deals, each about as often as it explains the calls and the cards played.
+//!
+//! Few random deals explain them well, so it keeps some deals and goes on swapping their hidden cards. A swap
+//! that makes the evidence likelier is kept, and one that halves its likelihood is kept half of the time.
+//! This is the Metropolis method.
 
-use super::calls;
-use super::hand::Hand;
+use std::array;
+
+use super::evidence::{self, Evidence, Likelihood};
+use super::player::Style;
 use super::table::Table;
-use crate::game::{Game, Imagination, Move, Random, place};
-use crate::pb::{Call, Card};
+use crate::game::{Cards, Imagination, Random, place};
+use crate::pb::Card;
 use crate::view::{View, suit};
 
-/// Some calls fit no deal at all, so the mending must give up in the end.
-const MOST_SWAPS: usize = 60;
-/// Players differ, so each is imagined as bolder or more careful, by one of these numbers of tricks.
-const BOLDNESS: [f32; 6] = [-0.6, -0.3, -0.1, 0.1, 0.3, 0.7];
+/// A deal is much like the one that it came from, so several take turns.
+const DEALS_KEPT: usize = 6;
+const SWAPS_AT_FIRST: usize = 100;
+const SWAPS_BETWEEN_USES: usize = 8;
+/// A random fraction is a whole number of so many parts.
+const PARTS: usize = 1 << 30;
 
-/// A call that a seat made, or that it could have made and did not.
-struct Clue {
-    call: Call,
-    was_made: bool,
+#[derive(Clone, Copy)]
+struct Deal {
+    hands: [Cards; 4],
+    likelihoods: [Likelihood; 4],
 }
 
-pub struct Dealer<'a> {
-    view: &'a View,
-    imagination: Imagination,
+pub struct Dealer {
     position: Table,
+    evidence: [Evidence; 4],
     hidden_seats: Vec<usize>,
-    played: [Hand; 4],
-    clues: [Vec<Clue>; 4],
+    /// The cards that each seat must not be given: the turn-up, and the suits that it has run out of.
+    barred: [Cards; 4],
+    deals: Vec<Deal>,
+    uses: usize,
 }
 
-impl Dealer<'_> {
-    pub fn new(view: &View) -> Dealer<'_> {
+impl Dealer {
+    pub fn new(view: &View, random: &mut Random) -> Dealer {
         let imagination = Imagination::new(view);
-        let position = Table::new(view, imagination.game(&mut Random::new(view.seed)));
+        let (position, evidence) = evidence::gather(view, imagination.game(random).hands);
         let is_shown = |seat| view.shown.iter().any(|hand| place(hand.seat()) == seat);
         let hidden_seats = (0..4).filter(|&seat| seat != place(view.seat()) && !is_shown(seat)).collect();
-        let mut played = [Hand::default(); 4];
-        for &(seat, card) in &view.plays {
-            played[place(seat)].toggle(card);
+        let barred = array::from_fn(|seat| {
+            let is_out = |&card: &Card| card == view.turn_up() || position.has_shown_void(seat, suit(card));
+            position.unplayed().filter(is_out).collect()
+        });
+        let mut dealer = Dealer { position, evidence, hidden_seats, barred, deals: Vec::new(), uses: 0 };
+        for _ in 0..DEALS_KEPT {
+            let hands = imagination.game(random).hands;
+            let likelihoods = array::from_fn(|seat| dealer.evidence[seat].likelihood(hands[seat]));
+            dealer.deals.push(dealer.stirred(Deal { hands, likelihoods }, SWAPS_AT_FIRST, random));
         }
-        Dealer { view, imagination, position, hidden_seats, played, clues: clues(view) }
+        dealer
     }
 
-    pub fn table(&self, random: &mut Random) -> Table {
-        let mut game = self.imagination.game(random);
-        let mut dealt: [Hand; 4] = game.hands.map(Hand::from_iter);
-        let mut boldness = [0.0; 4];
-        let mut misfits = [0.0; 4];
-        for &seat in &self.hidden_seats {
-            dealt[seat] = dealt[seat].with(self.played[seat]);
-            boldness[seat] = BOLDNESS[random.below(BOLDNESS.len())];
-            misfits[seat] = self.misfit(seat, dealt[seat], boldness[seat]);
-        }
-        for _ in 0..MOST_SWAPS {
-            let Some(giver) = (0..4).find(|&seat| misfits[seat] > 0.0) else { break };
-            let taker = self.hidden_seats[random.below(self.hidden_seats.len())];
-            if taker == giver || game.hands[giver].is_empty() || game.hands[taker].is_empty() {
-                continue;
-            }
-            let (given, taken) = (game.hands[giver].pick(random), game.hands[taker].pick(random));
-            if !self.may_move(given, taker) || !self.may_move(taken, giver) {
-                continue;
-            }
-            let mut trial = dealt;
-            let mut trial_misfits = misfits;
-            for seat in [giver, taker] {
-                trial[seat].toggle(given);
-                trial[seat].toggle(taken);
-                trial_misfits[seat] = self.misfit(seat, trial[seat], boldness[seat]);
-            }
-            if trial_misfits[giver] + trial_misfits[taker] < misfits[giver] + misfits[taker] {
-                (dealt, misfits) = (trial, trial_misfits);
-                move_card(&mut game, given, giver, taker);
-                move_card(&mut game, taken, taker, giver);
-            }
-        }
-        self.position.redealt(game)
+    /// A position with all its cards, and a style for each seat that goes with them.
+    pub fn imagine(&mut self, random: &mut Random) -> (Table, [Style; 4]) {
+        let next = self.uses % DEALS_KEPT;
+        self.uses += 1;
+        self.deals[next] = self.stirred(self.deals[next], SWAPS_BETWEEN_USES, random);
+        let mut table = self.position;
+        table.game.hands = self.deals[next].hands;
+        let styles = self.deals[next].likelihoods.map(|likelihood| {
+            if happens(likelihood.greedy / likelihood.total, random) { Style::Greedy } else { Style::Sound }
+        });
+        (table, styles)
     }
 
-    fn may_move(&self, card: Card, to: usize) -> bool {
-        card != self.view.turn_up() && !self.position.has_shown_void(to, suit(card))
+    fn stirred(&self, mut deal: Deal, swaps: usize, random: &mut Random) -> Deal {
+        let seats = &self.hidden_seats;
+        for _ in 0..swaps {
+            let first = random.below(seats.len());
+            let second = (first + 1 + random.below(seats.len() - 1)) % seats.len();
+            self.try_a_swap(&mut deal, seats[first], seats[second], random);
+        }
+        deal
     }
 
-    /// By how many tricks a hand is too weak or too strong for what its seat has said.
-    fn misfit(&self, seat: usize, dealt: Hand, boldness: f32) -> f32 {
-        let mut misfit = 0.0;
-        for clue in &self.clues[seat] {
-            let surplus = calls::surplus(clue.call, dealt, suit(self.view.turn_up())) + boldness;
-            misfit += if clue.was_made { -surplus } else { surplus }.max(0.0);
+    fn try_a_swap(&self, deal: &mut Deal, one: usize, other: usize, random: &mut Random) {
+        let offer = |from: usize, to: usize| deal.hands[from].without(self.barred[to]);
+        let (ones, others) = (offer(one, other), offer(other, one));
+        if ones.is_empty() || others.is_empty() {
+            return;
         }
-        misfit
+        let (given, taken) = (ones.pick(random), others.pick(random));
+        let mut trial = *deal;
+        let mut ratio = 1.0;
+        for (seat, lost, gained) in [(one, given, taken), (other, taken, given)] {
+            trial.hands[seat].remove(lost);
+            trial.hands[seat].insert(gained);
+            trial.likelihoods[seat] = self.evidence[seat].likelihood(trial.hands[seat]);
+            ratio *= trial.likelihoods[seat].total / deal.likelihoods[seat].total;
+        }
+        if happens(ratio, random) {
+            *deal = trial;
+        }
     }
 }
 
-fn move_card(game: &mut Game, card: Card, from: usize, to: usize) {
-    game.hands[from].remove(card);
-    game.hands[to].insert(card);
-}
-
-/// Goes through the auction again, to see what each seat could have called.
-fn clues(view: &View) -> [Vec<Clue>; 4] {
-    let mut clues: [Vec<Clue>; 4] = Default::default();
-    let mut game = Game::new(Default::default(), view.dealer(), view.turn_up(), view.rules);
-    for &(seat, call) in &view.calls {
-        let of_seat = &mut clues[place(seat)];
-        if call != Call::Pass {
-            // A player who has changed his mind was close to the call all along.
-            of_seat.retain(|clue| clue.call != call);
-            of_seat.push(Clue { call, was_made: true });
-        }
-        let declined: &[Call] = match call {
-            Call::Pass => &[Call::Propose, Call::Accept, Call::Solo],
-            Call::Propose | Call::Accept => &[Call::Solo],
-            _ => &[],
-        };
-        if let Some(&call) = declined.iter().find(|&&call| calls::is_legal(&game, call)) {
-            of_seat.push(Clue { call, was_made: false });
-        }
-        game.play(Move::Call(call));
-    }
-    clues
+fn happens(chance: f64, random: &mut Random) -> bool {
+    (random.below(PARTS) as f64) < chance * PARTS as f64
 }
