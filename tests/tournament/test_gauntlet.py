@@ -54,6 +54,14 @@ def test_stats_says_why_it_tests_no_pair(tmp_path):
     )
 
 
+def test_a_table_that_leaves_out_some_pairs_says_how_to_see_them(tmp_path):
+    folder = made_up.gauntlet(tmp_path / "run", names=("one", "two", "three"))
+    assert "--head-to-head" in arena_here("standings", folder).stdout
+    every_pair = arena_here("standings", folder, "--head-to-head").stdout
+    assert every_pair.count(" over ") == 3
+    assert "--head-to-head" not in every_pair
+
+
 def test_a_board_folds_a_long_name_between_its_words(tmp_path):
     folder = made_up.gauntlet(tmp_path / "run", names=("champion (field)",))
     assert arena_here("show", folder, "--board", 1).stdout.count("(field)") == 4

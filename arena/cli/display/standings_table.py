@@ -70,6 +70,10 @@ def _show_gaps(table: Standings, every_pair: bool) -> None:
                 for p in pairs
             ],
         )
+        if len(pairs) < len(table.head_to_head):
+            print_result(
+                "For the other pairs, give `arena standings` the option --head-to-head.", style="dim"
+            )
         print_result()
 
 
