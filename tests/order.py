@@ -21,6 +21,7 @@ LONG = [
     "workers/cluster/test_cluster.py",
     "test_docs.py",
     "sample_bots/test_scholar.py",
+    "sample_bots/test_champion_models.py",
     "tournament/test_blame.py",
     "bots/packaging/test_starters_views.py",
     "bots/packaging/test_starters_edits.py",

@@ -1,101 +1,99 @@
 """The champion's decisions. Each is a race between the choices, all tried in the same worlds."""
 
-from random import Random
+from collections.abc import Sequence
 
 import numpy as np
 
-from arena.rules.cards import CARDS
 from arena.sdk import Bot, Call, Card, Suit, View
-from sample_bots.champion.evidence import Evidence
+from sample_bots.champion.auction import HOLDERS, STANDING, STATES
+from sample_bots.champion.evidence import Evidence, sure_cards
+from sample_bots.champion.history import History
 from sample_bots.champion.race import race
-from sample_bots.champion.stakes import hopeful_payoff_table, payoff_table, winning_call
+from sample_bots.champion.stakes import counts_tricks, hopeful_payoff_table, payoff_table
+from sample_bots.champion.styles import shipped_weights
 from sample_bots.champion.table import Integers, Reals
-from sample_bots.champion.trials import try_cards, try_plans, usual_card
-from sample_bots.valuation import SUITS, best_trumps
+from sample_bots.champion.trials import first_impressions, try_calls, try_tables
 
-# What is worth calling at a later turn, after each call that may be followed by one.
-_LATER_CALLS = {
-    Call.PASS: (Call.ACCEPT,),
-    Call.PROPOSE: (Call.SOLO, Call.MISERE, Call.ABUNDANCE),
-    Call.ACCEPT: (Call.MISERE, Call.ABUNDANCE),
-    Call.SOLO: (Call.MISERE, Call.ABUNDANCE),
-}
-# The part of a unit that a trick is worth for its own sake: a margin is a guard against the worlds not drawn.
-_SPARE_TRICK = 0.05
+# The part of a unit that one more world must be expected to gain. This sets the CPU time of a game.
+_PRICE_FOR_A_CALL, _PRICE_FOR_A_CARD = 1e-5, 4e-6
+# The expert's opinion of a card counts as much as so many worlds.
+_WORTH_OF_AN_IMPRESSION = 32
+_EVERY_TRICK = 13  # the margin with which no imagined game stops early
 
 
 class Champion(Bot):
     # The effort: at most so many rounds for a decision, of so many worlds each.
     worlds_in_a_round = 96
-    rounds_for_a_call = 20
-    rounds_for_a_card = 8
+    rounds_for_a_call = 12
+    rounds_for_a_card = 24
 
     def call(self, view: View) -> Call:
-        if len(view.legal_calls) == 1:
-            return view.legal_calls[0]
-        suit = best_trumps([view.holding(suit) for suit in SUITS])
-        plans = [
-            (now, later, suit)
-            for now in view.legal_calls
-            for later in (Call.PASS, *_LATER_CALLS.get(now, ()))
-        ]
-        return self._best_plan(view, plans)[0]
+        calls = view.legal_calls
+        if len(calls) == 1:
+            return calls[0]
+        history, numbers, weights = History(view), np.array(calls, np.int64), shipped_weights()
+        evidence, auction = Evidence(view, history, weights), (*history.setting, history.state)
+        payoffs = hopeful_payoff_table(view.rules, history.seat)
+        margin = _EVERY_TRICK if counts_tricks(view.rules) else 1  # a near miss may yet be saved
+
+        def trial(running: Integers) -> Reals:
+            worlds = evidence.draw(self.worlds_in_a_round)
+            pence = np.empty((len(running), len(worlds)))
+            try_calls(weights, *auction, numbers[running], worlds, payoffs, margin, pence)
+            return pence
+
+        price = _PRICE_FOR_A_CALL * view.rules.unit
+        best, expected = race(np.zeros(len(calls)), 0, self.rounds_for_a_call, price, trial)
+        view.note = f"expects {expected:+z.1f}d"
+        return calls[best]
 
     def name_trumps(self, view: View) -> Suit:
-        return self._best_plan(view, [(Call.PASS, Call.PASS, suit) for suit in SUITS])[2]
+        suits = sorted(Suit, key=lambda suit: -len(view.holding(suit)))
+        best, expected = self._race(view, History(view), suits, np.zeros(len(suits)), self.rounds_for_a_call)
+        view.note = f"expects {expected:+z.1f}d"
+        return suits[best]
 
     def play(self, view: View) -> Card:
         if len(view.legal_cards) == 1:
             return view.legal_cards[0]
-        evidence = Evidence(view)
-        cards = _distinct_cards(view, CARDS[usual_card(evidence.plays, evidence.sure)])
-        if len(cards) == 1:
+        history, scores = History(view), np.empty(52)
+        first_impressions(shipped_weights(), history.plays(), history.in_order(sure_cards(view)), scores)
+        cards = _distinct_cards(view, sorted(view.legal_cards, key=lambda card: -scores[card]))
+        if len(cards) == 1 or _is_decided(view):
             return cards[0]
-        numbers, values, rng = np.array(cards, np.int64), _outcome_values(view), _generator(view)
+        return cards[self._race(view, history, cards, scores[cards], self.rounds_for_a_card)[0]]
+
+    def _race(
+        self, view: View, history: History, moves: Sequence[Card | Suit], scores: Reals, rounds: int
+    ) -> tuple[int, float]:
+        evidence = Evidence(view, history, shipped_weights())
+        tables = np.array([history.table_after(move) for move in moves])
+        call, declarers = STATES[history.state, [STANDING, HOLDERS]]
+        pence: Reals = payoff_table(view.rules, history.seat)[call, declarers >> history.seat & 1]
+        margin = _EVERY_TRICK if counts_tricks(view.rules) else 0
 
         def trial(running: Integers) -> Reals:
-            worlds = evidence.draw(self.worlds_in_a_round, rng.getrandbits(32))
+            worlds = evidence.draw(self.worlds_in_a_round)
             outcomes = np.empty((len(running), len(worlds)), np.int64)
-            try_cards(evidence.plays, worlds, numbers[running], outcomes)
-            return values[outcomes]
+            try_tables(shipped_weights(), tables[running], worlds, margin, outcomes)
+            return pence[outcomes]
 
-        return cards[race(len(cards), self.rounds_for_a_card, trial)[0]]
-
-    def _best_plan(self, view: View, plans: list[tuple[Call, Call, Suit]]) -> tuple[Call, Call, Suit]:
-        evidence, rows, rng = Evidence(view), np.array(plans, np.int64), _generator(view)
-        seat, dealer = int(view.seat), int(view.dealer)
-        payoffs = hopeful_payoff_table(view.rules, seat)
-        auction = evidence.states, evidence.state, seat, dealer, evidence.turned
-
-        def trial(running: Integers) -> Reals:
-            worlds = evidence.draw(self.worlds_in_a_round, rng.getrandbits(32))
-            pence = np.empty((len(running), len(worlds)))
-            try_plans(*auction, evidence.terms, payoffs, worlds, rows[running], pence)
-            return pence
-
-        best, expected = race(len(plans), self.rounds_for_a_call, trial)
-        view.note = f"expects {expected:+z.1f}d"
-        return plans[best]
+        impressions, price = scores * np.abs(pence).max(), _PRICE_FOR_A_CARD * view.rules.unit
+        return race(impressions, _WORTH_OF_AN_IMPRESSION, rounds, price, trial)
 
 
-def _generator(view: View) -> Random:
-    """Unlike `view.rng`, it starts afresh if the same view is asked twice."""
-    return Random(view.seed << 8 | view.move_number)
+def _is_decided(view: View) -> bool:
+    """Whether the play can no longer change a score."""
+    if view.contract is None or view.trumps is None or counts_tricks(view.rules):
+        return False
+    taken = sum(view.tricks_of(seat) for seat in view.declarers)
+    return taken >= view.contract.tricks or taken + 13 - sum(view.tricks_won) < view.contract.tricks
 
 
-def _distinct_cards(view: View, usual: Card) -> list[Card]:
-    """The usual card, and the lowest of each other run of legal cards that have nothing live between them."""
+def _distinct_cards(view: View, cards: list[Card]) -> list[Card]:
+    """Of each run of cards that have nothing live between them, the first in the list."""
     live = view.outstanding_mask | (1 << view.winning[1] if view.winning else 0)
     runs: dict[tuple[Suit, int], Card] = {}
-    for card in (usual, *view.legal_cards):
+    for card in cards:
         runs.setdefault((card.suit, (live >> card).bit_count()), card)
     return list(runs.values())
-
-
-def _outcome_values(view: View) -> Reals:
-    assert view.contract is not None
-    declares = view.seat in view.declarers
-    values: Reals = payoff_table(view.rules, int(view.seat))[winning_call(view.contract), int(declares)]
-    if view.trumps is None:
-        return values
-    return values + np.arange(len(values)) * view.rules.unit * (_SPARE_TRICK if declares else -_SPARE_TRICK)

@@ -1,82 +1,90 @@
-"""A view, read into the arrays that the compiled code takes."""
+"""What a view shows of the other hands, and worlds that fit it."""
+
+from random import Random
 
 import numpy as np
 
 from arena.rules.calls import TERMS, Trumps
 from arena.sdk import Phase, View
-from sample_bots.champion.calling import LEGAL, NEXT, auction_states
-from sample_bots.champion.sampling import draw_worlds
-from sample_bots.champion.stakes import terms_table, winning_call
-from sample_bots.champion.table import NO_TRUMPS, PACK, Integers, Table
-from sample_bots.champion.trials import AIM, retrace
+from sample_bots.champion.auction import STATES, TURN
+from sample_bots.champion.history import CARD, History
+from sample_bots.champion.likelihood import CALLS_MADE, CARDS_PLAYED, NAMED, POSSIBLE, SURE, empty_slots
+from sample_bots.champion.network import Weights
+from sample_bots.champion.players import WORLD_SIZE
+from sample_bots.champion.sampling import begin_chains, walk_chains
+from sample_bots.champion.table import NO_TRUMPS, PACK, SUIT, Integers, Table
 
 _TURN, _VOIDS = Table._fields.index("turn"), Table._fields.index("voids")
 
+_CHAINS = 4
+# A new chain takes so many steps at each heat, so that it forgets where it began.
+_SETTLING = ((2.0, 160), (1.4, 160), (1.0, 160))
+_STEPS_BETWEEN_WORLDS = 18
+
+
+def sure_cards(view: View) -> list[int]:
+    """Those that North, East, South and West are known to have been dealt."""
+    sure = list(view.shown_masks)
+    sure[view.seat] = view.hand_mask
+    sure[view.dealer] |= 1 << view.turn_up
+    for seat, card in view.plays:
+        sure[seat] |= 1 << card
+    return sure
+
 
 class Evidence:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self.turned = int(view.turn_up.suit)
-        self.terms = terms_table(view.rules.all_pass, self.turned)
-        self.states = auction_states(int(view.dealer))
-        self.state = 0
-        calls: list[list[tuple[int, int]]] = [[], [], [], []]
-        for seat, call in view.calls:
-            calls[seat].append((self.states[self.state, LEGAL], call))
-            self.state = self.states[self.state, NEXT + call]
-        self.plays = self._retrace()
-        self.sure = self._sure_cards()
-        past = self.plays[:-1]
-        plays = [past[past[:, _TURN] == seat] for seat in range(4)]
-        facts, calls_before, plays_before = [], 0, 0
-        for other in range(4):
-            rows = (
-                calls_before,
-                calls_before + len(calls[other]),
-                plays_before,
-                plays_before + len(plays[other]),
-            )
-            facts.append((self.sure[other], self._possible_cards(other), self._named_suit(other), *rows))
-            _, calls_before, _, plays_before = rows
-        self._facts = np.array(facts, np.int64)
-        self._calls_by_seat = np.array([row for rows in calls for row in rows], np.int64).reshape(-1, 2)
-        self._plays_by_seat = np.concatenate(plays)
+    """Its seats are counted from eldest hand. It draws the same worlds whenever it has the same view."""
 
-    def draw(self, number: int, seed: int) -> Integers:
-        """Worlds that fit: rows of the four hands as dealt, and the four habits."""
-        worlds = np.empty((number, 8), np.int64)
-        seat = int(self._view.seat)
-        draw_worlds(self._facts, self._calls_by_seat, self._plays_by_seat, self.turned, seat, seed, worlds)
+    def __init__(self, view: View, history: History, weights: Weights) -> None:
+        self._history, self._weights = history, weights
+        self._rng = Random(view.seed << 8 | view.move_number)
+        self._facts = np.zeros((4, 5), np.int64)
+        self._facts[:, SURE] = history.in_order(sure_cards(view))
+        self._facts[:, POSSIBLE] = PACK
+        self._facts[:, NAMED] = NO_TRUMPS
+        self._calls = np.zeros((4, len(history.calls), 2), np.int64)
+        self._plays = np.zeros((4 * 13, CARD + 1), np.int64)
+        self._note_calls()
+        if view.phase is Phase.PLAY:
+            self._note_trumps(view)
+            self._note_plays()
+        self._slots = empty_slots()
+        self._chains = np.empty((_CHAINS, WORLD_SIZE), np.int64)
+        begin_chains(self._facts, history.seat, self._rng.getrandbits(32), self._chains)
+        for heat, steps in _SETTLING:
+            self._walk(_CHAINS, steps, heat)
+
+    def draw(self, number: int) -> Integers:
+        """So many more worlds."""
+        return self._walk(number, _STEPS_BETWEEN_WORLDS, 1.0)
+
+    def _walk(self, number: int, steps: int, heat: float) -> Integers:
+        worlds = np.empty((number, WORLD_SIZE), np.int64)
+        seen = *self._history.setting, self._facts, self._calls, self._plays
+        seat, seed = self._history.seat, self._rng.getrandbits(32)
+        walk_chains(self._weights, *seen, *self._slots, seat, seed, steps, heat, self._chains, worlds)
         return worlds
 
-    def _retrace(self) -> Integers:
-        """A row for each card played, and a last for the table as it stands."""
-        view = self._view
-        plays = np.zeros((len(view.play_log) + 1, len(Table._fields) + 1), np.int64)
-        if view.phase is Phase.PLAY and view.contract is not None:
-            plays[:-1, -1] = [card for _, card in view.plays]
-            aim = self.terms[winning_call(view.contract), AIM]
-            trumps = NO_TRUMPS if view.trumps is None else int(view.trumps)
-            retrace(aim, trumps, sum(1 << seat for seat in view.declarers), int(view.dealer), plays)
-        return plays
+    def _note_calls(self) -> None:
+        for state, call in self._history.calls:
+            seat = STATES[state, TURN]
+            if seat != self._history.seat:
+                self._calls[seat, self._facts[seat, CALLS_MADE]] = state, call
+                self._facts[seat, CALLS_MADE] += 1
 
-    def _sure_cards(self) -> Integers:
-        view = self._view
-        sure = list(view.shown_masks)
-        sure[view.seat] = view.hand_mask
-        sure[view.dealer] |= 1 << view.turn_up
-        for seat, card in view.plays:
-            sure[seat] |= 1 << card
-        return np.array(sure, np.int64)
+    def _note_trumps(self, view: View) -> None:
+        assert view.contract is not None
+        if view.trumps is not None and TERMS[view.contract].trumps is Trumps.NAMED:
+            self._facts[self._history.from_eldest(view.declarers[0]), NAMED] = view.trumps
 
-    def _possible_cards(self, seat: int) -> int:
-        if int(self.sure[seat]).bit_count() == 13:
-            return 0
-        voids = int(self.plays[-1, _VOIDS])
-        return PACK - sum(0x1FFF << 13 * suit for suit in range(4) if voids >> 4 * suit + seat & 1)
-
-    def _named_suit(self, seat: int) -> int:
-        view = self._view
-        if view.trumps is None or view.contract is None or seat not in view.declarers:
-            return NO_TRUMPS
-        return int(view.trumps) if TERMS[view.contract].trumps is Trumps.NAMED else NO_TRUMPS
+    def _note_plays(self) -> None:
+        plays = self._history.plays()
+        past, voids = plays[:-1], int(plays[-1, _VOIDS])
+        for seat in range(4):
+            if seat != self._history.seat:
+                own = past[past[:, _TURN] == seat]
+                self._plays[13 * seat : 13 * seat + len(own)] = own
+                self._facts[seat, CARDS_PLAYED] = len(own)
+            for suit in range(4):
+                if voids >> 4 * suit + seat & 1:
+                    self._facts[seat, POSSIBLE] &= ~(SUIT << 13 * suit)

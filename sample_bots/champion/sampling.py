@@ -1,26 +1,25 @@
 """Draws worlds, each as often as it would have led to the calls and cards that were seen.
 
-A chain starts from any deal that the facts allow, and then swaps hidden cards by the Metropolis rule.
+A chain starts from any deal that the facts allow. It then swaps hidden cards, and changes the players'
+styles, by the Metropolis rule.
 """
 
 import numpy as np
 
-from arena.solver.compiling import compiled, count, highest, kept
+from arena.solver.compiling import count, kept
+from sample_bots.champion.auction import Setting
 from sample_bots.champion.cache import CACHE
-from sample_bots.champion.calling import best_suit, usual_call, worth_of
-from sample_bots.champion.habits import GRABS, KINDS, LAPSES, OWN_HABIT, SHARES
-from sample_bots.champion.playing import HABIT, careful_card, grabbing_card
-from sample_bots.champion.table import PACK, Integers, Reals, exposed_cards, legal_cards, table_in
+from sample_bots.champion.compiling import compiled
+from sample_bots.champion.likelihood import POSSIBLE, SURE, Memory, Seen, of_calls, of_cards
+from sample_bots.champion.network import Weights, address_of
+from sample_bots.champion.players import STYLE
+from sample_bots.champion.styles import EXPERT, SHARES
+from sample_bots.champion.table import PACK, Integers, Reals, lowest, suit_mask
 
-_SWAPS_TO_SETTLE = 400
-_SWAPS_BETWEEN_WORLDS = 24
-_WORLDS_IN_A_CHAIN = 16
-# The chance of a call, or of a choice of trumps, that is not the habit's.
-_ODD_CALL = 0.003
-
-# The columns of the facts about a seat: the cards that it was surely dealt, those that it may have been dealt
-# besides, the suit that it named or -1, and where its rows begin and end among the calls and the plays.
-SURE, POSSIBLE, NAMED, FIRST_CALL, END_OF_CALLS, FIRST_PLAY, END_OF_PLAYS = range(7)
+# Of the steps: those that give a seat another style, and those that swap no cards.
+_RESTYLING, _ONLY_RESTYLING = 0.2, 0.1
+# The share of swaps that keep the lengths of the suits. Those are quick to judge, and often fit.
+_WITHIN_A_SUIT = 0.4
 
 
 @compiled
@@ -43,106 +42,128 @@ def _can_be_dealt(facts: Integers, world: Integers, cards: int) -> bool:
 
 
 @compiled
-def _deal(facts: Integers, world: Integers, hidden: Integers, owners: Integers, cards: int) -> None:
+def _random_card(cards: int) -> int:
+    """One of these, as a mask."""
+    for _ in range(_random_below(count(cards))):
+        cards &= cards - 1
+    return cards & -cards
+
+
+@compiled
+def _random_style() -> int:
+    left = np.random.random()
+    for style in range(len(SHARES)):
+        left -= SHARES[style]
+        if left < 0:
+            return style
+    return EXPERT
+
+
+@compiled
+def _deal(facts: Integers, own_seat: int, world: Integers) -> None:
+    hidden = PACK
     for seat in range(4):
-        world[seat] = facts[seat, SURE]
-    for index in range(count(cards)):
-        other = _random_below(index + 1)
-        hidden[index], hidden[other] = hidden[other], hidden[index]
-    for index in range(count(cards)):
-        card, first = 1 << hidden[index], _random_below(4)
-        cards ^= card
+        world[seat], world[STYLE + seat] = facts[seat, SURE], EXPERT if seat == own_seat else _random_style()
+        hidden ^= facts[seat, SURE]
+    while hidden:
+        card, first = _random_card(hidden), _random_below(4)
+        hidden ^= card
         for step in range(4):
             seat = (first + step) & 3
             if facts[seat, POSSIBLE] & card and count(world[seat]) < 13:
                 world[seat] ^= card
-                if _can_be_dealt(facts, world, cards):
-                    owners[index] = seat
+                if _can_be_dealt(facts, world, hidden):
                     break
                 world[seat] ^= card
 
 
-@kept(
-    "float64(int64[:, ::1], int64[:, ::1], int64[:, ::1], int64, int64[::1], int64, float64[::1])",
-    CACHE,
-)
-def _likelihood(
-    facts: Integers, calls: Integers, plays: Integers, turned: int, world: Integers, seat: int, chances: Reals
-) -> float:
-    """How well a seat's hand explains what it has done. `chances` gets each habit's part of that."""
-    dealt = world[seat]
-    worth = worth_of(dealt, turned)
-    for habit in range(KINDS):
-        chances[habit] = SHARES[habit]
-        for row in range(facts[seat, FIRST_CALL], facts[seat, END_OF_CALLS]):
-            if usual_call(worth, habit, calls[row, 0]) != calls[row, 1]:
-                chances[habit] *= _ODD_CALL
-    for row in range(facts[seat, FIRST_PLAY], facts[seat, END_OF_PLAYS]):
-        table, card = table_in(plays, row), plays[row, -1]
-        hand = dealt & table.unplayed
-        choices = count(legal_cards(table, hand))
-        if choices > 1:
-            is_careful = careful_card(table, hand, exposed_cards(table, world)) == card
-            is_grabbing = grabbing_card(table, hand) == card
-            at_random = 1 / choices
-            for habit in range(KINDS):
-                is_usual = is_grabbing if GRABS[habit] else is_careful
-                chances[habit] *= LAPSES[habit] * at_random + (1 - LAPSES[habit]) * is_usual
-    total = 0.0
-    for habit in range(KINDS):
-        total += chances[habit]
-    named = facts[seat, NAMED]
-    return total if named < 0 or named == best_suit(dealt) else total * _ODD_CALL
+@kept("void(int64[:, ::1], int64, int64, int64[:, ::1])", CACHE)
+def begin_chains(facts: Integers, own_seat: int, seed: int, chains: Integers) -> None:
+    """Fills `chains` with any worlds that the facts allow."""
+    np.random.seed(seed)
+    for chain in range(len(chains)):
+        _deal(facts, own_seat, chains[chain])
 
 
 @compiled
-def _draw_habit(chances: Reals) -> int:
-    chosen, total = 0, 0.0
-    for habit in range(KINDS):
-        total += chances[habit]
-        if np.random.random() * total < chances[habit]:
-            chosen = habit
-    return chosen
+def _swappable(facts: Integers, world: Integers, one: int, other: int) -> int:
+    """A card from each of two seats that the other could hold, or 0 if there are no such cards."""
+    ones = world[one] & ~facts[one, SURE] & facts[other, POSSIBLE]
+    others = world[other] & ~facts[other, SURE] & facts[one, POSSIBLE]
+    if not ones:
+        return 0
+    card = _random_card(ones)
+    if np.random.random() < _WITHIN_A_SUIT:
+        others &= suit_mask(lowest(card) // 13)
+    return card | _random_card(others) if others else 0
 
 
-@kept("void(int64[:, ::1], int64[:, ::1], int64[:, ::1], int64, int64, int64, int64[:, ::1])", CACHE)
-def draw_worlds(
-    facts: Integers, calls: Integers, plays: Integers, turned: int, own_seat: int, seed: int, worlds: Integers
+@compiled
+def _step(
+    networks: int, seen: Seen, own_seat: int, world: Integers, fits: Reals, memory: Memory, heat: float
 ) -> None:
-    """Fills `worlds`. A call's row is the legal calls and the one made; a play's, the table and card."""
+    """With a `heat` above 1, it more readily takes a world that fits worse."""
+    first = _random_below(3)
+    second = (first + 1 + _random_below(2)) % 3
+    one, other = (own_seat + 1 + first) & 3, (own_seat + 1 + second) & 3
+    kind, old_style = np.random.random(), world[STYLE + one]
+    pair = 0 if kind < _ONLY_RESTYLING else _swappable(seen.facts, world, one, other)
+    if kind < _RESTYLING:
+        world[STYLE + one] = _random_style()
+    if not pair and world[STYLE + one] == old_style:
+        return
+    world[one] ^= pair
+    world[other] ^= pair
+    luck = np.random.random()
+    needed = (luck if heat == 1 else luck**heat) * fits[one] * fits[other]
+    # No likelihood is over 1, so the step may fail before the dearer ones are worked out.
+    ones_fit, others_fit = of_cards(networks, seen, world, one, memory), fits[other]
+    if pair and ones_fit > needed:
+        others_fit = of_cards(networks, seen, world, other, memory)
+    if ones_fit * others_fit > needed:
+        ones_fit *= of_calls(networks, seen, world, one, memory.scores)
+    if pair and ones_fit * others_fit > needed:
+        others_fit *= of_calls(networks, seen, world, other, memory.scores)
+    if ones_fit * others_fit > needed:
+        fits[one], fits[other] = ones_fit, others_fit
+    else:
+        world[one] ^= pair
+        world[other] ^= pair
+        world[STYLE + one] = old_style
+
+
+@kept(
+    "void(int8[:, ::1], int64, int64, int64[:, ::1], int64[:, :, ::1], int64[:, ::1], int64[::1], "
+    "float64[:, ::1], int64, int64, int64, float64, int64[:, ::1], int64[:, ::1])",
+    CACHE,
+)
+def walk_chains(
+    weights: Weights,
+    turn_up: int,
+    all_pass: int,
+    facts: Integers,
+    calls: Integers,
+    plays: Integers,
+    keys: Integers,
+    odds: Reals,
+    own_seat: int,
+    seed: int,
+    steps: int,
+    heat: float,
+    chains: Integers,
+    worlds: Integers,
+) -> None:
+    """Fills `worlds` from the chains in turn. Each takes so many steps for a world."""
     np.random.seed(seed)
-    world, hidden, owners = np.empty(8, np.int64), np.empty(52, np.int64), np.empty(52, np.int64)
-    fits, chances = np.empty(4, np.float64), np.empty(KINDS, np.float64)
-    cards = left = PACK & ~(facts[0, SURE] | facts[1, SURE] | facts[2, SURE] | facts[3, SURE])
-    number = count(cards)
-    for index in range(number):
-        hidden[index] = highest(left)
-        left ^= 1 << highest(left)
-    for drawn in range(len(worlds)):
-        swaps = _SWAPS_BETWEEN_WORLDS
-        if drawn % _WORLDS_IN_A_CHAIN == 0:
-            swaps = _SWAPS_TO_SETTLE
-            _deal(facts, world, hidden, owners, cards)
-            for seat in range(4):
-                fits[seat] = _likelihood(facts, calls, plays, turned, world, seat, chances)
-        for _ in range(swaps * min(number, 24) // 24):
-            first, second = _random_below(number), _random_below(number)
-            one, other = owners[first], owners[second]
-            pair = 1 << hidden[first] | 1 << hidden[second]
-            if one == other or pair & ~(facts[one, POSSIBLE] & facts[other, POSSIBLE]):
-                continue
-            world[one] ^= pair
-            world[other] ^= pair
-            ones_fit = _likelihood(facts, calls, plays, turned, world, one, chances)
-            others_fit = _likelihood(facts, calls, plays, turned, world, other, chances)
-            if np.random.random() * fits[one] * fits[other] < ones_fit * others_fit:
-                fits[one], fits[other] = ones_fit, others_fit
-                owners[first], owners[second] = other, one
-            else:
-                world[one] ^= pair
-                world[other] ^= pair
+    networks, seen = address_of(weights), Seen(Setting(turn_up, all_pass), facts, calls, plays)
+    memory, fits = Memory(keys, odds, np.empty(odds.shape[1]), np.empty(52)), np.empty(4)
+    for chain in range(len(chains)):
+        world = chains[chain]
         for seat in range(4):
-            worlds[drawn, seat], worlds[drawn, HABIT + seat] = world[seat], OWN_HABIT
-            if seat != own_seat:
-                _likelihood(facts, calls, plays, turned, world, seat, chances)
-                worlds[drawn, HABIT + seat] = _draw_habit(chances)
+            fits[seat] = of_cards(networks, seen, world, seat, memory)
+            fits[seat] *= of_calls(networks, seen, world, seat, memory.scores)
+        for drawn in range(chain, len(worlds), len(chains)):
+            for _ in range(steps):
+                _step(networks, seen, own_seat, world, fits, memory, heat)
+            for column in range(len(world)):
+                worlds[drawn, column] = world[column]

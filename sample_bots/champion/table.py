@@ -1,29 +1,38 @@
-"""What everyone can see of the play, for compiled code. Sets of cards and of seats are bit masks."""
+"""What everyone can see of the play, for compiled code. Sets of cards and of seats are bit masks.
+
+Seats are counted from eldest hand, so the dealer is always seat 3.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.solver.compiling import compiled, count, highest
+from arena.solver.compiling import count, highest
+from sample_bots.champion.compiling import compiled
 
 Integers = NDArray[np.int64]
 Reals = NDArray[np.float64]
 
 PACK = (1 << 52) - 1
+SUIT = (1 << 13) - 1
 NO_TRUMPS = -1
+DEALER = 3
 
-# What the play is for. The last two are the general misères.
-MOST_TRICKS, EVERY_TRICK, NO_TRICK, NO_TRICK_OPENLY, NOT_MOST_TRICKS, NOT_LAST_TRICK = range(6)
+# What the play is for. Then come the general misères, and a game that is passed out.
+ENOUGH_TRICKS, EVERY_TRICK, NO_TRICK, NO_TRICK_OPENLY, NOT_MOST_TRICKS, NOT_LAST_TRICK, UNPLAYED = range(7)
 
 
 class Table(NamedTuple):
     aim: int
+    goal: int  # the tricks that the declarers have undertaken
     trumps: int
     declarers: int
     unplayed: int
     voids: int  # four bits for each suit: the seats that have failed to follow it
+    leads: int  # four bits for each suit: the seats that have led it
     won: int  # four bits for each seat: its tricks
+    taken: int  # the declarers' tricks
     turn: int
     place: int  # how many cards the trick in progress has
     led: int
@@ -33,7 +42,7 @@ class Table(NamedTuple):
 
 @compiled
 def suit_mask(suit: int) -> int:
-    return 0x1FFF << 13 * suit
+    return SUIT << 13 * suit
 
 
 @compiled
@@ -48,14 +57,12 @@ def above(cards: int, card: int) -> int:
 
 
 @compiled
-def below(cards: int, card: int) -> int:
-    return cards & suit_mask(card // 13) & (1 << card) - 1
-
-
-@compiled
-def opening(aim: int, trumps: int, declarers: int, dealer: int) -> Table:
-    leader = highest(declarers) if aim == EVERY_TRICK else (dealer + 1) & 3
-    return Table(aim, trumps, declarers, PACK, 0, 0, leader, 0, 0, 0, leader)
+def opening(aim: int, goal: int, trumps: int, declarers: int) -> Table:
+    leader = highest(declarers) if aim == EVERY_TRICK else 0
+    return Table(
+        aim=aim, goal=goal, trumps=trumps, declarers=declarers, unplayed=0 if aim == UNPLAYED else PACK,
+        voids=0, leads=0, won=0, taken=0, turn=leader, place=0, led=0, best=0, winner=leader,
+    )  # fmt: skip
 
 
 @compiled
@@ -72,30 +79,35 @@ def beating(table: Table) -> int:
 
 
 @compiled
-def yet_to_play(table: Table) -> int:
-    seats = (7 >> table.place) << table.turn + 1
-    return (seats | seats >> 4) & 15
+def trump_count(table: Table, hand: int) -> int:
+    return 0 if table.trumps == NO_TRUMPS else count(hand & suit_mask(table.trumps))
 
 
 @compiled
-def may_hold(table: Table, others: int, suit: int) -> int:
-    """The seats that may have a card of a suit, for one who knows that the rest hold `others`."""
-    return ~(table.voids >> 4 * suit) & 15 if others & suit_mask(suit) else 0
+def seen_from(seat: int, seats: int) -> int:
+    """The other three of a set of seats, as bits in the order of play after this one."""
+    return (seats & 15 | seats << 4) >> seat + 1 & 7
 
 
 @compiled
 def after(table: Table, card: int) -> Table:
-    aim, trumps, declarers, unplayed, voids, won, turn, place, led, best, winner = table
+    aim, goal, trumps, declarers, unplayed, voids, leads, won, taken, turn, place, led, best, winner = table
     if place == 0:
         led = card // 13
+        leads |= 1 << 4 * led + turn
     if place == 0 or beating(table) >> card & 1:
         best, winner = card, turn
     if card // 13 != led:
         voids |= 1 << 4 * led + turn
+    unplayed ^= 1 << card
     turn, place = (turn + 1) & 3, (place + 1) & 3
     if place == 0:
-        turn, won = winner, won + (1 << 4 * winner)
-    return Table(aim, trumps, declarers, unplayed ^ 1 << card, voids, won, turn, place, led, best, winner)
+        turn = winner
+        won += 1 << 4 * winner
+        taken += declarers >> winner & 1
+    return Table(
+        aim, goal, trumps, declarers, unplayed, voids, leads, won, taken, turn, place, led, best, winner
+    )
 
 
 @compiled
@@ -106,13 +118,19 @@ def exposed_cards(table: Table, hands: Integers) -> int:
 
 
 @compiled
-def is_over(table: Table) -> bool:
-    if table.place or not table.won:
-        return False
-    fatal = table.declarers if table.aim in (NO_TRICK, NO_TRICK_OPENLY) else 0
-    if table.aim == EVERY_TRICK:
-        fatal = ~table.declarers
-    return table.unplayed == 0 or fatal >> table.winner & 1 == 1
+def tricks_lost(table: Table) -> int:
+    """By the declarers."""
+    return (52 - count(table.unplayed) >> 2) - table.taken
+
+
+@compiled
+def is_decided(table: Table) -> bool:
+    """Whether the contract is made or lost, whatever happens next."""
+    if table.unplayed == 0:
+        return True
+    if table.trumps == NO_TRUMPS:
+        return table.taken > 0
+    return table.taken >= table.goal or tricks_lost(table) > 13 - table.goal
 
 
 @compiled
@@ -120,19 +138,20 @@ def outcome(table: Table) -> int:
     """The declarers' tricks, or in a general misère the seats that pay."""
     if table.aim == NOT_LAST_TRICK:
         return 1 << table.winner
-    taken = most = payers = 0
+    if table.aim != NOT_MOST_TRICKS:
+        return table.taken
+    most = payers = 0
     for seat in range(4):
         tricks = table.won >> 4 * seat & 15
-        taken += tricks * (table.declarers >> seat & 1)
         if tricks >= most:
             most, payers = tricks, 1 << seat | (payers if tricks == most else 0)
-    return taken if table.declarers else payers
+    return payers
 
 
 @compiled
 def table_in(rows: Integers, row: int) -> Table:
     """The table that a row begins with."""
     return Table(
-        rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3], rows[row, 4], rows[row, 5],
-        rows[row, 6], rows[row, 7], rows[row, 8], rows[row, 9], rows[row, 10],
+        rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3], rows[row, 4], rows[row, 5], rows[row, 6],
+        rows[row, 7], rows[row, 8], rows[row, 9], rows[row, 10], rows[row, 11], rows[row, 12], rows[row, 13],
     )  # fmt: skip

@@ -1,1 +1,1 @@
-"""Trains the sample bot `scholar`."""
+"""Trains the sample bots that learn."""

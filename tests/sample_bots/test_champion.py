@@ -3,10 +3,11 @@
 import sys
 from random import Random
 
+import numpy as np
 import pytest
 
 from arena.bots.packaging.locate import locate
-from arena.rules import Deal, Game, deal_board, parse_hand, seat_seeds
+from arena.rules import Deal, Game, parse_hand
 from arena.rules.masks import SUIT_MASKS, cards_in, mask_of
 from arena.sdk import AllPass, Call, Card, Contract, HouseRules, Phase, Seat, Suit
 from sample_bots.bold import Bold
@@ -14,19 +15,20 @@ from sample_bots.novice import Novice
 from sample_bots.steady import Steady
 from sample_bots.valuation import expected_tricks
 from tests.commands import arena, games_of
+from tests.sample_bots.games import (
+    RULES,
+    SECRET,
+    after_auction,
+    every_contract,
+    imagined_worlds,
+    new_game,
+    views_of,
+)
 from tests.villains import needs_sandbox
 
 pytestmark = pytest.mark.slow
 
-SECRET = "testing the champion"
-RULES = HouseRules()
 NORTH, EAST, SOUTH, WEST = Seat
-ENDINGS = [(RULES, [Call.PROPOSE, Call.ACCEPT])]
-ENDINGS += [(RULES, [call]) for call in Call if call >= Call.SOLO]
-ENDINGS += [(HouseRules(all_pass=all_pass), []) for all_pass in (AllPass.MOST_TRICKS, AllPass.LAST_TRICK)]
-every_contract = pytest.mark.parametrize(
-    ("rules", "calls"), ENDINGS, ids=[str(calls[-1] if calls else rules.all_pass) for rules, calls in ENDINGS]
-)
 
 
 @pytest.fixture(scope="module")
@@ -37,32 +39,8 @@ def champion(compiled_champion):
     return Champion()
 
 
-def new_game(board, rules=RULES):
-    return Game(deal_board(SECRET, board), rules, seat_seeds(SECRET, board))
-
-
-def after_auction(board, rules, calls):
-    game = new_game(board, rules)
-    for call in calls:
-        game.apply(call)
-    while game.phase is Phase.CALL:
-        game.apply(Call.PASS)
-    return game
-
-
-def views_of(game, bots):
-    """Plays a game out, and gives each view with the move that it led to."""
-    while not game.is_over:
-        view = game.view(game.turn)
-        move = bots[game.turn].decide(view)
-        yield view, move
-        game.apply(move)
-
-
 def imagined_hands(view, number):
-    from sample_bots.champion.evidence import Evidence
-
-    return Evidence(view).draw(number, seed=1)[:, :4].tolist()
+    return imagined_worlds(view, number)[0].tolist()
 
 
 def replayed_with(hands, view):
@@ -108,16 +86,21 @@ def test_every_imagined_deal_would_give_the_same_view(champion, rules, calls):
             game.apply(anyone.choice(view.legal))
 
 
-@every_contract
-def test_its_careful_player_follows_the_maxims_of_steady(champion, rules, calls):
-    from sample_bots.champion.evidence import Evidence
-    from sample_bots.champion.trials import usual_card
+def test_it_learns_from_the_play_who_sits_where_and_what_they_hold(champion):
+    from sample_bots.champion.styles import STYLES
 
+    is_novice = np.array([style.player == "novice" for style in STYLES])
+    as_novice, placed = [], []
     for board in range(1, 31):
-        for view, move in views_of(after_auction(board, rules, calls), [Steady()] * 4):
-            if view.phase is Phase.PLAY:
-                evidence = Evidence(view)
-                assert usual_card(evidence.plays, evidence.sure) == move
+        game = after_auction(board, RULES, [Call.SOLO])
+        view, _ = list(views_of(game, [Steady(), Novice(), Steady(), Steady()]))[28]
+        if view.seat is not EAST:
+            hands, styles = imagined_worlds(view, 200)
+            as_novice.append(is_novice[styles[:, EAST]].mean())
+            right = np.bitwise_count(hands & game.deal.masks & view.outstanding_mask).sum(axis=1)
+            placed.append(right.mean() / view.outstanding_mask.bit_count())
+    assert np.mean(as_novice) > 0.8
+    assert np.mean(placed) > 0.55
 
 
 def test_the_hidden_cards_make_no_difference_to_its_move(champion):
@@ -156,6 +139,12 @@ def test_a_call_says_something_about_the_hand(champion):
 def test_it_calls_a_certainty_and_notes_its_worth(champion, hand, call, note):
     view = eldest_holding(hand).view(EAST)
     assert (champion.call(view), view.note) == (call, note)
+
+
+def test_it_draws_trumps_in_a_declared_abundance(champion):
+    game = eldest_holding("AKQJT9876.A.AK.A")
+    list(views_of(game, [champion] * 4))
+    assert (game.finished().contract, game.finished().scores[EAST]) == (Contract.DECLARED_ABUNDANCE, 108)
 
 
 def test_it_names_the_trumps_that_make_its_abundance(champion):
@@ -206,7 +195,7 @@ def test_it_outscores_steady_with_the_same_cards(champion):
 
 
 def test_only_its_own_package_carries_its_files():
-    assert (locate("champion").folder / "sample_bots/champion/edges.json").is_file()
+    assert (locate("champion").folder / "sample_bots/champion/weights.npz").is_file()
     assert not (locate("steady").folder / "sample_bots/champion").exists()
 
 

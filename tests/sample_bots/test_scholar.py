@@ -57,7 +57,7 @@ def decided_with_zeros(weights, views, file):
 def test_its_training_repeats_and_a_stopped_one_ends_with_the_same_weights(compiled_champion, tmp_path):
     def training(name):
         sizes = "--games", 60, "--imitation", 6, "--self-play", 2, "--out", tmp_path / f"{name}.npz"
-        command = [sys.executable, "-m", "training", tmp_path / name, *sizes]
+        command = [sys.executable, "-m", "training.scholar", tmp_path / name, *sizes]
         return start(command, cwd=ROOT / "scripts", stdout=subprocess.PIPE, text=True)
 
     whole, stopped = training("whole"), training("stopped")

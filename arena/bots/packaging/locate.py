@@ -241,7 +241,7 @@ def _sample_files(name: str) -> dict[str, Path | bytes]:
     sources = Path(str(files("sample_bots")))
     contents: dict[str, Path | bytes] = {f"sample_bots/{path.name}": path for path in sources.glob("*.py")}
     build = ["python", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."]
-    own = [path for ending in ("py", "json", "npz") for path in sources.glob(f"{name}/*.{ending}")]
+    own = [path for ending in ("py", "npz") for path in sources.glob(f"{name}/*.{ending}")]
     contents |= {f"sample_bots/{name}/{path.name}": path for path in own}
     if name == "champion":
         if find_spec("numba") is None:

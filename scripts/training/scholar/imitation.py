@@ -9,15 +9,19 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
+from sample_bots.champion.styles import shipped_weights
 from sample_bots.scholar.features import features_of
 from sample_bots.scholar.network import worths
-from training.coach import CALL_PENCE, coached
-from training.learning import Tree, drawn, log_policy, new_weights, padded
-from training.tables import Tables
+from training.scholar.coach import coached
+from training.scholar.learning import Tree, drawn, log_policy, new_weights, padded
+from training.scholar.tables import Tables
+from training.worths import CALL_PENCE
 
 _LEARNING_RATE = 1.5e-3
 # The moves that it would make matter most, but it must not forget the others.
 _ATTENTION_TO_ANY = 0.06
+# How far the coach trusts the expert's opinion, as the stage goes on. That is quick to learn, but is a limit.
+_TRUST = (0.0, 0.3, 0.7), (0.9, 0.9, 0.5)
 
 
 def imitate(state: dict[str, Tree], tables: Tables, steps: int, rng: np.random.Generator) -> Iterator[None]:
@@ -28,7 +32,8 @@ def imitate(state: dict[str, Tree], tables: Tables, steps: int, rng: np.random.G
         state["optimiser"] = optimiser.init(state["weights"])
     while True:
         now, games = tables.now, padded(tables.choosing)
-        advice = coached(now.observations, now.legal, tables.hidden, tables.habits, games)
+        trust = float(np.interp(state["step"] / steps, *_TRUST))
+        advice = coached(shipped_weights(), tables.games, games, trust)
         batch = (*features_of(now.observations[games]), now.legal[games], *advice)
         state["weights"], state["optimiser"], log_chances = learn(state["weights"], state["optimiser"], batch)
         tables.step(drawn(np.asarray(log_chances)[: len(tables.choosing)], rng))

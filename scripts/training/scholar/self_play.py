@@ -1,6 +1,6 @@
 """The second stage: it learns from the pence that it really wins, with a critic that sees all the cards.
 
-The coach assumes that the scholar will go on as `steady` would. This stage has no such blind spot.
+The coach assumes that the scholar will go on as the expert would. This stage has no such blind spot.
 """
 
 from collections.abc import Iterator
@@ -12,12 +12,12 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from sample_bots.champion.habits import KINDS
+from sample_bots.champion.styles import STYLES
 from sample_bots.scholar.features import OUT, features_of
 from sample_bots.scholar.network import inputs, trunk, worths
-from training.coach import CALL_PENCE
-from training.learning import Tree, drawn, log_policy, new_weights, padded
-from training.tables import Tables
+from training.scholar.learning import Tree, drawn, log_policy, new_weights, padded
+from training.scholar.tables import Tables
+from training.worths import CALL_PENCE
 
 _ACTOR_RATE, _CRITIC_RATE = 2e-5, 1e-3
 _CRITIC_KINDS = OUT + 2
@@ -32,7 +32,7 @@ _OPTIMISER = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam(b2=
 def self_play(state: dict[str, Tree], tables: Tables, steps: int, rng: np.random.Generator) -> Iterator[None]:
     """Yields after each round, with `state` up to date. `steps` counts rounds."""
     if "critic" not in state:
-        state["critic"] = new_weights(rng, _CRITIC_KINDS, 3 * KINDS)
+        state["critic"] = new_weights(rng, _CRITIC_KINDS, 3 * len(STYLES))
         state |= {f"{name}_moments": _OPTIMISER.init(state[name]) for name in ("weights", "critic")}
 
     losses = {"weights": _actor_loss, "critic": _critic_loss}
@@ -64,7 +64,7 @@ def _play(state: dict[str, Tree], tables: Tables, rng: np.random.Generator) -> T
         now, games, count = tables.now, padded(tables.choosing), len(tables.choosing)
         features, slots = features_of(now.observations[games])
         all_seen = features_of(now.observations[games], tables.hidden[games])[0]
-        rivals = (tables.by_place[games, 1:, None] == np.arange(KINDS)).reshape(len(games), -1)
+        rivals = (tables.by_place[games, 1:, None] == np.arange(len(STYLES))).reshape(len(games), -1)
         batch = {
             "features": features,
             "slots": slots,

@@ -1,7 +1,6 @@
 """Trains `scholar`, and writes its weights. Run it again with the same folder to go on after a stop."""
 
 import argparse
-import pickle
 import time
 from pathlib import Path
 from typing import Any
@@ -12,9 +11,10 @@ import numpy as np
 from arena.env import save_weights
 from arena.records.formats.export import replacing
 from sample_bots.scholar.bot import WEIGHT_STEP, WEIGHTS_FILE
-from training.imitation import imitate
-from training.self_play import self_play
-from training.tables import Tables
+from training.checkpoints import keep, resumed
+from training.scholar.imitation import imitate
+from training.scholar.self_play import self_play
+from training.scholar.tables import Tables
 
 # A stage's games are dealt afresh at each of its checkpoints, so a run that was stopped goes on exactly.
 _STAGES = {"imitation": (imitate, 2_000), "self_play": (self_play, 12)}
@@ -25,21 +25,15 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=Path("runs/scholar"), help="for checkpoints")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--games", type=int, default=3_400, help="played side by side")
-    parser.add_argument("--imitation", type=int, default=32_000, metavar="STEPS")
-    parser.add_argument("--self-play", type=int, default=96, metavar="ROUNDS")
+    parser.add_argument("--imitation", type=int, default=24_000, metavar="STEPS")
+    parser.add_argument("--self-play", type=int, default=60, metavar="ROUNDS")
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
     options = parser.parse_args()
     state: dict[str, Any] = {"cpu_seconds": 0.0}
     for number, stage in enumerate(_STAGES):
         plan = {key: getattr(options, key) for key in ("seed", "games", *list(_STAGES)[: number + 1])}
         checkpoint = options.folder / f"{stage}.pickle"
-        state = (
-            pickle.loads(checkpoint.read_bytes())
-            if checkpoint.exists()
-            else state | {"plan": plan, "step": 0}
-        )
-        if state["plan"] != plan:
-            parser.error(f"{checkpoint} is from a run with {state['plan']}. Give those, or another folder.")
+        state = resumed(checkpoint, plan, state)
         _train(stage, number, state, checkpoint)
     _write(state, options.out)
     print(f"Wrote {options.out}, after {state['cpu_seconds'] / 3600:.2f} hours of CPU time.")
@@ -55,8 +49,7 @@ def _train(stage: str, number: int, state: dict[str, Any], checkpoint: Path) -> 
             next(steps)
             state["step"] += 1
         state["cpu_seconds"] += time.process_time() - began
-        with replacing(checkpoint) as draft:
-            draft.write_bytes(pickle.dumps(jax.device_get(state)))
+        keep(jax.device_get(state), checkpoint)
         _write(state, checkpoint.with_suffix(".npz"))
         print(
             f"{stage}: {state['step']:,} of {plan[stage]:,}, {state['cpu_seconds']:,.0f} s of CPU time",

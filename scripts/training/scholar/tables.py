@@ -1,18 +1,18 @@
-"""The games that the scholar learns from. Each seat of each game is its own, or a sparring partner's."""
+"""The games that the scholar learns from. Each seat of each game is its own, or an imagined player's."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.env import Step, VectorEnv
 from arena.rules import AllPass, HouseRules
-from sample_bots.champion.habits import OWN_HABIT
+from sample_bots.champion.styles import EXPERT, shipped_weights
 from sample_bots.champion.table import Integers
-from training.coach import usual_actions
+from training.scholar.coach import Games, usual_actions
 
 LEARNER = -1
-# Who takes a seat: the learner, and then each of the champion's `HABITS`. The starters, `random` and the
-# champion itself are kept out, for the test.
-_SHARES = np.array([0.46, 0.13, 0.15, 0.15, 0.04, 0.0, 0.05, 0.02])
+# Who takes a seat: the learner, and then the champion's `STYLES` in order. The starters, `random` and every
+# bot that searches are kept out, for the test.
+_SHARES = np.array([0.45, 0.16, 0.13, 0.13, 0.13])
 _RULES = {AllPass.REDEAL: 0.88, AllPass.MOST_TRICKS: 0.06, AllPass.LAST_TRICK: 0.06}
 _WARMING_STEPS = 300
 
@@ -33,14 +33,12 @@ class Tables:
             self.step(self.usual(self.choosing))
 
     def usual(self, games: Integers) -> Integers:
-        return np.asarray(
-            usual_actions(self.now.observations, self.now.legal, self.hidden, self.habits, games)
-        )
+        return np.asarray(usual_actions(shipped_weights(), self.games, games))
 
     def step(self, chosen: Integers) -> NDArray[np.bool_]:
         """Takes the learner's actions. Returns the seats that it had in the games that have now ended."""
         actions = self.now.legal.argmax(1)
-        actions[self.choosing], actions[self._sparring] = chosen, self.usual(self._sparring)
+        actions[self.choosing], actions[self._others] = chosen, self.usual(self._others)
         parts = np.split(actions, np.cumsum([env.games for env in self._envs])[:-1])
         were_learners = self.players == LEARNER
         self._take([env.step(part) for env, part in zip(self._envs, parts, strict=True)])
@@ -56,9 +54,10 @@ class Tables:
         self.hidden = np.concatenate([env.hidden_hands() for env in self._envs])
         self.players[now.done] = self._draw(int(now.done.sum()))
         self.by_place = np.take_along_axis(self.players, (now.seats[:, None] + np.arange(4)) % 4, 1)
-        self.habits = np.where(self.by_place == LEARNER, OWN_HABIT, self.by_place)
+        styles = np.where(self.by_place == LEARNER, EXPERT, self.by_place)
+        self.games = Games(now.observations, now.legal, self.hidden, styles)
         has_choice, is_learner = np.count_nonzero(now.legal, axis=1) > 1, self.by_place[:, 0] == LEARNER
-        self.choosing, self._sparring = (
+        self.choosing, self._others = (
             np.flatnonzero(has_choice & is_learner),
             np.flatnonzero(has_choice & ~is_learner),
         )
