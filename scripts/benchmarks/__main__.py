@@ -34,6 +34,7 @@ SECTIONS = (
     "tuning",
     "env",
     "scholar",
+    "champion",
 )
 
 

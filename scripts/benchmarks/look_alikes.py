@@ -20,7 +20,7 @@ SECRETS = 5
 
 def rows(bench: Bench) -> Iterator[Row]:
     nudged, hasty = Steady(), Champion()
-    nudged.optimism, hasty.rounds_for_a_card, hasty.rounds_for_a_call = 0.25, 2, 4
+    nudged.optimism, hasty.rounds_for_a_card, hasty.rounds_for_a_call = 0.25, 2, 3
     apart: dict[str, Callable[[View], Move]] = {
         "steady": Steady().decide,
         "novice": Novice().decide,
