@@ -15,7 +15,7 @@ from sample_bots.champion.table import Integers, Reals
 from sample_bots.champion.trials import first_impressions, try_calls, try_tables
 
 # The part of a unit that one more world must be expected to gain. This sets the CPU time of a game.
-_PRICE_FOR_A_CALL, _PRICE_FOR_A_CARD = 1e-5, 4e-6
+_PRICE_FOR_A_CALL, _PRICE_FOR_A_CARD = 1e-5, 1.5e-5
 # The expert's opinion of a card counts as much as so many worlds.
 _WORTH_OF_AN_IMPRESSION = 32
 _EVERY_TRICK = 13  # the margin with which no imagined game stops early
@@ -56,8 +56,8 @@ class Champion(Bot):
     def play(self, view: View) -> Card:
         if len(view.legal_cards) == 1:
             return view.legal_cards[0]
-        history, scores = History(view), np.empty(52)
-        first_impressions(shipped_weights(), history.plays(), history.in_order(sure_cards(view)), scores)
+        history = History(view)
+        scores = expert_scores(view, history)
         cards = _distinct_cards(view, sorted(view.legal_cards, key=lambda card: -scores[card]))
         if len(cards) == 1 or _is_decided(view):
             return cards[0]
@@ -80,6 +80,13 @@ class Champion(Bot):
 
         impressions, price = scores * np.abs(pence).max(), _PRICE_FOR_A_CARD * view.rules.unit
         return race(impressions, _WORTH_OF_AN_IMPRESSION, rounds, price, trial)
+
+
+def expert_scores(view: View, history: History) -> Reals:
+    """By card. Only the legal cards have a score."""
+    scores = np.empty(52)
+    first_impressions(shipped_weights(), history.plays(), history.in_order(sure_cards(view)), scores)
+    return scores
 
 
 def _is_decided(view: View) -> bool:

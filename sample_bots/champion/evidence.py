@@ -18,8 +18,8 @@ _TURN, _VOIDS = Table._fields.index("turn"), Table._fields.index("voids")
 
 _CHAINS = 4
 # A new chain takes so many steps at each heat, so that it forgets where it began.
-_SETTLING = ((2.0, 160), (1.4, 160), (1.0, 160))
-_STEPS_BETWEEN_WORLDS = 18
+_SETTLING = ((2.0, 130), (1.4, 130), (1.0, 130))
+_STEPS_BETWEEN_WORLDS = 15
 
 
 def sure_cards(view: View) -> list[int]:

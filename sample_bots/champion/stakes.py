@@ -6,17 +6,8 @@ import numpy as np
 
 from arena.rules.settlement import amount, declarer_score, settle
 from arena.sdk import AllPass, Call, Contract, HouseRules
+from sample_bots.champion.styles import shipped_edges
 from sample_bots.champion.table import Reals
-
-# Of the games that the expert loses by one trick, the share that the champion saves: as declarer, and
-# as defender. `docs/champion.md` says how they were measured.
-_EDGES = {
-    Contract.PROP_AND_COP: (0.4, 0.4),
-    Contract.SOLO: (0.35, 0.22),
-    Contract.MISERE: (0.0, 0.15),
-    Contract.ABUNDANCE: (0.2, 0.1),
-    Contract.ROYAL_ABUNDANCE: (0.2, 0.1),
-}
 
 
 @lru_cache
@@ -40,13 +31,20 @@ def counts_tricks(rules: HouseRules) -> bool:
     return bool(rules.overtrick or rules.undertrick)
 
 
+def narrow_loss(contract: Contract, declares: bool) -> int:
+    """The declarers' tricks when a side loses by one."""
+    made, failed = (0, 1) if contract.is_misere else (contract.tricks, contract.tricks - 1)
+    return failed if declares else made
+
+
 @lru_cache
 def hopeful_payoff_table(rules: HouseRules, seat: int) -> Reals:
     """For calling: allows for the champion's playing better than the expert, who stands in for it."""
     payoffs = payoff_table(rules, seat).copy()
-    for contract, (declaring, defending) in _EDGES.items():
-        as_declarer, as_defender = payoffs[contract, 1], payoffs[contract, 0]
-        made, failed = (0, 1) if contract.is_misere else (contract.tricks, contract.tricks - 1)
-        as_declarer[failed] += declaring * (as_declarer[made] - as_declarer[failed])
-        as_defender[made] += defending * (as_defender[failed] - as_defender[made])
+    for contract in Contract:
+        if contract >= Contract.PROP_AND_COP:
+            for declares in (False, True):
+                pence, edge = payoffs[contract, int(declares)], shipped_edges()[contract, int(declares)]
+                lost, won = narrow_loss(contract, declares), narrow_loss(contract, not declares)
+                pence[lost] += edge * (pence[won] - pence[lost])
     return payoffs

@@ -9,6 +9,7 @@ import numpy as np
 from sample_bots.champion.call_features import CALL_ROWS
 from sample_bots.champion.card_features import CARD_ROWS, SITUATIONS
 from sample_bots.champion.network import WIDTH, Weights
+from sample_bots.champion.table import Reals
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 
@@ -45,12 +46,12 @@ class Style(NamedTuple):
 
 # The more experts it expects, the less it calls. That pays among strong bots, and costs among simple ones.
 STYLES = (
-    Style(0.25, "expert", 15.0, 0.015, "expert", 0.06),
-    Style(0.24, "steady", SHARPNESS_OF_A_COPY, 0.001, "steady", 0.004),
-    Style(0.24, "bold", SHARPNESS_OF_A_COPY, 0.001, "steady", 0.004),
-    Style(0.24, "novice", SHARPNESS_OF_A_COPY, 0.001, "novice", 0.004),
+    Style(0.2, "expert", 15.0, 0.015, "expert", 0.06),
+    Style(0.26, "steady", SHARPNESS_OF_A_COPY, 0.001, "steady", 0.004),
+    Style(0.26, "bold", SHARPNESS_OF_A_COPY, 0.001, "steady", 0.004),
+    Style(0.26, "novice", SHARPNESS_OF_A_COPY, 0.001, "novice", 0.004),
     # A careless stranger. Without him, an odd move would be taken for proof of an odd hand.
-    Style(0.03, "expert", 4.0, 0.05, "expert", 0.5),
+    Style(0.02, "expert", 4.0, 0.05, "expert", 0.5),
 )
 EXPERT = 0
 
@@ -78,3 +79,10 @@ def shipped_weights() -> Weights:
     with np.load(WEIGHTS_FILE) as file:
         weights[:] = file["weights"]
     return weights
+
+
+@cache
+def shipped_edges() -> Reals:
+    """The share of the expert's narrow losses that the champion saves, by contract and side."""
+    with np.load(WEIGHTS_FILE) as file:
+        return np.asarray(file["edges"])

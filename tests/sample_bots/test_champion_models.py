@@ -150,7 +150,8 @@ def test_its_training_repeats_and_a_stopped_one_ends_with_the_same_weights(tmp_p
     from sample_bots.champion.styles import calls_of, cards_of
 
     def training(name, *options):
-        sizes = "--watch", 20_000, "--practice", 4, "--checkpoint-every", 2, "--out", tmp_path / f"{name}.npz"
+        sizes = "--watch", 20_000, "--practice", 4, "--boards", 2, "--checkpoint-every", 2
+        options += "--out", tmp_path / f"{name}.npz"
         command = [sys.executable, "-m", "training.champion", tmp_path / name, *sizes, *options]
         return start(
             command, cwd=ROOT / "scripts", stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
