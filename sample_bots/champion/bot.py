@@ -15,7 +15,7 @@ from sample_bots.champion.table import Integers, Reals
 from sample_bots.champion.trials import first_impressions, try_calls, try_tables
 
 # The part of a unit that one more world must be expected to gain. This sets the CPU time of a game.
-_PRICE_FOR_A_CALL, _PRICE_FOR_A_CARD = 1e-5, 1.5e-5
+_PRICE_FOR_A_CALL, _PRICE_FOR_A_CARD = 1e-5, 1.7e-5
 # The expert's opinion of a card counts as much as so many worlds.
 _WORTH_OF_AN_IMPRESSION = 32
 _EVERY_TRICK = 13  # the margin with which no imagined game stops early

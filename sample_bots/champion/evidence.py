@@ -10,8 +10,9 @@ from sample_bots.champion.auction import STATES, TURN
 from sample_bots.champion.history import CARD, History
 from sample_bots.champion.likelihood import CALLS_MADE, CARDS_PLAYED, NAMED, POSSIBLE, SURE, empty_slots
 from sample_bots.champion.network import Weights
-from sample_bots.champion.players import WORLD_SIZE
+from sample_bots.champion.players import STYLE, WORLD_SIZE
 from sample_bots.champion.sampling import begin_chains, walk_chains
+from sample_bots.champion.styles import IS_STRANGER
 from sample_bots.champion.table import NO_TRUMPS, PACK, SUIT, Integers, Table
 
 _TURN, _VOIDS = Table._fields.index("turn"), Table._fields.index("voids")
@@ -19,7 +20,8 @@ _TURN, _VOIDS = Table._fields.index("turn"), Table._fields.index("voids")
 _CHAINS = 4
 # A new chain takes so many steps at each heat, so that it forgets where it began.
 _SETTLING = ((2.0, 130), (1.4, 130), (1.0, 130))
-_STEPS_BETWEEN_WORLDS = 15
+# Few hands fit a simple bot's moves, so among such bots a chain needs more steps to reach a fresh world.
+_STEPS_AMONG_SIMPLE_BOTS, _STEPS_AMONG_STRANGERS = 26, 11
 
 
 def sure_cards(view: View) -> list[int]:
@@ -53,10 +55,12 @@ class Evidence:
         begin_chains(self._facts, history.seat, self._rng.getrandbits(32), self._chains)
         for heat, steps in _SETTLING:
             self._walk(_CHAINS, steps, heat)
+        strangers = IS_STRANGER[np.delete(self._chains[:, STYLE:], history.seat, axis=1)].mean()
+        self._steps = round(np.interp(strangers, (0, 1), (_STEPS_AMONG_SIMPLE_BOTS, _STEPS_AMONG_STRANGERS)))
 
     def draw(self, number: int) -> Integers:
         """So many more worlds."""
-        return self._walk(number, _STEPS_BETWEEN_WORLDS, 1.0)
+        return self._walk(number, self._steps, 1.0)
 
     def _walk(self, number: int, steps: int, heat: float) -> Integers:
         worlds = np.empty((number, WORLD_SIZE), np.int64)

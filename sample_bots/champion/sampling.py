@@ -10,10 +10,10 @@ from arena.solver.compiling import count, kept
 from sample_bots.champion.auction import Setting
 from sample_bots.champion.cache import CACHE
 from sample_bots.champion.compiling import compiled
-from sample_bots.champion.likelihood import POSSIBLE, SURE, Memory, Seen, of_calls, of_cards
+from sample_bots.champion.likelihood import CARDS_PLAYED, POSSIBLE, SURE, Memory, Seen, of_calls, of_cards
 from sample_bots.champion.network import Weights, address_of
 from sample_bots.champion.players import STYLE
-from sample_bots.champion.styles import EXPERT, SHARES
+from sample_bots.champion.styles import COMPANY, EXPERT, IS_STRANGER, SHARES
 from sample_bots.champion.table import PACK, Integers, Reals, lowest, suit_mask
 
 # Of the steps: those that give a seat another style, and those that swap no cards.
@@ -99,6 +99,16 @@ def _swappable(facts: Integers, world: Integers, one: int, other: int) -> int:
 
 
 @compiled
+def _company(facts: Integers, world: Integers) -> float:
+    """It counts only in the play. Calls say too little of a style to be worth a slower chain."""
+    strangers, played = -1, 0  # the champion's own seat has the expert's style
+    for seat in range(4):
+        strangers += IS_STRANGER[world[STYLE + seat]]
+        played += facts[seat, CARDS_PLAYED]
+    return float(COMPANY[strangers]) if played else 1.0
+
+
+@compiled
 def _step(
     networks: int, seen: Seen, own_seat: int, world: Integers, fits: Reals, memory: Memory, heat: float
 ) -> None:
@@ -108,14 +118,16 @@ def _step(
     one, other = (own_seat + 1 + first) & 3, (own_seat + 1 + second) & 3
     kind, old_style = np.random.random(), world[STYLE + one]
     pair = 0 if kind < _ONLY_RESTYLING else _swappable(seen.facts, world, one, other)
+    luck = np.random.random()
+    needed = (luck if heat == 1 else luck**heat) * fits[one] * fits[other]
     if kind < _RESTYLING:
+        needed *= _company(seen.facts, world)
         world[STYLE + one] = _random_style()
+        needed /= _company(seen.facts, world)
     if not pair and world[STYLE + one] == old_style:
         return
     world[one] ^= pair
     world[other] ^= pair
-    luck = np.random.random()
-    needed = (luck if heat == 1 else luck**heat) * fits[one] * fits[other]
     # No likelihood is over 1, so the step may fail before the dearer ones are worked out.
     ones_fit, others_fit = of_cards(networks, seen, world, one, memory), fits[other]
     if pair and ones_fit > needed:

@@ -13,6 +13,7 @@ from benchmarks.measure import Bench, Row
 from sample_bots.bold import Bold
 from sample_bots.champion.bot import Champion
 from sample_bots.novice import Novice
+from sample_bots.scholar import Scholar
 from sample_bots.steady import Steady
 
 SECRETS = 5
@@ -29,6 +30,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         "stand-in": stand_in_move,
     }
     related = {"bold": Bold().decide, "steady, nudged": nudged.decide, "champion, hurried": hasty.decide}
+    related["scholar"] = Scholar().decide
     probes = [probe_views(f"secret {number}", HouseRules()) for number in range(SECRETS)]
     choices = {
         name: [list(map(decide, views)) for views in probes] for name, decide in (apart | related).items()
@@ -38,6 +40,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         ("steady", "bold"),
         ("steady", "steady, nudged"),
         ("champion", "champion, hurried"),
+        ("champion", "scholar"),
     ]
     for one, other in pairs:
         shares = [

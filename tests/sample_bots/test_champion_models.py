@@ -91,7 +91,7 @@ def deals_that_fit(view):
 
 def exact_chance(deal, seen, scores_of):
     """Plays the game again with these hands, and sums over each other seat's styles."""
-    from sample_bots.champion.styles import SHARES
+    from sample_bots.champion.styles import COMPANY, IS_STRANGER, SHARES
 
     game, chances = Game(deal, RULES), np.tile(SHARES, (4, 1))
     for seat, move in (*seen.calls, *seen.plays):
@@ -101,7 +101,10 @@ def exact_chance(deal, seen, scores_of):
         if seat is not seen.seat:
             chances[seat] *= [chance_of(view, move, style, scores_of) for style in range(len(SHARES))]
         game.apply(move)
-    return chances.sum(axis=1).prod()
+    by_strangers = np.ones(1)
+    for of_seat in np.delete(chances, seen.seat, axis=0):
+        by_strangers = np.convolve(by_strangers, [of_seat[~IS_STRANGER].sum(), of_seat[IS_STRANGER].sum()])
+    return by_strangers @ COMPANY
 
 
 def test_it_draws_each_deal_as_often_as_that_explains_the_moves(scores_of):
@@ -144,6 +147,30 @@ def test_an_imagined_game_that_stops_early_pays_as_one_played_to_the_end(rules, 
         assert pence[early].tolist() == pence[whole].tolist()
         # From the last card on, there is nothing to imagine, and the referee's score must come out.
         assert pence[whole[-1, 0]] == game.finished().scores[Seat.NORTH]
+
+
+def test_two_strangers_at_a_table_make_it_expect_a_third():
+    from sample_bots.champion.styles import IS_STRANGER, SHARES
+    from sample_bots.scholar import Scholar
+
+    shares = []
+    for board in range(1, 201):
+        view, _ = list(views_of(after_auction(board, RULES, [Call.SOLO]), [Scholar()] * 4))[2]
+        strangers = IS_STRANGER[imagined_worlds(view, 100)[1]]
+        (unheard,) = set(Seat) - {view.seat, *(seat for seat, _ in view.plays)}
+        shares += strangers[np.delete(strangers, unheard, axis=1).all(axis=1), unheard].tolist()
+    assert np.mean(shares) > 2 * SHARES[IS_STRANGER].sum()
+
+
+def test_its_edges_make_only_a_loss_by_one_trick_look_better():
+    from sample_bots.champion.stakes import hopeful_payoff_table, payoff_table
+    from sample_bots.champion.styles import shipped_edges
+
+    gains = hopeful_payoff_table(RULES, 0) - payoff_table(RULES, 0)
+    (defending, declaring), (defenders_edge, declarers_edge) = gains[Call.SOLO], shipped_edges()[Call.SOLO]
+    assert (np.flatnonzero(declaring).tolist(), np.flatnonzero(defending).tolist()) == ([4], [5])
+    assert (declaring[4], defending[5]) == pytest.approx((36 * declarers_edge, 12 * defenders_edge))
+    assert np.argwhere(gains[Call.MISERE]).tolist() == [[0, 0], [1, 1]]
 
 
 def test_its_training_repeats_and_a_stopped_one_ends_with_the_same_weights(tmp_path):
