@@ -56,6 +56,8 @@ class Champion(Bot):
     def play(self, view: View) -> Card:
         if len(view.legal_cards) == 1:
             return view.legal_cards[0]
+        if trumps := _trumps_to_run(view):
+            return max(trumps)
         history = History(view)
         scores = expert_scores(view, history)
         cards = _distinct_cards(view, sorted(view.legal_cards, key=lambda card: -scores[card]))
@@ -87,6 +89,14 @@ def expert_scores(view: View, history: History) -> Reals:
     scores = np.empty(52)
     first_impressions(shipped_weights(), history.plays(), history.in_order(sure_cards(view)), scores)
     return scores
+
+
+def _trumps_to_run(view: View) -> Sequence[Card]:
+    """A caller who needs every trick loses nothing by leading all his trumps first."""
+    if view.contract is None or view.trumps is None or view.contract.tricks < _EVERY_TRICK:
+        return ()
+    is_unbeaten = view.tricks_of(view.seat) == sum(view.tricks_won)
+    return view.holding(view.trumps) if view.seat in view.declarers and is_unbeaten else ()
 
 
 def _is_decided(view: View) -> bool:

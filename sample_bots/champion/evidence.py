@@ -7,11 +7,12 @@ import numpy as np
 from arena.rules.calls import TERMS, Trumps
 from arena.sdk import Phase, View
 from sample_bots.champion.auction import STATES, TURN
+from sample_bots.champion.dealing import begin_chains
 from sample_bots.champion.history import CARD, History
 from sample_bots.champion.likelihood import CALLS_MADE, CARDS_PLAYED, NAMED, POSSIBLE, SURE, empty_slots
 from sample_bots.champion.network import Weights
 from sample_bots.champion.players import STYLE, WORLD_SIZE
-from sample_bots.champion.sampling import begin_chains, walk_chains
+from sample_bots.champion.sampling import walk_chains
 from sample_bots.champion.styles import IS_STRANGER
 from sample_bots.champion.table import NO_TRUMPS, PACK, SUIT, Integers, Table
 

@@ -1,7 +1,7 @@
 """Draws worlds, each as often as it would have led to the calls and cards that were seen.
 
-A chain starts from any deal that the facts allow. It then swaps hidden cards, and changes the players'
-styles, by the Metropolis rule.
+A chain moves hidden cards, and changes the players' styles, by the Metropolis rule. Each step is given some
+`luck`, and takes its new world if that is more than `luck` times as likely as the old.
 """
 
 import numpy as np
@@ -9,121 +9,123 @@ import numpy as np
 from arena.solver.compiling import count, kept
 from sample_bots.champion.auction import Setting
 from sample_bots.champion.cache import CACHE
+from sample_bots.champion.companies import (
+    company_in,
+    is_in_play,
+    kinship,
+    random_company,
+    random_style,
+    seat_company,
+)
 from sample_bots.champion.compiling import compiled
-from sample_bots.champion.likelihood import CARDS_PLAYED, POSSIBLE, SURE, Memory, Seen, of_calls, of_cards
+from sample_bots.champion.dealing import random_below, random_card
+from sample_bots.champion.likelihood import POSSIBLE, SURE, Memory, Seen, of_calls, of_cards
 from sample_bots.champion.network import Weights, address_of
 from sample_bots.champion.players import STYLE
-from sample_bots.champion.styles import COMPANY, EXPERT, IS_STRANGER, SHARES
-from sample_bots.champion.table import PACK, Integers, Reals, lowest, suit_mask
+from sample_bots.champion.table import Integers, Reals, lowest, suit_mask
 
-# Of the steps: those that give a seat another style, and those that swap no cards.
+# The share of the steps that change all three seats.
+_ALL_THREE = 0.1
+# Of the other steps: those that give a seat another style, and those that swap no cards.
 _RESTYLING, _ONLY_RESTYLING = 0.2, 0.1
 # The share of swaps that keep the lengths of the suits. Those are quick to judge, and often fit.
 _WITHIN_A_SUIT = 0.4
 
 
 @compiled
-def _random_below(limit: int) -> int:
-    return int(np.random.random() * limit)
+def _passable(facts: Integers, world: Integers, giver: int, taker: int) -> int:
+    return int(world[giver] & ~facts[giver, SURE] & facts[taker, POSSIBLE])
 
 
 @compiled
-def _can_be_dealt(facts: Integers, world: Integers, cards: int) -> bool:
-    """Hall's condition: no set of seats has more room than there are cards for it."""
-    for seats in range(1, 16):
-        room = possible = 0
-        for seat in range(4):
-            if seats >> seat & 1:
-                room += 13 - count(world[seat])
-                possible |= facts[seat, POSSIBLE]
-        if room > count(cards & possible):
-            return False
-    return True
-
-
-@compiled
-def _random_card(cards: int) -> int:
-    """One of these, as a mask."""
-    for _ in range(_random_below(count(cards))):
-        cards &= cards - 1
-    return cards & -cards
-
-
-@compiled
-def _random_style() -> int:
-    left = np.random.random()
-    for style in range(len(SHARES)):
-        left -= SHARES[style]
-        if left < 0:
-            return style
-    return EXPERT
-
-
-@compiled
-def _deal(facts: Integers, own_seat: int, world: Integers) -> None:
-    hidden = PACK
-    for seat in range(4):
-        world[seat], world[STYLE + seat] = facts[seat, SURE], EXPERT if seat == own_seat else _random_style()
-        hidden ^= facts[seat, SURE]
-    while hidden:
-        card, first = _random_card(hidden), _random_below(4)
-        hidden ^= card
-        for step in range(4):
-            seat = (first + step) & 3
-            if facts[seat, POSSIBLE] & card and count(world[seat]) < 13:
-                world[seat] ^= card
-                if _can_be_dealt(facts, world, hidden):
-                    break
-                world[seat] ^= card
-
-
-@kept("void(int64[:, ::1], int64, int64, int64[:, ::1])", CACHE)
-def begin_chains(facts: Integers, own_seat: int, seed: int, chains: Integers) -> None:
-    """Fills `chains` with any worlds that the facts allow."""
-    np.random.seed(seed)
-    for chain in range(len(chains)):
-        _deal(facts, own_seat, chains[chain])
+def _ways_round(facts: Integers, world: Integers, first: int, second: int, third: int) -> int:
+    ways = count(_passable(facts, world, first, second)) * count(_passable(facts, world, second, third))
+    return ways * count(_passable(facts, world, third, first))
 
 
 @compiled
 def _swappable(facts: Integers, world: Integers, one: int, other: int) -> int:
     """A card from each of two seats that the other could hold, or 0 if there are no such cards."""
-    ones = world[one] & ~facts[one, SURE] & facts[other, POSSIBLE]
-    others = world[other] & ~facts[other, SURE] & facts[one, POSSIBLE]
+    ones, others = _passable(facts, world, one, other), _passable(facts, world, other, one)
     if not ones:
         return 0
-    card = _random_card(ones)
+    card = random_card(ones)
     if np.random.random() < _WITHIN_A_SUIT:
         others &= suit_mask(lowest(card) // 13)
-    return card | _random_card(others) if others else 0
+    return card | random_card(others) if others else 0
 
 
 @compiled
-def _company(facts: Integers, world: Integers) -> float:
-    """It counts only in the play. Calls say too little of a style to be worth a slower chain."""
-    strangers, played = -1, 0  # the champion's own seat has the expert's style
-    for seat in range(4):
-        strangers += IS_STRANGER[world[STYLE + seat]]
-        played += facts[seat, CARDS_PLAYED]
-    return float(COMPANY[strangers]) if played else 1.0
+def _fit(networks: int, seen: Seen, world: Integers, seat: int, memory: Memory, needed: float) -> float:
+    """The likelihood of a seat's moves, or 0 as soon as it is sure to be less than is needed."""
+    by_cards = of_cards(networks, seen, world, seat, memory)
+    return by_cards * of_calls(networks, seen, world, seat, memory.scores) if by_cards > needed else 0.0
 
 
 @compiled
-def _step(
-    networks: int, seen: Seen, own_seat: int, world: Integers, fits: Reals, memory: Memory, heat: float
+def _takes(
+    networks: int, seen: Seen, own_seat: int, world: Integers, fits: Reals, memory: Memory, luck: float
+) -> bool:
+    """Whether the chain takes a world in which all three seats have changed. If so, it mends `fits`."""
+    left, across, right = (own_seat + 1) & 3, (own_seat + 2) & 3, (own_seat + 3) & 3
+    needed = luck * fits[left] * fits[across] * fits[right]
+    lefts_fit = _fit(networks, seen, world, left, memory, needed)
+    fit_across = lefts_fit and _fit(networks, seen, world, across, memory, needed / lefts_fit)
+    rights_fit = fit_across and _fit(networks, seen, world, right, memory, needed / lefts_fit / fit_across)
+    if lefts_fit * fit_across * rights_fit <= needed:
+        return False
+    fits[left], fits[across], fits[right] = lefts_fit, fit_across, rights_fit
+    return True
+
+
+@compiled
+def _regroup(
+    networks: int, seen: Seen, own_seat: int, world: Integers, fits: Reals, memory: Memory, luck: float
 ) -> None:
-    """With a `heat` above 1, it more readily takes a world that fits worse."""
-    first = _random_below(3)
-    second = (first + 1 + _random_below(2)) % 3
+    """Tries a whole new company with the same hands."""
+    old = company_in(world, own_seat)
+    seat_company(world, own_seat, random_company(seen.facts))
+    if not _takes(networks, seen, own_seat, world, fits, memory, luck):
+        seat_company(world, own_seat, old)
+
+
+@compiled
+def _pass_round(
+    networks: int, seen: Seen, own_seat: int, world: Integers, fits: Reals, memory: Memory, luck: float
+) -> None:
+    """Each seat passes on a card. Once all three lack a suit, swaps alone cannot reach every deal."""
+    one, across = (own_seat + 1 + 2 * random_below(2)) & 3, own_seat ^ 2
+    other, facts = one ^ 2, seen.facts
+    ways = _ways_round(facts, world, one, across, other)
+    if ways == 0:
+        return
+    first = random_card(_passable(facts, world, one, across))
+    second = random_card(_passable(facts, world, across, other))
+    third = random_card(_passable(facts, world, other, one))
+    hands = world[one], world[across], world[other]
+    world[one] ^= third | first
+    world[across] ^= first | second
+    world[other] ^= second | third
+    ways_back = _ways_round(facts, world, other, across, one)
+    if not _takes(networks, seen, own_seat, world, fits, memory, luck * ways_back / ways):
+        world[one], world[across], world[other] = hands
+
+
+@compiled
+def _swap(
+    networks: int, seen: Seen, own_seat: int, world: Integers, fits: Reals, memory: Memory, luck: float
+) -> None:
+    """Swaps two cards, or gives one seat another style, or both."""
+    first = random_below(3)
+    second = (first + 1 + random_below(2)) % 3
     one, other = (own_seat + 1 + first) & 3, (own_seat + 1 + second) & 3
     kind, old_style = np.random.random(), world[STYLE + one]
     pair = 0 if kind < _ONLY_RESTYLING else _swappable(seen.facts, world, one, other)
-    luck = np.random.random()
-    needed = (luck if heat == 1 else luck**heat) * fits[one] * fits[other]
+    needed = luck * fits[one] * fits[other]
     if kind < _RESTYLING:
-        needed *= _company(seen.facts, world)
-        world[STYLE + one] = _random_style()
-        needed /= _company(seen.facts, world)
+        needed *= kinship(seen.facts, world, own_seat)
+        world[STYLE + one] = random_style()
+        needed /= kinship(seen.facts, world, own_seat)
     if not pair and world[STYLE + one] == old_style:
         return
     world[one] ^= pair
@@ -165,7 +167,10 @@ def walk_chains(
     chains: Integers,
     worlds: Integers,
 ) -> None:
-    """Fills `worlds` from the chains in turn. Each takes so many steps for a world."""
+    """Fills `worlds` from the chains in turn. Each takes so many steps for a world.
+
+    With a `heat` above 1, a chain more readily takes a world that fits worse.
+    """
     np.random.seed(seed)
     networks, seen = address_of(weights), Seen(Setting(turn_up, all_pass), facts, calls, plays)
     memory, fits = Memory(keys, odds, np.empty(odds.shape[1]), np.empty(52)), np.empty(4)
@@ -176,6 +181,12 @@ def walk_chains(
             fits[seat] *= of_calls(networks, seen, world, seat, memory.scores)
         for drawn in range(chain, len(worlds), len(chains)):
             for _ in range(steps):
-                _step(networks, seen, own_seat, world, fits, memory, heat)
+                luck = np.random.random() if heat == 1 else np.random.random() ** heat
+                if np.random.random() > _ALL_THREE:
+                    _swap(networks, seen, own_seat, world, fits, memory, luck)
+                elif is_in_play(facts):
+                    _pass_round(networks, seen, own_seat, world, fits, memory, luck)
+                else:
+                    _regroup(networks, seen, own_seat, world, fits, memory, luck)
             for column in range(len(world)):
                 worlds[drawn, column] = world[column]

@@ -36,7 +36,7 @@ def cards_of(player: str) -> slice:
 
 
 class Style(NamedTuple):
-    share: float  # of all players, before anything is seen
+    share: float  # of the seats at a mixed table
     caller: str
     call_sharpness: float
     odd_calls: float  # the share of its calls that are made at random
@@ -44,18 +44,15 @@ class Style(NamedTuple):
     odd_cards: float
 
 
-# The more experts it expects, the less it calls. That pays among strong bots, and costs among simple ones.
 STYLES = (
-    Style(0.175, "expert", 15.0, 0.015, "expert", 0.06),
-    Style(0.27, "steady", SHARPNESS_OF_A_COPY, 0.001, "steady", 0.004),
-    Style(0.27, "bold", SHARPNESS_OF_A_COPY, 0.001, "steady", 0.004),
-    Style(0.27, "novice", SHARPNESS_OF_A_COPY, 0.001, "novice", 0.004),
+    Style(0.23, "expert", 15.0, 0.015, "expert", 0.06),
+    Style(0.25, "steady", SHARPNESS_OF_A_COPY, 0.001, "steady", 0.004),
+    Style(0.25, "bold", SHARPNESS_OF_A_COPY, 0.001, "steady", 0.004),
+    Style(0.25, "novice", SHARPNESS_OF_A_COPY, 0.001, "novice", 0.004),
     # A careless stranger. Without him, an odd move would be taken for proof of an odd hand.
-    Style(0.015, "expert", 4.0, 0.05, "expert", 0.5),
+    Style(0.02, "expert", 4.0, 0.05, "expert", 0.5),
 )
 EXPERT = 0
-# Strong bots tend to meet each other. A table with 0 to 3 strangers is so much likelier than the shares say.
-COMPANY = np.array([1.0, 0.4, 1.1, 10.0])
 
 SHARES = np.array([style.share for style in STYLES])
 IS_STRANGER = np.array([style.player == "expert" for style in STYLES])

@@ -143,7 +143,8 @@ def test_it_calls_a_certainty_and_notes_its_worth(champion, hand, call, note):
 
 def test_it_draws_trumps_in_a_declared_abundance(champion):
     game = eldest_holding("AKQJT9876.A.AK.A")
-    list(views_of(game, [champion] * 4))
+    cards = [move for view, move in views_of(game, [champion] * 4) if view.seat is EAST][-13:]
+    assert [card.suit for card in cards[:9]] == [Suit.SPADES] * 9
     assert (game.finished().contract, game.finished().scores[EAST]) == (Contract.DECLARED_ABUNDANCE, 108)
 
 

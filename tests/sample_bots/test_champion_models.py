@@ -90,28 +90,27 @@ def deals_that_fit(view):
 
 
 def exact_chance(deal, seen, scores_of):
-    """Plays the game again with these hands, and sums over each other seat's styles."""
-    from sample_bots.champion.styles import COMPANY, IS_STRANGER, SHARES
+    """Plays the game again with these hands, and sums over the companies."""
+    from sample_bots.champion.companies import CHANCES, COMPANIES
+    from sample_bots.champion.styles import STYLES
 
-    game, chances = Game(deal, RULES), np.tile(SHARES, (4, 1))
+    game, fits = Game(deal, RULES), np.ones((4, len(STYLES)))
     for seat, move in (*seen.calls, *seen.plays):
         view = game.view(seat)
         if move not in view.legal:
             return 0.0
         if seat is not seen.seat:
-            chances[seat] *= [chance_of(view, move, style, scores_of) for style in range(len(SHARES))]
+            fits[seat] *= [chance_of(view, move, style, scores_of) for style in range(len(STYLES))]
         game.apply(move)
-    by_strangers = np.ones(1)
-    for of_seat in np.delete(chances, seen.seat, axis=0):
-        by_strangers = np.convolve(by_strangers, [of_seat[~IS_STRANGER].sum(), of_seat[IS_STRANGER].sum()])
-    return by_strangers @ COMPANY
+    others = [(seen.seat + place) % 4 for place in (1, 2, 3)]
+    return CHANCES[1] @ fits[others, COMPANIES].prod(axis=1)
 
 
 def test_it_draws_each_deal_as_often_as_that_explains_the_moves(scores_of):
     from sample_bots.scholar import Scholar
 
     errors, errors_of_ignoring_the_moves = [], []
-    for board in range(1, 9):
+    for board in range(1, 25):  # on 6 and 21, swaps of two cards cannot reach every deal
         game = after_auction(board, RULES, [Call.SOLO])
         view, _ = list(views_of(game, [Scholar(), Steady(), Novice(), Scholar()]))[44]
         chances = {deal.masks: exact_chance(deal, view, scores_of) for deal in deals_that_fit(view)}
@@ -120,7 +119,7 @@ def test_it_draws_each_deal_as_often_as_that_explains_the_moves(scores_of):
         exact = np.array(list(chances.values())) / sum(chances.values())
         errors.append(np.abs(drawn - exact).sum() / 2)
         errors_of_ignoring_the_moves.append(np.abs((exact > 0) / (exact > 0).sum() - exact).sum() / 2)
-    assert np.mean(errors) < 0.06 < 0.15 < np.mean(errors_of_ignoring_the_moves)
+    assert np.mean(errors) < 0.03 < 0.15 < np.mean(errors_of_ignoring_the_moves)
 
 
 @every_contract
@@ -147,6 +146,25 @@ def test_an_imagined_game_that_stops_early_pays_as_one_played_to_the_end(rules, 
         assert pence[early].tolist() == pence[whole].tolist()
         # From the last card on, there is nothing to imagine, and the referee's score must come out.
         assert pence[whole[-1, 0]] == game.finished().scores[Seat.NORTH]
+
+
+def test_at_the_first_call_it_imagines_each_company_as_often_as_it_expects_it():
+    from sample_bots.champion.companies import CHANCES, COMPANIES
+
+    view = new_game(1).view(Seat.EAST)
+    styles = imagined_worlds(view, 8000)[1][:, [Seat.SOUTH, Seat.WEST, Seat.NORTH]]
+    drawn = np.array([(styles == company).all(axis=1).mean() for company in COMPANIES])
+    assert np.abs(drawn - CHANCES[0]).sum() / 2 < 0.04
+
+
+def test_it_expects_like_to_sit_with_like_even_in_one_round_of_worlds():
+    from sample_bots.champion.styles import IS_STRANGER
+
+    for board in range(1, 31):
+        game = new_game(board)
+        strangers = IS_STRANGER[np.delete(imagined_worlds(game.view(game.turn), 96)[1], game.turn, axis=1)]
+        assert strangers.all(axis=1).mean() > 0.15
+        assert (~strangers).all(axis=1).mean() > 0.25
 
 
 def test_two_strangers_at_a_table_make_it_expect_a_third():

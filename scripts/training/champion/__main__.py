@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("--watch", type=int, default=2_000_000, metavar="MOVES", help="of each kind, to copy")
     parser.add_argument("--practice", type=int, default=36_000, metavar="STEPS")
     parser.add_argument(
-        "--boards", type=int, default=1_000, help="to measure its edges on, from all four seats"
+        "--boards", type=int, default=2_000, help="to measure its edges on, from all four seats"
     )
     parser.add_argument("--checkpoint-every", type=int, default=1_000, metavar="STEPS")
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
