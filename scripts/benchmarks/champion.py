@@ -10,7 +10,7 @@ from benchmarks.clones import RELEASE, clone
 from benchmarks.measure import Bench, Row
 from benchmarks.strength import Trial
 
-HOUSE_BOARDS, STRANGERS_BOARDS, TABLE_BOARDS = 2_000, 1_200, 800
+HOUSE_BOARDS, STRANGERS_BOARDS, TABLE_BOARDS = 2_000, 1_200, 2_000
 # The sparring partners, and the starters that they were written on. Nothing is trained or tuned on them.
 PARTNERS = {"sampler": "rust", "reckoner": "cpp"}
 
@@ -58,8 +58,11 @@ def _gauntlet_rows(gauntlet: Trial) -> Iterator[Row]:
     )
     lead = gauntlet.lead("champion", "steady")
     yield Row("champion over steady", str(lead), "4, as a goal", lead.pence >= 4)
+    yield Row("champion over scholar", str(gauntlet.lead("champion", "scholar")))
     cost = gauntlet.milliseconds("champion")
     yield Row("champion's CPU a game", f"{cost:.0f} ms", "at most 100 ms", cost <= 100)
     lead = gauntlet.lead("scholar", "released")
     yield Row(f"scholar over the champion of {RELEASE}", str(lead), "above 0, as a goal", lead.low > 0)
     yield Row("scholar over steady", str(gauntlet.lead("scholar", "steady")))
+    cost = gauntlet.milliseconds("scholar")
+    yield Row("scholar's CPU a game", f"{cost:.1f} ms", "at most 5 ms", cost <= 5)
