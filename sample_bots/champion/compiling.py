@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "_nrt": False}
 
 
 def compiled(function: _Function) -> _Function:
@@ -13,5 +14,9 @@ def compiled(function: _Function) -> _Function:
 
     Numba then need not count the references to the arrays that it is given, which took a fifth of the time.
     """
-    options = {"error_model": "numpy", "no_cpython_wrapper": True, "forceinline": True, "_nrt": False}
-    return cast(_Function, numba.njit(**options)(function))
+    return cast(_Function, numba.njit(**_OPTIONS, forceinline=True)(function))
+
+
+def compiled_apart(function: _Function) -> _Function:
+    """For a large function with many callers. To copy it into each would make the build slow."""
+    return cast(_Function, numba.njit(**_OPTIONS)(function))

@@ -17,7 +17,7 @@ from sample_bots.champion.companies import (
     random_style,
     seat_company,
 )
-from sample_bots.champion.compiling import compiled
+from sample_bots.champion.compiling import compiled, compiled_apart
 from sample_bots.champion.dealing import random_below, random_card
 from sample_bots.champion.likelihood import POSSIBLE, SURE, Memory, Seen, of_calls, of_cards
 from sample_bots.champion.network import Weights, address_of
@@ -55,7 +55,7 @@ def _swappable(facts: Integers, world: Integers, one: int, other: int) -> int:
     return card | random_card(others) if others else 0
 
 
-@compiled
+@compiled_apart
 def _fit(networks: int, seen: Seen, world: Integers, seat: int, memory: Memory, needed: float) -> float:
     """The likelihood of a seat's moves, or 0 as soon as it is sure to be less than is needed."""
     by_cards = of_cards(networks, seen, world, seat, memory)
@@ -177,8 +177,7 @@ def walk_chains(
     for chain in range(len(chains)):
         world = chains[chain]
         for seat in range(4):
-            fits[seat] = of_cards(networks, seen, world, seat, memory)
-            fits[seat] *= of_calls(networks, seen, world, seat, memory.scores)
+            fits[seat] = _fit(networks, seen, world, seat, memory, 0.0)
         for drawn in range(chain, len(worlds), len(chains)):
             for _ in range(steps):
                 luck = np.random.random() if heat == 1 else np.random.random() ** heat

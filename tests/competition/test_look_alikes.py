@@ -97,7 +97,8 @@ def test_a_renamed_copy_a_wrapped_champion_and_identical_files_are_found(tmp_pat
     with serving("serve", tmp_path, "--workers", 1, "--trust-entrants") as server:
         for team, upload in uploads.items():
             server.ask("api/submissions", tokens[team], upload)
-        assert {checked(server, token)[0]["status"] for token in tokens.values()} == {"accepted"}
+        # The champion is compiled at a low priority, beside the other tests.
+        assert {checked(server, token, 900)[0]["status"] for token in tokens.values()} == {"accepted"}
         assert leads_in(tmp_path) == {
             ("Copy", "steady", "probe"),
             ("Wrapper", "champion", "probe"),

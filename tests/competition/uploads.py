@@ -38,10 +38,10 @@ def tarred(files, kind=tarfile.REGTYPE):
     return packed.getvalue()
 
 
-def checked(server, token):
+def checked(server, token, seconds=200):
     """A team's submissions, latest first, once none is waiting."""
     submissions = lambda: server.ask("api/team", token).json["submissions"]  # noqa: E731
-    wait_until(lambda: all(entry["status"] != "waiting" for entry in submissions()), 200, pause=0.2)
+    wait_until(lambda: all(entry["status"] != "waiting" for entry in submissions()), seconds, pause=0.2)
     return submissions()
 
 
