@@ -68,7 +68,7 @@ def test_the_manuals_search_plays_and_the_rust_game_passes_the_test_games(shared
     assert [game["faults"] for game in games if game["faults"]] == []
     assert "simulations" in {metric["name"] for game in games for metric in game["metrics"]}
     built = built_offline(bot)
-    assert "3 passed" in (built / "tested").read_text()
+    assert "5 passed" in (built / "tested").read_text()
     assert re.findall(r"Compiling (\S+)", (built / "compiled").read_text()) == ["bot"]
 
 

@@ -89,7 +89,7 @@ def test_a_starters_unit_test_passes_and_its_view_is_the_sdks(shared, language, 
 
     built = trio.run(build, locate(str(bot)), Sandbox(Limits(), build_network=True))
     assert re.search(
-        r"Ran 1 test|pass 1|^PASS|run: 1,|1 passed|^ok|^true", (built / "unit-test.txt").read_text(), re.M
+        r"Ran 1 test|pass 1|^PASS|run: 1,|3 passed|^ok|^true", (built / "unit-test.txt").read_text(), re.M
     )
     contracts = set()
     for record in games(tmp_path / "out"):
