@@ -18,7 +18,7 @@ from sample_bots.champion.trials import first_impressions, try_calls, try_tables
 _PRICE_FOR_A_CALL, _PRICE_FOR_A_CARD = 1e-5, 1.7e-5
 # The expert's opinion of a card counts as much as so many worlds.
 _WORTH_OF_AN_IMPRESSION = 32
-_EVERY_TRICK = 13  # the margin with which no imagined game stops early
+_EVERY_TRICK = 13  # as a margin, it lets no imagined game stop early
 
 
 class Champion(Bot):

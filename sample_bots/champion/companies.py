@@ -7,7 +7,7 @@ import numpy as np
 from sample_bots.champion.compiling import compiled
 from sample_bots.champion.likelihood import CARDS_PLAYED
 from sample_bots.champion.players import STYLE
-from sample_bots.champion.styles import EXPERT, IS_STRANGER, SHARES, STYLES
+from sample_bots.champion.styles import IS_STRANGER, SHARES, STYLES
 from sample_bots.champion.table import Integers, Reals
 
 # The shares of tables that have one of each simple bot, three strangers, and anyone in any seat.
@@ -31,7 +31,6 @@ def _chances(mixed: float) -> Reals:
 
 # By whether another seat has played a card, and by company.
 CHANCES = np.array([_chances(_MIXED), _chances(_MIXED_IN_PLAY)])
-_RUNNING_TOTALS = CHANCES.cumsum(axis=1)
 
 
 @compiled
@@ -58,22 +57,23 @@ def is_in_play(facts: Integers) -> int:
 
 
 @compiled
-def random_company(facts: Integers) -> int:
-    return int(np.searchsorted(_RUNNING_TOTALS[is_in_play(facts), :-1], np.random.random()))
+def drawn_by(shares: Reals) -> int:
+    """A place in `shares`, each as often as its share."""
+    left = np.random.random()
+    for index in range(len(shares) - 1):
+        left -= shares[index]
+        if left < 0:
+            return index
+    return len(shares) - 1
 
 
 @compiled
-def random_style() -> int:
-    left = np.random.random()
-    for style in range(len(SHARES)):
-        left -= SHARES[style]
-        if left < 0:
-            return style
-    return EXPERT
+def random_company(facts: Integers) -> int:
+    return drawn_by(CHANCES[is_in_play(facts)])
 
 
 @compiled
 def kinship(facts: Integers, world: Integers, own_seat: int) -> float:
-    """How much likelier a world's company is than if each seat had a `random_style`."""
+    """How much likelier a world's company is than if each seat's style were drawn by `SHARES`."""
     company = company_in(world, own_seat)
     return float(CHANCES[is_in_play(facts), company] / _AT_RANDOM[company])

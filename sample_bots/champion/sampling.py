@@ -11,10 +11,10 @@ from sample_bots.champion.auction import Setting
 from sample_bots.champion.cache import CACHE
 from sample_bots.champion.companies import (
     company_in,
+    drawn_by,
     is_in_play,
     kinship,
     random_company,
-    random_style,
     seat_company,
 )
 from sample_bots.champion.compiling import compiled, compiled_apart
@@ -22,6 +22,7 @@ from sample_bots.champion.dealing import random_below, random_card
 from sample_bots.champion.likelihood import POSSIBLE, SURE, Memory, Seen, of_calls, of_cards
 from sample_bots.champion.network import Weights, address_of
 from sample_bots.champion.players import STYLE
+from sample_bots.champion.styles import SHARES
 from sample_bots.champion.table import Integers, Reals, lowest, suit_mask
 
 # The share of the steps that change all three seats.
@@ -124,7 +125,7 @@ def _swap(
     needed = luck * fits[one] * fits[other]
     if kind < _RESTYLING:
         needed *= kinship(seen.facts, world, own_seat)
-        world[STYLE + one] = random_style()
+        world[STYLE + one] = drawn_by(SHARES)
         needed /= kinship(seen.facts, world, own_seat)
     if not pair and world[STYLE + one] == old_style:
         return

@@ -11,7 +11,7 @@ from benchmarks.measure import Bench, Row
 from benchmarks.strength import Trial
 
 HOUSE_BOARDS, STRANGERS_BOARDS, TABLE_BOARDS = 2_000, 1_200, 2_000
-# The sparring partners, and the starters that they were written on. Nothing is trained or tuned on them.
+# The sparring partners, and the starters that they were written on. Train and tune nothing on them.
 PARTNERS = {"sampler": "rust", "reckoner": "cpp"}
 
 _RELEASED_MANIFEST = """

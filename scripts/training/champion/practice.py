@@ -10,6 +10,7 @@ from arena.rules import Call
 from arena.rules.auction import NOBODY
 from sample_bots.champion.auction import CALLS, LEGAL, NEXT, PASS, STANDING, STATES, TURN, Setting
 from sample_bots.champion.card_features import holding_of, touches_lower
+from sample_bots.champion.companies import drawn_by
 from sample_bots.champion.network import Weights, address_of
 from sample_bots.champion.players import (
     STYLE,
@@ -52,23 +53,13 @@ _SEATS_TAKEN_OVER = 0.05
 
 
 @compiled
-def _drawn(shares: Reals) -> int:
-    left = np.random.random()
-    for index in range(len(shares) - 1):
-        left -= shares[index]
-        if left < 0:
-            return index
-    return len(shares) - 1
-
-
-@compiled
 def _deal(world: Integers, pack: Integers) -> Setting:
     np.random.shuffle(pack)
     for seat in range(4):
-        world[seat], world[STYLE + seat] = 0, _drawn(_SEAT_SHARES)
+        world[seat], world[STYLE + seat] = 0, drawn_by(_SEAT_SHARES)
         for card in pack[13 * seat : 13 * seat + 13]:
             world[seat] |= 1 << card
-    return Setting(pack[13 * DEALER], _drawn(_RULE_SHARES))
+    return Setting(pack[13 * DEALER], drawn_by(_RULE_SHARES))
 
 
 @compiled
